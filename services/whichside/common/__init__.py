@@ -1,0 +1,1 @@
+"""What the services share: errors, calls and the table of remote procedures."""

@@ -1,0 +1,1 @@
+"""CompLog: world complexity, description complexity and unexpectedness."""

@@ -1,0 +1,1 @@
+"""Dreaming: experience to a world model, and its dreams to policies and base rates."""

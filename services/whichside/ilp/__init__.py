@@ -1,0 +1,1 @@
+"""Inductive logic programming: examples, background and modes to theories."""

@@ -1,0 +1,1 @@
+"""The LOGO language, which is the only representation of a drawing."""

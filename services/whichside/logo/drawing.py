@@ -1,0 +1,47 @@
+"""What a program draws: strokes made of lines and arcs.
+
+The panel's longer side is 100 units. The origin is its centre and y points up. Angles are in
+degrees, anticlockwise from east.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+PANEL_UNITS = 100.0
+
+Pattern = Literal["plain", "zigzag", "circles", "squares", "triangles", "dots", "hatch"]
+Colour = Literal["black", "white"]
+
+
+class Pen(NamedTuple):
+    """A patterned pen repeats a mark, `size` across, about every `spacing` along its path."""
+
+    pattern: Pattern = "plain"
+    size: float = 0.0
+    spacing: float = 0.0
+
+
+class Segment(NamedTuple):
+    """A line, or an arc that turns left by `sweep` over its `length`. Length 0 is a dot."""
+
+    x: float
+    y: float
+    heading: float
+    length: float
+    sweep: float = 0.0
+    pen: Pen = Pen()
+
+
+@dataclass(frozen=True, slots=True)
+class Stroke:
+    """Segments drawn without lifting the pen, each starting where the last one ended."""
+
+    segments: tuple[Segment, ...]
+    width: float = 1.0
+    colour: Colour = "black"
+    filled: bool = False
+    """The area inside the path is painted too."""
+
+
+Drawing = tuple[Stroke, ...]
+"""Strokes in the order in which they are painted."""

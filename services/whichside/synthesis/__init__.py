@@ -1,0 +1,1 @@
+"""Synthesis: pixels to LOGO programs, and the functions invented to write them."""

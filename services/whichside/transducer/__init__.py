@@ -1,0 +1,1 @@
+"""The transducer: LOGO programs to logical facts."""

@@ -1,0 +1,122 @@
+"""Paints a drawing as pixels, PNG or SVG."""
+
+import io
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from whichside.common.jit import kernel
+from whichside.logo.drawing import PANEL_UNITS, Drawing, Stroke
+from whichside.logo.geometry import corners, is_closed, pose_at
+from whichside.logo.marks import expand
+
+Gray = NDArray[np.uint8]
+
+FLATNESS_PX = 0.05
+
+
+def render(drawing: Drawing, width: int, height: int) -> Gray:
+    """Black on white with smooth edges. Lines have round ends, and are at least a pixel wide."""
+    scale = max(width, height) / PANEL_UNITS
+    canvas = np.full((height, width), 255, dtype=np.uint8)
+    for stroke in (plain for patterned in drawing for plain in expand(patterned)):
+        path = np.array(corners(stroke, FLATNESS_PX / scale), dtype=np.float64)
+        path = path * (scale, -scale) + ((width - 1) / 2, (height - 1) / 2)
+        white = stroke.colour == "white"
+        if stroke.filled:
+            _fill(canvas, path, 255 * white)
+        _line(canvas, path, max(stroke.width * scale, 1.0) / 2, white)
+    return canvas
+
+
+# OpenCV's lines come only in odd whole widths, so coverage is computed here.
+@kernel
+def _line(canvas: Gray, path: NDArray[np.float64], radius: float, white: bool) -> None:
+    height, width = canvas.shape
+    reach = radius + 0.5
+    for index in range(len(path) - 1):
+        x, y = path[index, 0], path[index, 1]
+        dx, dy = path[index + 1, 0] - x, path[index + 1, 1] - y
+        squared = dx * dx + dy * dy + 1e-18
+        top, bottom = max(min(y, y + dy) - reach, 0.0), min(max(y, y + dy) + reach + 1, height)
+        for row in range(int(top), int(bottom)):
+            left, right = x, x + dx
+            if abs(dy) > 1e-6:
+                left = x + dx * min(max((row - reach - y) / dy, 0.0), 1.0)
+                right = x + dx * min(max((row + reach - y) / dy, 0.0), 1.0)
+            left, right = min(left, right) - reach, max(left, right) + reach + 1
+            for column in range(int(max(left, 0.0)), int(min(right, width))):
+                share = min(max(((column - x) * dx + (row - y) * dy) / squared, 0.0), 1.0)
+                off_x, off_y = column - x - share * dx, row - y - share * dy
+                cover = min(reach - math.sqrt(off_x * off_x + off_y * off_y), 1.0)
+                if cover > 0 and white:
+                    canvas[row, column] = max(canvas[row, column], int(255 * cover))
+                elif cover > 0:
+                    canvas[row, column] = min(canvas[row, column], int(255 * (1 - cover)))
+
+
+@kernel
+def _fill(canvas: Gray, path: NDArray[np.float64], shade: int) -> None:
+    """Paints the pixels that the path winds around."""
+    height, width = canvas.shape
+    top, bottom = float(height), 0.0
+    for index in range(len(path)):
+        top, bottom = min(top, path[index, 1]), max(bottom, path[index, 1] + 1)
+    crossings = np.zeros(width + 1, np.int64)
+    for row in range(int(max(top, 0.0)), int(min(bottom, height))):
+        for index in range(len(path)):
+            x0, y0, x1, y1 = path[index - 1, 0], path[index - 1, 1], path[index, 0], path[index, 1]
+            if (y0 <= row) != (y1 <= row):
+                crossing = x0 + (x1 - x0) * (row - y0) / (y1 - y0)
+                crossings[int(min(max(crossing + 1, 0.0), width))] += 1 if y1 > y0 else -1
+        winding = 0
+        for column in range(width):
+            winding += crossings[column]
+            crossings[column] = 0
+            if winding:
+                canvas[row, column] = shade
+
+
+def to_png(gray: Gray) -> bytes:
+    file = io.BytesIO()
+    Image.fromarray(gray).save(file, "PNG")
+    return file.getvalue()
+
+
+def to_svg(drawing: Drawing, width: int, height: int) -> str:
+    """The same picture as `render`, with true arcs."""
+    across, down = (PANEL_UNITS * side / max(width, height) for side in (width, height))
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {across:g} {down:g}"><rect width="100%" height="100%" fill="white"/>'
+        f'<g transform="translate({across / 2:g} {down / 2:g})">'
+        f"{svg_group(drawing, PANEL_UNITS / max(width, height))}</g></svg>"
+    )
+
+
+def svg_group(drawing: Drawing, thinnest: float) -> str:
+    """An SVG element in panel units, centred on the origin."""
+    paths = "".join(
+        f'<path d="{_path_data(stroke)}" fill="{stroke.colour if stroke.filled else "none"}" '
+        f'stroke="{stroke.colour}" stroke-width="{max(stroke.width, thinnest):.3g}"/>'
+        for patterned in drawing
+        for stroke in expand(patterned)
+    )
+    return f'<g transform="scale(1 -1)" stroke-linecap="round" stroke-linejoin="round">{paths}</g>'
+
+
+def _path_data(stroke: Stroke) -> str:
+    commands = [f"M{stroke.segments[0].x:.2f} {stroke.segments[0].y:.2f}"]
+    for segment in stroke.segments:
+        # An SVG arc is given by its ends, which pin down only a short arc well.
+        pieces = math.ceil(abs(segment.sweep) / 120) or 1
+        verb = "L"
+        if abs(segment.sweep) > 0.01:
+            radius = segment.length / math.radians(abs(segment.sweep))
+            verb = f"A{radius:.2f} {radius:.2f} 0 0 {int(segment.sweep > 0)} "
+        for piece in range(pieces):
+            x, y, _ = pose_at(segment, (piece + 1) / pieces)
+            commands.append(f"{verb}{x:.2f} {y:.2f}")
+    return "".join(commands) + "Z" * is_closed(stroke)

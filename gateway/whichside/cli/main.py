@@ -1,0 +1,79 @@
+"""The `whichside` command. Each module in `commands` adds its own with `register(app)`."""
+
+import importlib
+import pkgutil
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from whichside.cli import commands
+from whichside.common.errors import (
+    DeadlineError,
+    InvalidInputError,
+    UnavailableError,
+    WhichsideError,
+)
+
+EXIT_CODES = {InvalidInputError: 2, UnavailableError: 3, DeadlineError: 4}
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"whichside {version('whichside')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Say what tells two sets of drawings apart, in English and in Prolog.
+
+    Exit codes: 0 done, 1 failed, 2 bad input, 3 a server or program is missing, 4 out of time.
+    """
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        name="whichside",
+        callback=_options,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for module in pkgutil.iter_modules(commands.__path__):
+        importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+    return app
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    print(f"whichside: {message}", file=sys.stderr)
+    sys.exit(code)
+
+
+def main() -> None:
+    try:
+        build_app()()
+    except WhichsideError as error:
+        codes = (code for kind, code in EXIT_CODES.items() if isinstance(error, kind))
+        _fail(str(error), next(codes, 1))
+    except OSError as error:
+        if error.filename is None:
+            raise
+        _fail(f"{error.filename}: {error.strerror}", EXIT_CODES[InvalidInputError])
+    except ValueError as error:
+        from whichside.client.validation import ValidationError, describe
+
+        if not isinstance(error, ValidationError):
+            raise
+        _fail(describe(error), EXIT_CODES[InvalidInputError])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,36 @@
+"""Where an operation runs: in this process, or on a server."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing
+from typing import Any, Protocol, TypeVar, cast
+
+from whichside.pipeline.context import Context
+from whichside.pipeline.operation import Model, Operation
+from whichside.pipeline.operations import all_operations
+
+Reply = TypeVar("Reply", bound=Model)
+Progress = Callable[[str, int, int], None]
+"""Called with a stage's name, and how many of how many steps it has done."""
+
+
+class Backend(Protocol):
+    def run(self, request: Model, reply_type: type[Reply], progress: Progress | None) -> Reply: ...
+
+    def close(self) -> None: ...
+
+
+def operation_for(request: Model) -> Operation[Any, Any]:
+    return next(each for each in all_operations().values() if each.request is type(request))
+
+
+class Local:
+    def run(self, request: Model, reply_type: type[Reply], progress: Progress | None) -> Reply:
+        context = Context(progress=progress) if progress else Context()
+        return cast(Reply, operation_for(request).run(request, context))
+
+    def close(self) -> None:
+        pass
+
+
+def backend_for(url: str | None, api_key: str | None = None) -> AbstractContextManager[Backend]:
+    return closing(Local())

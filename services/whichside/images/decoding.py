@@ -1,0 +1,90 @@
+"""Image files to grey arrays and back: rows from the top, 0 black ink and 255 white paper."""
+
+import io
+from collections.abc import Sequence
+
+import numpy as np
+import PIL.Image
+import PIL.ImageOps
+from numpy.typing import NDArray
+
+from whichside.common.errors import InvalidInputError, LimitExceededError
+from whichside.images.svg import is_svg, svg_to_png
+from whichside.v1.common_pb2 import Raster
+
+Gray = NDArray[np.uint8]
+
+MAX_PIXELS = 64_000_000
+"""In one image, and in one list of images: above an A4 page scanned at 800 dpi."""
+
+# Pillow reads more, but some of its other formats run outside programs.
+_FORMATS = ("PNG", "GIF", "JPEG", "BMP", "WEBP", "TIFF", "PPM")
+
+
+def decode(data: bytes, name: str, max_pixels: int = MAX_PIXELS) -> Gray:
+    """The picture in a file, upright and on white. Errors call it `name`, such as "left[2]"."""
+    if not data:
+        raise InvalidInputError(f"{name} is an empty file, not an image")
+    if is_svg(data):
+        data = svg_to_png(data, name)
+    try:
+        with PIL.Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+            if image.width * image.height > max_pixels:
+                raise PIL.Image.DecompressionBombError
+            PIL.ImageOps.exif_transpose(image, in_place=True)
+            return _to_gray(image)
+    except (PIL.Image.DecompressionBombError, PIL.Image.DecompressionBombWarning):
+        raise LimitExceededError(
+            f"{name} has too many pixels: the limit is {MAX_PIXELS // 10**6} million, "
+            "for one image or for a list of them"
+        ) from None
+    except PIL.UnidentifiedImageError:
+        raise InvalidInputError(
+            f"{name} is not an image: use PNG, GIF, JPEG, WebP, BMP, TIFF or SVG"
+        ) from None
+    except Exception as error:  # Pillow's decoders raise many kinds of error for a broken file.
+        raise InvalidInputError(f"{name} is a damaged image: {error}") from error
+
+
+def decode_all(images: Sequence[bytes], field: str) -> list[Gray]:
+    """Decodes the list in a request's `field`, within one limit on pixels."""
+    pictures: list[Gray] = []
+    pixels_left = MAX_PIXELS
+    for index, data in enumerate(images):
+        pictures.append(decode(data, f"{field}[{index}]", pixels_left))
+        pixels_left -= pictures[-1].size
+    return pictures
+
+
+def _to_gray(image: PIL.Image.Image) -> Gray:
+    if image.mode.startswith(("I", "F")):
+        # Deep images rarely fill their range (12 bits in 16, or 0..1), so the peak is the paper.
+        levels = np.nan_to_num(np.array(image, np.float32), copy=False).clip(0)
+        levels *= 255 / (levels.max() or 1)
+        return levels.round().astype(np.uint8)
+    if image.has_transparency_data:
+        with_alpha = image.convert("RGBA")
+        image = PIL.Image.new("L", image.size, 255)
+        image.paste(with_alpha.convert("L"), mask=with_alpha)
+    return np.array(image.convert("L"))
+
+
+def encode_png(pixels: NDArray[np.uint8]) -> bytes:
+    """A PNG file of a grey, RGB or RGBA array."""
+    file = io.BytesIO()
+    PIL.Image.fromarray(pixels).save(file, "PNG", compress_level=3)
+    return file.getvalue()
+
+
+def to_raster(gray: Gray) -> Raster:
+    height, width = gray.shape
+    return Raster(width=width, height=height, pixels=gray.tobytes())
+
+
+def from_raster(raster: Raster) -> Gray:
+    """A read-only view of the raster's pixels."""
+    if not raster.pixels or len(raster.pixels) != raster.width * raster.height:
+        raise InvalidInputError(
+            f"a raster of {raster.width} × {raster.height} cannot hold {len(raster.pixels)} pixels"
+        )
+    return np.frombuffer(raster.pixels, np.uint8).reshape(raster.height, raster.width)

@@ -1,0 +1,1 @@
+"""Program text: reading it, grounding it and writing it."""

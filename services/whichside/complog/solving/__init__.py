@@ -1,0 +1,1 @@
+"""Exact least costs, in the mind and in the world."""

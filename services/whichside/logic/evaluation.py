@@ -1,0 +1,141 @@
+"""What quantities, tests and theories come to on each panel."""
+
+import numpy as np
+
+from whichside.common.jit import kernel
+from whichside.logic.facts import Bools, Facts, Floats, Indices, Table
+from whichside.logic.theory import Quantity, Selection, Test, Theory
+
+SUMMARIES = ("least", "most", "spread")
+"""The order in which the kernels give them. A spread needs two values."""
+
+
+@kernel
+def count(members: Bools, starts: Indices) -> Floats:
+    """By selection and panel."""
+    counts = np.zeros((len(members), len(starts) - 1))
+    for selection in range(len(members)):
+        for panel in range(len(starts) - 1):
+            for row in range(starts[panel], starts[panel + 1]):
+                counts[selection, panel] += members[selection, row]
+    return counts
+
+
+@kernel
+def _absorb(extremes: Floats, values: Floats) -> None:
+    for column in range(len(values)):
+        value = values[column]
+        if not np.isnan(value):
+            extremes[column, 0] = min(extremes[column, 0], value)
+            extremes[column, 1] = max(extremes[column, 1], value)
+            extremes[column, 2] += 1
+
+
+@kernel
+def _flush(extremes: Floats, summaries: Floats, panel: int) -> None:
+    for column in range(len(extremes)):
+        least, most, seen = extremes[column, 0], extremes[column, 1], extremes[column, 2]
+        summaries[column, 0, panel] = least if seen > 0 else np.nan
+        summaries[column, 1, panel] = most if seen > 0 else np.nan
+        summaries[column, 2, panel] = most - least if seen > 1 else np.nan
+        extremes[column, 0], extremes[column, 1], extremes[column, 2] = np.inf, -np.inf, 0.0
+
+
+@kernel
+def _no_extremes(columns: int) -> Floats:
+    extremes = np.zeros((columns, 3))
+    extremes[:, 0] = np.inf
+    extremes[:, 1] = -np.inf
+    return extremes
+
+
+@kernel
+def summarise(members: Bools, starts: Indices, values: Floats) -> Floats:
+    """By selection, measure, summary and panel."""
+    summaries = np.empty((len(members), values.shape[1], 3, len(starts) - 1))
+    extremes = _no_extremes(values.shape[1])
+    for selection in range(len(members)):
+        for panel in range(len(starts) - 1):
+            for row in range(starts[panel], starts[panel + 1]):
+                if members[selection, row]:
+                    _absorb(extremes, values[row])
+            _flush(extremes, summaries[selection], panel)
+    return summaries
+
+
+@kernel
+def summarise_pairs(
+    firsts: Bools, seconds: Bools, starts: Indices, pair_starts: Indices, values: Floats
+) -> Floats:
+    """By pair of selections, relation, summary and panel."""
+    summaries = np.empty((len(firsts), values.shape[1], 3, len(starts) - 1))
+    extremes = _no_extremes(values.shape[1])
+    for pair in range(len(firsts)):
+        for panel in range(len(starts) - 1):
+            related = pair_starts[panel + 1] > pair_starts[panel]
+            start, size = starts[panel], (starts[panel + 1] - starts[panel]) * related
+            for first in range(size):
+                if firsts[pair, start + first]:
+                    for second in range(size):
+                        if seconds[pair, start + second]:
+                            _absorb(extremes, values[pair_starts[panel] + first * size + second])
+            _flush(extremes, summaries[pair], panel)
+    return summaries
+
+
+def members_of(selection: Selection, table: Table) -> Bools:
+    members = np.ones(len(table.truths), np.bool_)
+    for name in selection.having:
+        members &= table.truths[:, table.columns[name]]
+    for name in selection.lacking:
+        members &= ~table.truths[:, table.columns[name]]
+    return members
+
+
+def passes(test: Test, values: Floats) -> Bools:
+    compare = {">": np.greater, "<": np.less, "=": np.equal}[test.comparison]
+    return np.asarray(compare(values, test.threshold) != test.negated)
+
+
+class Evaluator:
+    """Evaluates rules on some panels, and remembers the quantities that they share."""
+
+    def __init__(self, facts: Facts) -> None:
+        self.facts = facts
+        self._known: dict[Quantity, Floats] = {}
+
+    def can_state(self, test: Test) -> bool:
+        return all(s.kind in self.facts for s in test.selections) and all(
+            name in self.facts[kind].columns for kind, name in test.predicates()
+        )
+
+    def quantity(self, quantity: Quantity) -> Floats:
+        if quantity not in self._known:
+            self._known[quantity] = self._compute(quantity)
+        return self._known[quantity]
+
+    def values(self, test: Test) -> Floats:
+        """The number that the test compares with its threshold."""
+        values = self.quantity(test.quantity)
+        return values - self.quantity(test.minus) if test.minus else values
+
+    def passes(self, test: Test) -> Bools:
+        return passes(test, self.values(test))
+
+    def says_left(self, theory: Theory) -> Bools:
+        described = np.all([self.passes(test) for test in theory.tests], axis=0)
+        return np.asarray(described != theory.describes_right)
+
+    def _compute(self, quantity: Quantity) -> Floats:
+        table = self.facts[quantity.of.kind]
+        members = members_of(quantity.of, table)[None]
+        if quantity.summary == "count":
+            return np.asarray(count(members, table.starts)[0])
+        column = table.columns[quantity.measure]
+        if quantity.to is None:
+            summaries = summarise(members, table.starts, table.values[:, column, None].copy())
+        else:
+            others = members_of(quantity.to, table)[None]
+            values = table.pair_values[:, column, None].copy()
+            summaries = summarise_pairs(members, others, table.starts, table.pair_starts, values)
+        return np.asarray(summaries[0, 0, SUMMARIES.index(quantity.summary)])

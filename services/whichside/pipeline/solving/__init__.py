@@ -1,0 +1,1 @@
+"""The main job: from two sets of panels to ranked rules."""

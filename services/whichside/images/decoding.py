@@ -1,7 +1,8 @@
 """Image files to grey arrays and back: rows from the top, 0 black ink and 255 white paper."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 import PIL.Image
@@ -15,28 +16,56 @@ from whichside.v1.common_pb2 import Raster
 Gray = NDArray[np.uint8]
 
 MAX_PIXELS = 64_000_000
-"""In one image, and in one list of images: above an A4 page scanned at 800 dpi."""
+"""In one image: above an A4 page scanned at 800 dpi."""
 
 # Pillow reads more, but some of its other formats run outside programs.
-_FORMATS = ("PNG", "GIF", "JPEG", "BMP", "WEBP", "TIFF", "PPM")
+_FORMATS = ("PNG", "GIF", "JPEG", "BMP", "PPM", "WEBP", "TIFF", "AVIF")
 
 
-def decode(data: bytes, name: str, max_pixels: int = MAX_PIXELS) -> Gray:
+def decode(data: bytes, name: str) -> Gray:
     """The picture in a file, upright and on white. Errors call it `name`, such as "left[2]"."""
+    with _opened(svg_to_png(data, name) if is_svg(data) else data, name) as image:
+        PIL.ImageOps.exif_transpose(image, in_place=True)
+        return _to_gray(image)
+
+
+def decode_each(images: Sequence[bytes], field: str, max_pixels: int) -> Iterator[Gray]:
+    """Decodes the list in a request's `field`, as long as it stays within `max_pixels` in all."""
+    pixels = 0
+    for index, data in enumerate(images):
+        gray = decode(data, f"{field}[{index}]")
+        pixels += gray.size
+        if pixels > max_pixels:
+            raise LimitExceededError(
+                f"{field} has more than {max_pixels // 10**6} million pixels in all: "
+                "send fewer or smaller images"
+            )
+        yield gray
+
+
+def decode_all(images: Sequence[bytes], field: str) -> list[Gray]:
+    return list(decode_each(images, field, MAX_PIXELS))
+
+
+def check_header(data: bytes, name: str) -> None:
+    """Raises what `decode` would for a file that is no image or too large, without decoding it."""
+    if not is_svg(data):
+        with _opened(data, name):
+            pass
+
+
+@contextmanager
+def _opened(data: bytes, name: str) -> Iterator[PIL.Image.Image]:
     if not data:
         raise InvalidInputError(f"{name} is an empty file, not an image")
-    if is_svg(data):
-        data = svg_to_png(data, name)
     try:
         with PIL.Image.open(io.BytesIO(data), formats=_FORMATS) as image:
-            if image.width * image.height > max_pixels:
+            if image.width * image.height > MAX_PIXELS:
                 raise PIL.Image.DecompressionBombError
-            PIL.ImageOps.exif_transpose(image, in_place=True)
-            return _to_gray(image)
+            yield image
     except (PIL.Image.DecompressionBombError, PIL.Image.DecompressionBombWarning):
         raise LimitExceededError(
-            f"{name} has too many pixels: the limit is {MAX_PIXELS // 10**6} million, "
-            "for one image or for a list of them"
+            f"{name} has too many pixels: the limit is {MAX_PIXELS // 10**6} million"
         ) from None
     except PIL.UnidentifiedImageError:
         raise InvalidInputError(
@@ -44,16 +73,6 @@ def decode(data: bytes, name: str, max_pixels: int = MAX_PIXELS) -> Gray:
         ) from None
     except Exception as error:  # Pillow's decoders raise many kinds of error for a broken file.
         raise InvalidInputError(f"{name} is a damaged image: {error}") from error
-
-
-def decode_all(images: Sequence[bytes], field: str) -> list[Gray]:
-    """Decodes the list in a request's `field`, within one limit on pixels."""
-    pictures: list[Gray] = []
-    pixels_left = MAX_PIXELS
-    for index, data in enumerate(images):
-        pictures.append(decode(data, f"{field}[{index}]", pixels_left))
-        pixels_left -= pictures[-1].size
-    return pictures
 
 
 def _to_gray(image: PIL.Image.Image) -> Gray:

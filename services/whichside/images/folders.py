@@ -1,0 +1,193 @@
+"""Finds a problem's files in a folder or a zip, whatever its sides are called."""
+
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path, PurePath
+
+from whichside.common.errors import InvalidInputError, LimitExceededError
+from whichside.images.decoding import check_header
+
+SIDE_NAMES = (
+    ("left", "right"),
+    ("pos", "neg"),
+    ("positive", "negative"),
+    ("positives", "negatives"),
+    ("a", "b"),
+    ("1", "0"),
+)
+QUERY_NAMES = ("queries", "query", "test")
+
+MAX_ZIP_ENTRIES = 5000
+MAX_ZIP_BYTES = 256 * 2**20
+MAX_ZIP_DEPTH = 16
+
+# Pictures that cannot be read are listed too: leaving a panel out unsaid would change the answer.
+_PICTURE = re.compile(
+    r"\.(a?png|gif|jpe?g|jfif|webp|bmp|tiff?|svgz?|p[bgpn]m|avif|hei[cf]|jxl|jp2|psd|eps)$", re.I
+)
+
+
+@dataclass(frozen=True)
+class ProblemFiles:
+    """Either two sides, or a sheet."""
+
+    left: list[bytes] = field(default_factory=list)
+    right: list[bytes] = field(default_factory=list)
+    sheet: bytes | None = None
+    queries: dict[str, bytes] = field(default_factory=dict)
+    """By file name."""
+
+
+@dataclass(frozen=True)
+class _Folder:
+    """Lists a folder on disk or in a zip. Nothing is read until it is asked for."""
+
+    name: str
+    files: dict[str, Callable[[], bytes]] = field(default_factory=dict)
+    folders: dict[str, Callable[[], "_Folder"]] = field(default_factory=dict)
+
+    def pictures(self) -> dict[str, bytes]:
+        pictures = {name: self.files[name]() for name in _pictures_among(self.files)}
+        for name, data in pictures.items():
+            check_header(data, f"{self.name}/{name}")
+        return pictures
+
+
+def read_problem(path: Path) -> ProblemFiles:
+    """A folder, a zip or a sheet."""
+    if path.is_dir():
+        return _problem_in(_on_disk(path))
+    return read_problem_file(path.read_bytes(), str(path))
+
+
+def read_problem_file(data: bytes, name: str) -> ProblemFiles:
+    """A zip or a sheet."""
+    if not data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        check_header(data, name)
+        return ProblemFiles(sheet=data)
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return _problem_in(_in_zip(archive, name))
+    except InvalidInputError:
+        raise
+    except Exception as error:  # Each compression method, and encryption, has errors of its own.
+        raise InvalidInputError(f"{name} is a zip that cannot be read: {error}") from error
+
+
+def picture_paths(paths: Iterable[Path]) -> list[Path]:
+    """The given files, and the pictures in the given folders."""
+    found = []
+    for path in paths:
+        if not path.is_dir():
+            found.append(path)
+        elif names := _pictures_among(_on_disk(path).files):
+            found += [path / name for name in names]
+        else:
+            raise InvalidInputError(f"{path} holds no images")
+    return found
+
+
+def side_pairs(folder_names: Iterable[str]) -> list[tuple[str, str]]:
+    """The pairs among the names that mean left and right."""
+    spelling = {name.lower(): name for name in folder_names}
+    return [
+        (spelling[left], spelling[right])
+        for left, right in SIDE_NAMES
+        if left in spelling and right in spelling
+    ]
+
+
+def in_natural_order(names: Iterable[str]) -> list[str]:
+    """2.png before 10.png."""
+    return sorted(names, key=lambda name: (re.sub(r"\d+", _padded, name.lower()), name))
+
+
+def _padded(number: re.Match[str]) -> str:
+    return number[0].zfill(20)
+
+
+def _pictures_among(names: Iterable[str]) -> list[str]:
+    return in_natural_order(filter(_PICTURE.search, names))
+
+
+def _problem_in(folder: _Folder) -> ProblemFiles:
+    pairs = side_pairs(folder.folders)
+    if len(pairs) > 1:
+        choices = " and ".join("/".join(pair) for pair in pairs)
+        raise InvalidInputError(f"{folder.name} has both {choices} folders: keep one pair")
+    others = [name for name in folder.folders if name.lower() not in QUERY_NAMES]
+    queries = {
+        f"{name}/{file}": data
+        for name in sorted(folder.folders.keys() - others)
+        for file, data in folder.folders[name]().pictures().items()
+    }
+    if pairs:
+        left, right = (_side_in(folder.folders[name]()) for name in pairs[0])
+        return ProblemFiles(left, right, queries=queries)
+    picture_count = len(_pictures_among(folder.files))
+    if picture_count == 1 and not others:
+        (sheet,) = folder.pictures().values()
+        return ProblemFiles(sheet=sheet, queries=queries)
+    if len(others) == 1 and not any(others[0].lower() in pair for pair in SIDE_NAMES):
+        return _problem_in(folder.folders[others[0]]())
+    found = ", ".join(f"{name}/" for name in in_natural_order(others)[:6]) or "no folders"
+    raise InvalidInputError(
+        f"{folder.name} needs a folder for each side (left and right, pos and neg, A and B, or "
+        f"1 and 0), or one sheet. It has {found} and {picture_count} images"
+    )
+
+
+def _side_in(folder: _Folder) -> list[bytes]:
+    if pictures := folder.pictures():
+        return list(pictures.values())
+    raise InvalidInputError(f"{folder.name} holds no images: each side needs at least one panel")
+
+
+def _is_stray(name: str) -> bool:
+    return name.startswith(".") or name in ("__MACOSX", "@eaDir")
+
+
+def _on_disk(path: Path) -> _Folder:
+    folder = _Folder(str(path))
+    for entry in path.iterdir():
+        if _is_stray(entry.name):
+            continue
+        if entry.is_dir():
+            folder.folders[entry.name] = partial(_on_disk, entry)
+        else:
+            folder.files[entry.name] = entry.read_bytes
+    return folder
+
+
+def _in_zip(archive: zipfile.ZipFile, name: str) -> _Folder:
+    entries = archive.infolist()
+    if len(entries) > MAX_ZIP_ENTRIES or sum(e.file_size for e in entries) > MAX_ZIP_BYTES:
+        raise LimitExceededError(
+            f"{name} is too large a zip: the limits are {MAX_ZIP_ENTRIES} files and "
+            f"{MAX_ZIP_BYTES // 2**20} MB unpacked"
+        )
+    root = _Folder(name)
+    for entry in entries:
+        path = entry.filename.replace("\\", "/")  # Windows PowerShell writes backslashes.
+        parts = PurePath(path.lstrip("/")).parts
+        if not parts or len(parts) > MAX_ZIP_DEPTH or any(map(_is_stray, parts)):
+            continue
+        folder = root
+        for part in parts if path.endswith("/") else parts[:-1]:
+            new = partial(_Folder, f"{folder.name}/{part}", {}, {})
+            folder = folder.folders.setdefault(part, new)()
+        if not path.endswith("/"):
+            folder.files[parts[-1]] = partial(_unpack, archive, entry)
+    return root
+
+
+def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        # The other methods unpack a whole block at once, whatever size the entry claims.
+        raise NotImplementedError("use ordinary (deflate) compression")
+    with archive.open(entry) as file:
+        return file.read(entry.file_size)

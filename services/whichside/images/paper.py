@@ -1,0 +1,83 @@
+"""Undoes what paper, light and scanners do to a drawing. A clean drawing comes back unchanged."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from whichside.images.decoding import Gray
+
+_WHITE_ENOUGH = 245
+_BLACK_ENOUGH = 80
+_FAINTEST_INK = 18
+_SURVEY_SIDE = 40
+
+
+def shrink(gray: Gray, longest_side: int) -> Gray:
+    scale = longest_side / max(gray.shape)
+    if scale >= 1:
+        return gray
+    height, width = (max(1, round(side * scale)) for side in gray.shape)
+    return np.asarray(cv2.resize(gray, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
+
+
+def even_out(panel: Gray) -> Gray:
+    """Makes tinted or unevenly lit paper white, and faded ink black."""
+    light = _light_on(panel)
+    level = panel if light is None else np.asarray(cv2.divide(panel, light, scale=255), np.uint8)
+    counts = cv2.calcHist([level], [0], None, [256], [0, 256]).ravel()
+    grain = _grain(level)
+    marked = counts[: max(1, int(255 - _FAINTEST_INK - 4 * grain))]
+    if marked.sum() < 3:
+        return np.full_like(panel, 255)
+    # Most marked pixels are a line's soft edge, so the ink's own level is near the darkest.
+    ink = int(np.searchsorted(marked.cumsum(), 0.2 * marked.sum()))
+    if light is None and ink <= _BLACK_ENOUGH and grain < 1:
+        return panel
+    paper = 255 - 2 * grain - 0.08 * (255 - ink)
+    stretch = np.interp(np.arange(256), [ink, paper], [0, 255]).round().astype(np.uint8)
+    return stretch[level]
+
+
+def _grain(level: Gray) -> float:
+    """The paper's noise, as a standard deviation."""
+    sample = level[:: max(1, len(level) // 64)].astype(np.int16)
+    return (
+        1.2 * float(np.median(np.abs(sample[:, 3:] - sample[:, :-3]))) if sample[:, 3:].size else 0
+    )
+
+
+def _light_on(panel: Gray) -> Gray | None:
+    """The level of bare paper at each pixel, or None if that is white all over."""
+    survey = cv2.resize(panel, (_SURVEY_SIDE, _SURVEY_SIDE), interpolation=cv2.INTER_AREA)
+    rim = np.concatenate([survey[0], survey[-1], survey[:, 0], survey[:, -1]])
+    brightest = float(survey.max())
+    paper_rim = rim[rim > 0.6 * brightest]
+    if paper_rim.size < rim.size / 4 or np.percentile(paper_rim, 35) >= _WHITE_ENOUGH:
+        return None
+
+    # A smooth surface cannot follow a filled figure, as a local estimate would.
+    levels = survey.ravel().astype(np.float64)
+    terms = _quadratic_terms()
+    is_paper = levels > 0.6 * brightest
+    for _ in range(4):
+        surface = terms @ np.linalg.lstsq(terms[is_paper], levels[is_paper])[0]
+        is_paper = levels > surface - 0.03 * brightest
+    light = surface.clip(0.4 * brightest, 255).round().astype(np.uint8).reshape(survey.shape)
+    return np.asarray(cv2.resize(light, panel.shape[::-1]), np.uint8)
+
+
+def _quadratic_terms() -> NDArray[np.float64]:
+    y, x = np.indices((_SURVEY_SIDE, _SURVEY_SIDE)).reshape(2, -1) / _SURVEY_SIDE
+    return np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], axis=1)
+
+
+def erase_specks(panel: Gray, largest_area: float) -> Gray:
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((panel < 160).astype(np.uint8))
+    is_speck = stats[:, cv2.CC_STAT_AREA] <= largest_area
+    return erase(panel, is_speck[labels], kept=(labels > 0) & ~is_speck[labels])
+
+
+def erase(panel: Gray, unwanted: NDArray[np.bool_], kept: NDArray[np.bool_]) -> Gray:
+    """Whitens the unwanted pixels together with their soft edges."""
+    with_edges = cv2.dilate(unwanted.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
+    return np.where(with_edges & ~kept, 255, panel).astype(np.uint8)

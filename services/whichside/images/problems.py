@@ -1,0 +1,40 @@
+"""The panels of a request, ready to be read: no frames, white paper and black ink."""
+
+from collections.abc import Sequence
+
+from whichside.common.errors import InvalidInputError
+from whichside.images.decoding import Gray, decode, decode_each
+from whichside.images.folders import read_problem_file
+from whichside.images.frames import without_frame
+from whichside.images.paper import shrink
+from whichside.images.sheets import split_sheet
+
+MAX_PANEL_SIDE = 2048
+"""A larger panel is scaled down to this."""
+
+MAX_LIST_PIXELS = 256_000_000
+"""In one side, or in the queries: twenty photographs from a phone."""
+
+
+def read_panels(images: Sequence[bytes], field: str) -> list[Gray]:
+    pictures = decode_each(images, field, MAX_LIST_PIXELS)
+    return [without_frame(shrink(gray, MAX_PANEL_SIDE)) for gray in pictures]
+
+
+def read_sides(
+    left: Sequence[bytes], right: Sequence[bytes], sheet: bytes | None
+) -> tuple[list[Gray], list[Gray]]:
+    """The two sides, from lists of panels or else from `sheet`, which may also be a zip."""
+    if sheet is not None:
+        if left or right:
+            raise InvalidInputError("send either sheet, or left and right, but not both")
+        files = read_problem_file(sheet, "sheet")
+        if files.sheet is not None:
+            return split_sheet(decode(files.sheet, "sheet"))
+        left, right = files.left, files.right
+    if not left and not right:
+        raise InvalidInputError("left and right are empty: send their panels, or a sheet")
+    for name, side in (("left", left), ("right", right)):
+        if not side:
+            raise InvalidInputError(f"{name} is empty: each side needs at least one panel")
+    return read_panels(left, "left"), read_panels(right, "right")

@@ -1,0 +1,97 @@
+"""Cuts a whole page into its left and right panels."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from whichside.common.errors import InvalidInputError
+from whichside.images.decoding import Gray
+from whichside.images.frames import Frame, cut_out, find_frames
+from whichside.images.grid import Grid, find_grid, sides_of
+from whichside.images.paper import erase_specks, shrink
+
+_SEARCH_SIDE = 1600
+_SHORTEST_FRAME = 24
+_MOST_FRAMES_ACROSS = 32
+
+
+def split_sheet(gray: Gray, name: str = "sheet") -> tuple[list[Gray], list[Gray]]:
+    """Each side's panels, column by column, without their frames."""
+    page = shrink(gray, _SEARCH_SIDE)
+    scale = np.divide(gray.shape, page.shape)[::-1]
+    grid, ink = _best_grid(page, name)
+    speck_area = _speck_area(ink, grid) * scale.prod()
+
+    def panel_in(frame: Frame) -> Gray:
+        panel = cut_out(gray, Frame(frame.corners * scale, frame.is_inner))
+        return erase_specks(panel, speck_area) if speck_area else panel
+
+    # A frame too worn to find still has its drawing, where the grid says that it should be.
+    expected = {cell: frame for cell in grid.gaps() if (frame := grid.expected_at(cell))}
+    worn = {cell: frame for cell, frame in expected.items() if (panel_in(frame) < 128).any()}
+    left, right = sides_of(Grid(grid.frames | worn), ink, name)
+    return [panel_in(frame) for frame in left], [panel_in(frame) for frame in right]
+
+
+def _best_grid(page: Gray, name: str) -> tuple[Grid, Gray]:
+    shortest = max(_SHORTEST_FRAME, max(page.shape) / _MOST_FRAMES_ACROSS)
+    found = []
+    for ink in _ink_masks(page):
+        grid = find_grid(find_frames(ink, shortest))
+        if grid and _holds_most_drawings(grid, ink):
+            if len(grid.frames) >= 12 and not grid.gaps() and grid.count(0) % 2 == 0:
+                return grid, ink
+            found.append((grid, ink))
+    if not found:
+        raise InvalidInputError(
+            f"{name} has no frames that make a grid: a sheet needs a box round each panel. "
+            "Draw the boxes, or send the panels as left and right"
+        )
+    return max(found, key=lambda pair: len(pair[0].frames))
+
+
+def _ink_masks(page: Gray) -> Iterator[Gray]:
+    """Ever more lenient readings of where the ink is, for faint frames and hard shadows."""
+    smooth = cv2.GaussianBlur(page, (3, 3), 0)
+    for source, reach, share in (
+        (page, 4, 0.4),
+        (smooth, 4, 0.2),
+        (smooth, 30, 0.25),
+        (smooth, 30, 0.1),
+    ):
+        window = np.ones((max(page.shape) // reach | 1,) * 2, np.uint8)
+        paper = cv2.morphologyEx(cv2.blur(page, (5, 5)), cv2.MORPH_CLOSE, window)
+        darkness = 255 - cv2.divide(source, cv2.max(paper, np.ones_like(paper)), scale=255)
+        darkest = np.percentile(darkness[::2, ::2], 99.5)
+        yield (darkness > max(8, share * darkest)).astype(np.uint8)
+
+
+def _holds_most_drawings(grid: Grid, ink: Gray) -> bool:
+    """Tells frames from the square figures of a page with no frames, or of a lone panel."""
+    inside = (_mask_of(grid, ink, 0.8) & ink) > 0
+    frames = list(grid.frames.values())
+    area = sum((0.8 * frame.side) ** 2 for frame in frames)
+    return bool(0.001 < inside.sum() / area < 0.8)
+
+
+def _mask_of(grid: Grid, ink: Gray, scale: float) -> Gray:
+    mask = np.zeros_like(ink)
+    for frame in grid.frames.values():
+        corners = frame.centre + (frame.corners - frame.centre) * scale
+        cv2.fillConvexPoly(mask, corners.astype(np.int32), (1,))
+    return mask
+
+
+def _speck_area(ink: Gray, grid: Grid) -> float:
+    """How large the page's dirt is, going by its margins, where no dot is part of a drawing."""
+    side = min(frame.side for frame in grid.frames.values())
+    _, _, stats, centres = cv2.connectedComponentsWithStats(ink)
+    x, y = np.nan_to_num(centres).astype(int).T
+    areas = stats[:, cv2.CC_STAT_AREA]
+    is_dirt = (_mask_of(grid, ink, 1.0)[y, x] == 0) & (areas <= (0.025 * side) ** 2 + 2)
+    # Dirt lies all over a page, and the dots of a title or a binding do not.
+    patches = {(column, row) for column, row in centres[is_dirt] // side}
+    if len(patches) < 8 or min(np.ptp(list(patches), axis=0)) < 2:
+        return 0
+    return 1.5 * float(np.percentile(areas[is_dirt], 90))

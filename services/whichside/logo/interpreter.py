@@ -1,0 +1,220 @@
+"""Runs LOGO.
+
+>>> len(run("(repeat 3 (forward 20) (turn 120))").drawing[0].segments)
+3
+
+Evaluation is pure: it gives numbers, functions and actions. Performing an action moves the turtle.
+"""
+
+import operator
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple, Protocol
+
+from whichside.common.errors import InvalidInputError, LimitExceededError
+from whichside.logo.checking import Checker, Definition, Type
+from whichside.logo.drawing import Drawing, Pen
+from whichside.logo.geometry import Pose
+from whichside.logo.primitives import ACTIONS
+from whichside.logo.syntax import MAX_CHARACTERS, MAX_NUMBER, Term, parse
+from whichside.logo.turtle import MAX_DISTANCE, Turtle
+
+MAX_STEPS = 300_000
+MAX_DEPTH = 150
+
+_OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+
+
+class HasSource(Protocol):
+    @property
+    def source(self) -> str: ...
+
+
+class State(NamedTuple):
+    """One call that the program itself makes, and the turtle's pose after it."""
+
+    primitive: str
+    arguments: tuple[float | str, ...]
+    pose: Pose
+
+
+@dataclass(frozen=True)
+class Run:
+    drawing: Drawing
+    states: tuple[State, ...]
+    """`start` comes first. Loops are unrolled, and a library function is one step."""
+
+
+class Functions(NamedTuple):
+    """Definitions whose types have been checked."""
+
+    definitions: Mapping[str, Definition]
+    types: Mapping[str, Type]
+
+    def extended(self, terms: Iterable[Term]) -> "Functions":
+        definitions = dict(self.definitions)
+        for definition in map(Definition.of, terms):
+            if definitions.setdefault(definition.name, definition) != definition:
+                raise InvalidInputError(f"{definition.name} is defined twice, in different ways")
+        return Functions(definitions, Checker(definitions, self.types).types)
+
+
+@lru_cache(maxsize=16)
+def load(sources: tuple[str, ...]) -> Functions:
+    if sum(map(len, sources)) > MAX_CHARACTERS:
+        raise LimitExceededError(f"library: longer than {MAX_CHARACTERS:,} characters")
+    terms: list[Term] = []
+    try:
+        for index, source in enumerate(sources):
+            place = f"library[{index}]"
+            terms += parse(source)
+        place = "library"
+        return Functions({}, {}).extended(terms)
+    except InvalidInputError as error:
+        raise type(error)(f"{place}: {error}") from error
+
+
+def run(source: str, library: Iterable[HasSource] = ()) -> Run:
+    functions = load(tuple(function.source for function in library))
+    terms = parse(source)
+    if own := [term for term in terms if _is_definition(term)]:
+        functions = functions.extended(own)
+    actions = [term for term in terms if not _is_definition(term)]
+    Checker({}, functions.types).check_actions(actions)
+    return execute(actions, functions.definitions)
+
+
+def _is_definition(term: Term) -> bool:
+    return isinstance(term, tuple) and term[0] == "define"
+
+
+def execute(actions: Sequence[Term], definitions: Mapping[str, Definition]) -> Run:
+    """Runs terms that are known to be well typed."""
+    machine = _Machine(definitions)
+    machine.perform(machine.evaluate(("do", *actions), {}, 0), 0, is_traced=True)
+    machine.turtle.end_stroke()
+    return Run(tuple(machine.turtle.strokes), tuple(machine.states))
+
+
+class _Closure(NamedTuple):
+    parameters: tuple[str, ...]
+    body: tuple[Term, ...]
+    scope: dict[str, Any]
+
+
+class _Action(NamedTuple):
+    name: str
+    arguments: list[Any]
+    body: "_Action | None" = None
+    """What a defined function does."""
+
+
+class _Machine:
+    """A value is a number, a closure, an action, or the name of a function or pattern."""
+
+    def __init__(self, definitions: Mapping[str, Definition]) -> None:
+        self.turtle = Turtle()
+        self.states = [State("start", (), self.turtle.pose)]
+        self._definitions = definitions
+        self._steps = 0
+
+    def evaluate(self, term: Term, scope: dict[str, Any], depth: int) -> Any:
+        if isinstance(term, str):
+            return scope.get(term, term)
+        if not isinstance(term, tuple):
+            return term
+        self._spend(len(term), depth)
+        if term[0] == "lambda":
+            return _Closure(term[1], term[2:], scope)
+        function, *arguments = [self.evaluate(part, scope, depth + 1) for part in term]
+        return self._apply(function, arguments, depth + 1)
+
+    def _apply(self, function: Any, arguments: list[Any], depth: int) -> Any:
+        if isinstance(function, _Closure):
+            parameters, body, scope = function
+            self._spend(len(scope), depth)
+            scope = scope | dict(zip(parameters, arguments, strict=True))
+            return self.evaluate(body[0] if len(body) == 1 else ("do", *body), scope, depth)
+        if function in ACTIONS:
+            return _Action(function, arguments)
+        if function in _OPERATORS:
+            return _calculate(function, *arguments)
+        _, parameters, body = self._definitions[function]
+        value = self._apply(_Closure(parameters, body, {}), arguments, depth)
+        return _Action(function, arguments, value) if isinstance(value, _Action) else value
+
+    def perform(self, action: _Action, depth: int, *, is_traced: bool) -> None:
+        self._spend(1, depth)
+        name, arguments, body = action
+        if body:
+            self.perform(body, depth + 1, is_traced=False)
+        elif name == "for":
+            for index in self._rounds(arguments[0]):
+                step = self._apply(arguments[1], [float(index)], depth + 1)
+                self.perform(step, depth + 1, is_traced=is_traced)
+            return
+        elif ACTIONS[name].is_block:
+            self._perform_block(name, arguments, depth + 1, is_traced)
+            return
+        else:
+            getattr(self.turtle, name)(*arguments)
+        if is_traced:
+            self._record(name, arguments)
+
+    def _perform_block(self, name: str, arguments: list[Any], depth: int, is_traced: bool) -> None:
+        turtle = self.turtle
+        count = len(ACTIONS[name].parameters)
+
+        def perform_body() -> None:
+            for action in arguments[count:]:
+                self.perform(action, depth, is_traced=is_traced)
+
+        if is_traced and name not in ("do", "repeat"):
+            self._record(name, arguments)
+        if name in ("do", "repeat"):
+            for _ in self._rounds(arguments[0] if count else 1):
+                perform_body()
+        elif name in ("save", "scale"):
+            with turtle.saved(*arguments[:count]):
+                perform_body()
+        elif name == "pen":
+            if not all(0 <= measure <= MAX_DISTANCE for measure in arguments[1:count]):
+                raise InvalidInputError(f"a pen's size and spacing go from 0 to {MAX_DISTANCE:,}")
+            pen, turtle.pen = turtle.pen, Pen(*arguments[:count])
+            perform_body()
+            turtle.pen = pen
+        else:
+            turtle.end_stroke()
+            paint = turtle.filled, turtle.colour
+            turtle.filled, turtle.colour = (
+                (True, paint[1]) if name == "fill" else (paint[0], "white")
+            )
+            perform_body()
+            turtle.end_stroke()
+            turtle.filled, turtle.colour = paint
+
+    def _rounds(self, count: float) -> range:
+        rounds = range(round(count))
+        self._spend(len(rounds), 0)
+        return rounds
+
+    def _record(self, name: str, arguments: list[Any]) -> None:
+        plain = tuple(value for value in arguments if not isinstance(value, tuple))
+        self.states.append(State(name, plain, self.turtle.pose))
+
+    def _spend(self, steps: int, depth: int) -> None:
+        self._steps += steps
+        if self._steps > MAX_STEPS:
+            raise LimitExceededError(f"the program takes more than {MAX_STEPS:,} steps")
+        if depth > MAX_DEPTH:
+            raise LimitExceededError(f"the program's calls are nested more than {MAX_DEPTH} deep")
+
+
+def _calculate(symbol: str, first: float, second: float) -> float:
+    if symbol == "/" and second == 0:
+        raise InvalidInputError(f"the program divides {first:g} by zero")
+    result: float = _OPERATORS[symbol](first, second)
+    if abs(result) > MAX_NUMBER:
+        raise LimitExceededError(f"({symbol} {first:g} {second:g}) is beyond {MAX_NUMBER:,.0f}")
+    return result

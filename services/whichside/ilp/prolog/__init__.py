@@ -1,0 +1,1 @@
+"""SWI-Prolog in disposable, sandboxed processes."""

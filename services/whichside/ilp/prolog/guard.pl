@@ -1,0 +1,58 @@
+/* What a user's program may call, and how its faults are worded. */
+:- module(guard, [must_be_safe/1, refuse/2, explain/2]).
+:- use_module(library(sandbox)).
+:- use_module(library(aggregate), []).
+:- use_module(library(error), []).
+:- use_module(library(lists)).
+
+:- set_module(task:base(system)).
+:- set_prolog_flag(quasi_quotations, false).
+:- set_prolog_flag(debug_on_error, false).
+
+% Messages are never printed, because printing one can call a goal that it holds.
+:- multifile user:message_hook/3.
+user:message_hook(_, _, _) :- current_predicate(server:channel/2), server:channel(_, _).
+
+% Output goes nowhere, so a forgotten debugging line does no harm.
+:- multifile sandbox:safe_primitive/1.
+sandbox:safe_primitive(write(_)).
+sandbox:safe_primitive(writeq(_)).
+sandbox:safe_primitive(nl).
+
+must_be_safe(Goal) :- \+ \+ safe_goal(Goal).
+
+refuse(Format, Arguments) :-
+    format(string(Message), Format, Arguments),
+    throw(refused(Message)).
+
+explain(Error, Message) :-
+    (   catch(wording(Error, Format, Arguments), _, fail)
+    ->  true
+    ;   Format = "Prolog raised ~W", Arguments = [Error, [quoted(true), max_depth(8)]]
+    ),
+    format(string(Message), Format, Arguments).
+
+wording(refused(Message), "~w", [Message]).
+wording(placed(Message), "~w", [Message]).
+wording(error(existence_error(procedure, Goal), Context), "~q is not defined~w", [Name, Caller]) :-
+    indicator(Goal, Name), caller(Context, Caller).
+wording(error(permission_error(call, sandboxed, Goal), Context),
+        "~q is not allowed in the sandbox~w", [Name, Caller]) :-
+    indicator(Goal, Name), caller(Context, Caller).
+wording(error(instantiation_error, Context),
+        "the sandbox cannot tell which goal is meant~w", [Caller]) :-
+    subsumes_term(sandbox(_, _), Context), caller(Context, Caller).
+wording(error(resource_error(_), _), "the program ran out of memory: it may recurse for ever", []).
+wording(error(Formal, _), "Prolog raised ~W", [Formal, [quoted(true), max_depth(8)]]).
+
+indicator(Qualified, Indicator) :-
+    strip_module(Qualified, _, Goal),
+    ( Goal = _/_ -> Indicator = Goal ; functor(Goal, Name, Arity), Indicator = Name/Arity ).
+
+caller(Context, Text) :-
+    (   nonvar(Context), Context = sandbox(_, Parents),
+        reverse(Parents, Outermost), member(task:Parent, Outermost),
+        predicate_property(task:Parent, dynamic)
+    ->  indicator(Parent, Name), format(string(Text), " (reached from ~q)", [Name])
+    ;   Text = ""
+    ).

@@ -7,6 +7,8 @@ from whichside.logo.drawing import Segment, Stroke
 from whichside.logo.geometry import Pose, advance, joining, pose_at
 
 SMALLEST_SPACING = 0.25
+OUTLINE_SHARE = 0.4
+"""A stamp is outlined with this share of the stroke's width."""
 
 
 def mark_count(segment: Segment) -> int:
@@ -68,4 +70,4 @@ def _mark(centre: Pose, along: Segment, stroke: Stroke) -> Stroke:
         ]
         outline = tuple(joining(start, end) for start, end in pairwise(tips))
     # A small mark keeps its hole, however wide the stroke.
-    return Stroke(outline, min(stroke.width, size / 3), stroke.colour)
+    return Stroke(outline, min(OUTLINE_SHARE * stroke.width, size / 3), stroke.colour)

@@ -1,0 +1,121 @@
+"""Dreams of figures drawn with patterned pens. The program behind each is its exact label."""
+
+import math
+from dataclasses import replace
+from itertools import pairwise
+from random import Random
+
+import cv2
+import numpy as np
+
+from whichside.logo.drawing import PANEL_UNITS, Drawing, Pattern, Pen, Segment, Stroke
+from whichside.logo.geometry import end_pose, joining, pose_at, transform
+from whichside.logo.marks import expand
+from whichside.logo.render import Gray, render
+
+TILE_PX = 128
+PIXEL = PANEL_UNITS / TILE_PX
+PATTERNS: tuple[Pattern, ...] = ("plain", "zigzag", "circles", "squares", "triangles")
+
+
+def dream_tile(rng: Random) -> tuple[Drawing, Gray]:
+    """A close-up of one or two figures, and its picture by an imperfect hand and scanner."""
+    width = PIXEL * (rng.uniform(4, 5.5) if rng.random() < 0.8 else rng.uniform(1.5, 7))
+    drawing = tuple(_figure(rng, width) for _ in range(rng.choice((1, 1, 1, 2))))
+    outline = min(width, PIXEL * rng.uniform(1.4, 2.4))
+    ink = [mark for stroke in drawing for mark in _inked(stroke, outline, rng)]
+    if rng.random() < 0.04:
+        # A solid has no centre line, so it is in the picture but not in the label.
+        ink.append(Stroke(tuple(_loop(rng, (rng.uniform(-40, 40), 0), 30)), filled=True))
+    return drawing, _scanned(render(tuple(ink), TILE_PX, TILE_PX), rng)
+
+
+def _figure(rng: Random, width: float) -> Stroke:
+    spacing = PIXEL * 4.2 * (21 / 4.2) ** rng.random()
+    reach = min(max(spacing * rng.uniform(5, 10), 30 * PIXEL), 90 * PIXEL)
+    if rng.random() < (0.65 if spacing < 9 * PIXEL else 0.25):
+        path = _walk(rng, reach)
+    else:
+        path = [s for _ in range(rng.choice((1, 2, 2))) for s in _loop(rng, (0, 0), reach)]
+    patterns = rng.choice((PATTERNS,) * 6 + (PATTERNS[:1], PATTERNS[:2]))
+    segments = []
+    for segment in path:
+        pattern = rng.choice(patterns)
+        pen = Pen(pattern, spacing * rng.uniform(0.6, 0.82), spacing * rng.uniform(0.92, 1.08))
+        segments.append(segment._replace(pen=Pen() if pattern == "plain" else pen))
+    x, y, _ = np.mean([pose_at(segment, 0.5) for segment in segments], axis=0)
+    shift = (rng.gauss(0, 12) - float(x), rng.gauss(0, 12) - float(y))
+    return transform((Stroke(tuple(segments), width),), shift=shift)[0]
+
+
+def _walk(rng: Random, reach: float) -> list[Segment]:
+    """An open path, whose segments often run on without a corner."""
+    x, y, heading = 0.0, 0.0, rng.uniform(0, 360)
+    path = []
+    for _ in range(rng.randint(2, 6)):
+        sweep = rng.choice((0, 0, 0, 90, 90, -90, rng.uniform(-300, 300)))
+        heading += rng.choice((0, rng.choice((-1, 1)) * rng.uniform(20, 170), rng.uniform(20, 170)))
+        length = reach * rng.uniform(0.6, 1.3) * max(1, abs(sweep) / 150)
+        path.append(Segment(x, y, heading, length, sweep))
+        x, y, heading = end_pose(path[-1])
+    return path
+
+
+def _loop(rng: Random, start: tuple[float, float], reach: float) -> list[Segment]:
+    """A closed path from `start`, which may be thin, dented or crossed."""
+    count = rng.choice((1, 2, 2, 2, 3, 3, 4, 5))
+    fan, facing = rng.uniform(0.4, 2.4), rng.uniform(0, math.tau)
+    angles = [facing + fan * (index + rng.uniform(-0.4, 0.4)) / count for index in range(count)]
+    corners = [start]
+    for angle in angles:
+        radius = reach * rng.uniform(0.35, 1.2)
+        corners.append((start[0] + radius * math.cos(angle), start[1] + radius * math.sin(angle)))
+    return [
+        joining(a, b, rng.uniform(40, 180) * rng.choice((1, 1, 1, -1)))
+        if count == 1 or rng.random() < 0.22
+        else joining(a, b)
+        for a, b in pairwise([*corners, start])
+        if math.dist(a, b) > 8 * PIXEL
+    ] or _walk(rng, reach)
+
+
+def _inked(stroke: Stroke, outline: float, rng: Random) -> list[Stroke]:
+    """Plain strokes that paint this one. Some stamps hide what lies under them."""
+    ink = []
+    for segment in stroke.segments:
+        shake = 0.0 if segment.pen.pattern == "plain" else 0.35 * PIXEL
+        shaken = segment._replace(
+            x=segment.x + rng.gauss(0, shake), y=segment.y + rng.gauss(0, shake)
+        )
+        marks = expand(replace(stroke, segments=(shaken,)))
+        if segment.pen.pattern in ("plain", "zigzag"):
+            ink += marks
+            continue
+        opaque = rng.random() < 0.5
+        for mark in marks:
+            if opaque:
+                ink.append(replace(mark, width=0.0, colour="white", filled=True))
+            shift = (rng.gauss(0, shake / 2), rng.gauss(0, shake / 2))
+            ink += transform((replace(mark, width=outline),), shift=shift)
+    return ink
+
+
+def _scanned(picture: Gray, rng: Random) -> Gray:
+    """Wobbles the lines, then sharpens or softens them and adds grain."""
+    noise = np.random.default_rng(rng.getrandbits(32))
+    size = (TILE_PX, TILE_PX)
+    coarse = noise.normal(0, rng.uniform(0.05, 0.3), (48, 48, 2)).astype(np.float32)
+    grid = np.dstack(np.meshgrid(*[np.arange(TILE_PX, dtype=np.float32)] * 2))
+    shades = cv2.remap(
+        picture.astype(np.float32),
+        grid + cv2.resize(coarse, size),
+        None,
+        cv2.INTER_CUBIC,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    if rng.random() < 0.15:
+        shades = cv2.GaussianBlur(shades, (0, 0), rng.uniform(0.4, 0.9))
+    shades = (shades - 128) * rng.choice((1, 1.3, 1.6, 2.2, 4)) + 128
+    if rng.random() < 0.15:
+        shades = shades.clip(0, 255) + noise.normal(0, 10, size)
+    return np.asarray(shades.clip(0, 255), dtype=np.uint8)

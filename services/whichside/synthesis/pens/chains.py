@@ -1,0 +1,119 @@
+"""Chains links into strokes, in which one line or arc with one pen is one piece."""
+
+import cmath
+import math
+from collections import defaultdict
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whichside.synthesis.pens.graph import Graph
+from whichside.synthesis.pens.network import PENS, Recognised
+from whichside.synthesis.pens.ridges import Heat, Places, heat_at
+
+SPUR_PX = 7.0
+SLACK_PX = 1.7
+"""How far a merged piece may stray. Half of it where the network saw a corner."""
+PEN_CHANGE = 12.0
+"""The evidence, in summed logits, that it takes to change pen along one line or arc."""
+
+
+class Piece(NamedTuple):
+    start: complex
+    end: complex
+    sweep: float
+    places: Places
+    outputs: NDArray[np.float32]
+    """The network's outputs at each place."""
+
+    def reversed(self) -> "Piece":
+        return Piece(self.end, self.start, -self.sweep, self.places[::-1], self.outputs[::-1])
+
+    def pen_evidence(self) -> NDArray[np.float32]:
+        logits = self.outputs[:, PENS]
+        return np.asarray((logits - logits.max(1, keepdims=True)).clip(-5).sum(0))
+
+    def direction(self) -> complex:
+        """Where it sets off to."""
+        return cmath.rect(1, cmath.phase(self.end - self.start) + math.radians(self.sweep) / 2)
+
+
+def chains(graph: Graph, seen: Recognised, corner: Heat) -> list[list[Piece]]:
+    degrees = np.bincount(np.ravel([link[:2] for link in graph.links]))
+    pieces = []
+    for link in graph.links:
+        start, end = complex(graph.ends[link.first]), complex(graph.ends[link.last])
+        places = graph.places(link)
+        if 2 * len(places) > SPUR_PX or min(degrees[link.first], degrees[link.last]) > 1:
+            pieces.append(Piece(start, end, graph.sweep(link), places, seen.at(places)))
+    corners = {
+        complex(end) for end in graph.ends[degrees == 2] if heat_at(corner, complex(end)) > 0.5
+    }
+    return [_merged(chain, corners) for chain in _walks(pieces)]
+
+
+def _walks(pieces: list[Piece]) -> list[list[Piece]]:
+    """At each junction the straightest pairs run on. Way 2k is piece k, and 2k + 1 its reverse."""
+    ways = [way for piece in pieces for way in (piece, piece.reversed())]
+    leaving = defaultdict(list)
+    for index, way in enumerate(ways):
+        leaving[way.start].append(index)
+    partner: dict[int, int] = {}
+    pairs = [pair for indices in leaving.values() for pair in combinations(indices, 2)]
+    for a, b in sorted(pairs, key=lambda p: abs(ways[p[0]].direction() + ways[p[1]].direction())):
+        if a not in partner and b not in partner:
+            partner[a], partner[b] = b, a
+    walks, done = [], set()
+    for index in sorted(range(len(ways)), key=partner.__contains__):
+        walk = []
+        while index >= 0 and index // 2 not in done:
+            done.add(index // 2)
+            walk.append(ways[index])
+            index = partner.get(index ^ 1, -1)
+        if walk:
+            walks.append(walk)
+    return walks
+
+
+def _merged(chain: list[Piece], corners: set[complex]) -> list[Piece]:
+    closed = chain[0].start == chain[-1].end
+    joints = [_joined(chain[i - 1], piece, corners) for i, piece in enumerate(chain)]
+    while len(chain) > 1:
+        index = min(range(0 if closed else 1, len(chain)), key=lambda i: joints[i][0])
+        if joints[index][0] > 1:
+            break
+        chain[index - 1] = joints[index][1]
+        del chain[index], joints[index]
+        for i in ((index - 1) % len(chain), index % len(chain)):
+            joints[i] = _joined(chain[i - 1], chain[i], corners)
+    return chain
+
+
+def _joined(a: Piece, b: Piece, corners: set[complex]) -> tuple[float, Piece]:
+    """One piece in place of two, and how far it strays as a share of what is allowed."""
+    first, second = a.pen_evidence(), b.pen_evidence()
+    if a.end != b.start or first.max() + second.max() - (first + second).max() > PEN_CHANGE:
+        return math.inf, a
+    places = np.append(a.places, b.places)
+    piece = Piece(a.start, b.end, 0.0, places, np.vstack((a.outputs, b.outputs)))
+    slack = SLACK_PX / 2 if a.end in corners else SLACK_PX
+    chord = b.end - a.start
+    if not chord:
+        radii = np.abs(places - places.mean())
+        sweep = math.copysign(360, a.sweep + b.sweep)
+        return float(np.abs(radii - radii.mean()).max()) / slack, piece._replace(sweep=sweep)
+    local = (places - a.start) / chord
+    straying = float(np.abs(local - local.real.clip(0, 1)).max()) * abs(chord)
+    if straying <= SLACK_PX:
+        return straying / SLACK_PX, piece
+    # The circle through both ends that best fits the rest has its centre at 0.5 + rise * j.
+    power = np.abs(local - 0.5) ** 2 - 0.25
+    rise = float(power @ local.imag / (2 * local.imag @ local.imag + 1e-12))
+    straying = float(np.abs(np.abs(local - complex(0.5, rise)) - math.hypot(0.5, rise)).max())
+    side = math.copysign(1, local.imag.sum())
+    if (side * local.imag).min() * abs(chord) < -slack:
+        return math.inf, a
+    sweep = 2 * side * math.degrees(math.atan2(0.5, -side * rise))
+    return straying * abs(chord) / slack, piece._replace(sweep=sweep)

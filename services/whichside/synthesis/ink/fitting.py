@@ -1,0 +1,141 @@
+"""The shortest description of a curve as lines and arcs, with corners and smooth joins."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from whichside.synthesis.ink.curves import Chain, Curve, Flags, Floats, Indices, resample, turn
+from whichside.synthesis.ink.refining import refine
+from whichside.synthesis.ink.segmenting import ARCS, LINE_COST, LINES, MIXED, best_cuts, pieces
+
+STEP = 0.7
+NUMBER_COST = LINE_COST / 2
+NEVER_A_CORNER = math.radians(22)
+ALWAYS_A_CORNER = math.radians(80)
+STRAIGHT_ON = math.radians(13)
+
+
+class Fit(NamedTuple):
+    chain: Chain
+    cuts: Indices
+    straight: Flags
+    smooth: Flags
+    misfits: Floats
+    cost: float
+
+
+def fit_open(curve: Curve) -> Chain:
+    return best_fit(resample(curve, STEP), closed=False).chain
+
+
+def best_fit(curve: Curve, *, closed: bool) -> Fit:
+    """Lets a polygon, a smooth curve and a mixture compete. The points are `STEP` apart."""
+    starts, straight = best_cuts(curve, STEP)
+    if closed:
+        # The first point was forced to be a cut; one far from it was chosen freely.
+        cuts, _ = pieces(starts[MIXED], straight[MIXED])
+        curve = starting_at(curve, int(cuts[len(cuts) // 2]))
+        starts, straight = best_cuts(curve, STEP)
+    best = _without_slight_corners(curve, *pieces(starts[LINES], straight[LINES]), closed)
+    tried = set()
+    for style in (MIXED, ARCS):
+        cuts, lines = pieces(starts[style], straight[style])
+        key = cuts.tobytes() + lines.tobytes()
+        if key not in tried and not lines.all():
+            tried.add(key)
+            fit = _with_smooth_joins(curve, cuts, lines, closed)
+            best = fit if fit.cost < best.cost else best
+    return best
+
+
+def starting_at(outline: Curve, index: int) -> Curve:
+    return np.concatenate((outline[index:-1], outline[: index + 1]))
+
+
+def fitted(curve: Curve, cuts: Indices, straight: Flags, smooth: Flags, closed: bool) -> Fit:
+    """The best chain of the given form, and its description length."""
+    cuts = cuts.copy()
+    vertices, bends, misfits = refine(curve, STEP, cuts, straight, smooth, closed)
+    numbers = 3 * len(straight) - sum(straight.tolist()) - 1.3 * sum(smooth[:-1].tolist())
+    cost = sum(misfits.tolist()) + NUMBER_COST * numbers
+    return Fit(Chain(vertices, bends), cuts, straight, smooth, misfits, cost)
+
+
+def cornered(curve: Curve, cuts: Indices, straight: Flags, closed: bool) -> Fit:
+    return fitted(curve, cuts, straight, np.zeros(len(cuts), np.bool_), closed)
+
+
+def _jumps(chain: Chain) -> list[float]:
+    """How far the heading jumps at the start of each piece, as if the chain were closed."""
+    vertices, bends = chain.vertices.tolist(), chain.bends.tolist()
+    chords = [end - start for start, end in zip(vertices, vertices[1:], strict=False)]
+    return [
+        abs(math.remainder(turn(chords[i - 1], chords[i]) - bends[i - 1] - bends[i], math.tau))
+        for i in range(len(bends))
+    ]
+
+
+def _without_slight_corners(curve: Curve, cuts: Indices, straight: Flags, closed: bool) -> Fit:
+    """A polygon. A hand that drifts by a few degrees has not drawn a corner."""
+    fit = cornered(curve, cuts, straight, closed)
+    while len(fit.straight) > (3 if closed else 1):
+        jumps = _jumps(fit.chain)
+        slightest = min(range(not closed, len(jumps)), key=jumps.__getitem__)
+        if jumps[slightest] > STRAIGHT_ON:
+            break
+        trial, cuts = curve, np.delete(fit.cuts, slightest)
+        if slightest == 0:
+            trial = starting_at(curve, int(cuts[0]))
+            cuts = np.append(cuts[:-1] - cuts[0], cuts[-1])
+        merged = cornered(trial, cuts, fit.straight[1:], closed)
+        if merged.cost > fit.cost + 4 * LINE_COST:
+            break
+        curve, fit = trial, merged._replace(cost=min(merged.cost, fit.cost))
+    return fit
+
+
+def _with_smooth_joins(curve: Curve, cuts: Indices, straight: Flags, closed: bool) -> Fit:
+    """Makes a join smooth unless the ink shows a jump in heading there."""
+    free = cornered(curve, cuts, straight, closed)
+    lines = straight.tolist()
+    lengths = (np.diff(free.cuts) * STEP).tolist()
+    # The variance of the heading at the end of a fitted line or arc.
+    doubts = [(12 if line else 192) / size**3 for line, size in zip(lines, lengths, strict=True)]
+    smooth = np.zeros(len(cuts), np.bool_)
+    straight = straight.copy()
+    for index, jump in enumerate(_jumps(free.chain)):
+        if index == 0 and not closed:
+            continue
+        evidence = jump * jump / (doubts[index - 1] + doubts[index])
+        if jump < NEVER_A_CORNER or (jump < ALWAYS_A_CORNER and evidence < 2 * NUMBER_COST):
+            smooth[index] = True
+            if lines[index - 1] and lines[index]:
+                straight[index - (lengths[index - 1] < lengths[index])] = False
+    if not smooth.any():
+        return free
+    smooth[-1] = smooth[0]
+    return _relaxed(curve, fitted(curve, free.cuts, straight, smooth, closed), closed)
+
+
+def _relaxed(curve: Curve, fit: Fit, closed: bool) -> Fit:
+    """Bends or halves the pieces that smoothing has pulled off the ink."""
+    for _ in range(2):
+        strained = fit.misfits > 1.5 * NUMBER_COST
+        strained &= (fit.smooth[:-1] | fit.smooth[1:]) & (fit.cuts[1:] - fit.cuts[:-1] > 5)
+        if not strained.any():
+            break
+        cuts, straight, smooth = [0], [], [fit.smooth[0]]
+        for index, (end, line) in enumerate(zip(fit.cuts[1:], fit.straight, strict=True)):
+            if strained[index] and not line:
+                cuts.append((cuts[-1] + end) // 2)
+                straight.append(False)
+                smooth.append(True)
+            cuts.append(end)
+            straight.append(line and not strained[index])
+            smooth.append(fit.smooth[index + 1])
+        trial = fitted(curve, np.array(cuts), np.array(straight), np.array(smooth), closed)
+        if trial.cost >= fit.cost:
+            break
+        fit = trial
+    return fit

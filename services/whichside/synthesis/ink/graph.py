@@ -1,0 +1,152 @@
+"""Centre lines as a graph whose nodes are ends and forks."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import Generic, NamedTuple, TypeVar
+
+import cv2
+import numpy as np
+
+from whichside.synthesis.ink.bitmap import Bitmap
+from whichside.synthesis.ink.curves import Curve, Floats, smoothed, travelled, unit
+from whichside.synthesis.ink.skeleton import centre_lines
+
+Item = TypeVar("Item", bound=Hashable)
+
+
+@dataclass(eq=False, slots=True)
+class Edge:
+    nodes: tuple[int, int]
+    points: Curve
+    radii: Floats
+    """Half the thickness of the ink at each point."""
+    distances: Floats = field(init=False)
+    length: float = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.distances = travelled(self.points)
+        self.length = self.distances.item(-1)
+
+    def radius(self) -> float:
+        return float(np.sort(self.radii)[len(self.radii) // 2])
+
+
+class End(NamedTuple):
+    """An edge as seen from one of its nodes."""
+
+    edge: Edge
+    side: int
+
+    @property
+    def node(self) -> int:
+        return self.edge.nodes[self.side]
+
+    @property
+    def far(self) -> "End":
+        return End(self.edge, 1 - self.side)
+
+    @property
+    def points(self) -> Curve:
+        return self.edge.points[::-1] if self.side else self.edge.points
+
+    @property
+    def radii(self) -> Floats:
+        return self.edge.radii[::-1] if self.side else self.edge.radii
+
+    @property
+    def point(self) -> complex:
+        return self.edge.points.item(-self.side)
+
+    @property
+    def radius(self) -> float:
+        return self.edge.radii.item(-self.side)
+
+    def index(self, distance: float) -> int:
+        """Of the point that lies this far from the node, or of the last."""
+        distances, last = self.edge.distances, len(self.edge.points) - 1
+        if self.side:
+            return last - int(distances.searchsorted(self.edge.length - max(distance, 0.0)))
+        return min(int(distances.searchsorted(distance)), last)
+
+    def at(self, distance: float) -> complex:
+        return self.points.item(self.index(distance))
+
+    def direction(self, start: float, reach: float) -> complex:
+        """Away from the node, over a stretch that begins at `start` if the edge is long enough."""
+        start = min(start, self.edge.length / 3)
+        return unit(self.at(start + reach) - self.at(start))
+
+
+class Graph:
+    def __init__(self) -> None:
+        self.edges: dict[Edge, None] = {}
+        self.ends: defaultdict[int, list[End]] = defaultdict(list)
+        self._last_node = 0
+
+    def new_node(self) -> int:
+        self._last_node -= 1
+        return self._last_node
+
+    def add(self, edge: Edge) -> None:
+        self.edges[edge] = None
+        for side, node in enumerate(edge.nodes):
+            self.ends[node].append(End(edge, side))
+
+    def remove(self, edge: Edge) -> None:
+        del self.edges[edge]
+        for side, node in enumerate(edge.nodes):
+            self.ends[node].remove(End(edge, side))
+
+    def degree(self, node: int) -> int:
+        return len(self.ends[node])
+
+    def loose_ends(self) -> list[End]:
+        return [ends[0] for ends in self.ends.values() if len(ends) == 1]
+
+    def dissolve(self, node: int) -> None:
+        """Makes one edge of the two at a node, if it has just two."""
+        if self.degree(node) != 2:
+            return
+        first, second = self.ends[node]
+        if first.edge is not second.edge:
+            self.remove(first.edge)
+            self.remove(second.edge)
+            points = np.concatenate((first.far.points, second.points[1:]))
+            radii = np.concatenate((first.far.radii, second.radii[1:]))
+            self.add(Edge((first.far.node, second.far.node), points, radii))
+
+    def components(self) -> Iterator[list[Edge]]:
+        groups: Groups[int] = Groups()
+        for edge in self.edges:
+            groups.join(*edge.nodes)
+        found = defaultdict(list)
+        for edge in self.edges:
+            found[groups.find(edge.nodes[0])].append(edge)
+        return iter(found.values())
+
+
+class Groups(Generic[Item]):
+    """Disjoint sets."""
+
+    def __init__(self) -> None:
+        self._parents: dict[Item, Item] = {}
+
+    def find(self, item: Item) -> Item:
+        while (parent := self._parents.get(item, item)) != item:
+            self._parents[item] = item = self._parents.get(parent, parent)
+        return item
+
+    def join(self, first: Item, second: Item) -> None:
+        self._parents[self.find(first)] = self.find(second)
+
+
+def skeleton_graph(bitmap: Bitmap) -> Graph:
+    depths = cv2.distanceTransform(bitmap.mask, cv2.DIST_L2, cv2.DIST_MASK_5).ravel()
+    graph = Graph()
+    for run in centre_lines(bitmap.mask):
+        rows, columns = np.divmod(run, bitmap.mask.shape[1])
+        points = smoothed(bitmap.to_units(columns + 1j * rows), False)
+        radii = (depths[run].astype(np.float64) - 0.25) / bitmap.scale
+        graph.add(Edge((run.item(0), run.item(-1)), points, radii))
+    return graph

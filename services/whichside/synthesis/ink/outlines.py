@@ -1,0 +1,136 @@
+"""Fits closed curves. Whole shapes are tried first, as a small figure has too few pixels to cut up.
+
+Stretched until it is equally wide every way, any ellipse is a circle, any triangle equilateral and
+any parallelogram a square. The harmonics of its radius then count its corners and find them.
+"""
+
+import cmath
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from whichside.common.jit import kernel
+from whichside.synthesis.ink.curves import Chain, Circle, Curve, Shape, resample
+from whichside.synthesis.ink.fitting import STEP, Fit, best_fit, cornered, starting_at
+
+MOST_CORNERS = 12
+SMALL_RADIUS = 7.0
+
+
+class Profile(NamedTuple):
+    """An outline as the ellipse with the same moments, and its departures from that."""
+
+    centre: complex
+    radius: float
+    stretch: complex
+    """The ellipse is centre + radius * (u + stretch * conj(u)), for u on the unit circle."""
+    harmonics: Curve
+    roughness: float
+    """The root mean square departure, as a share of the radius."""
+
+    @property
+    def elongation(self) -> float:
+        return (1 + abs(self.stretch)) / (1 - abs(self.stretch) + 1e-9)
+
+    def corners(self) -> tuple[int, float]:
+        """The likeliest number of corners, and their strength: 1 if sharp and 0 if absent."""
+        sizes = np.abs(self.harmonics).tolist()
+        count = max(range(3, MOST_CORNERS + 1), key=sizes.__getitem__)
+        return count, sizes[count] * count * count / 2.3
+
+
+def profile_of(outline: Curve) -> Profile:
+    return Profile(*_profile(outline))
+
+
+def is_round(profile: Profile) -> bool:
+    """Whether the outline is an ellipse, but for a shaky hand and coarse pixels."""
+    count, strength = profile.corners()
+    swell = abs(profile.harmonics[count]) * profile.radius
+    if profile.radius < SMALL_RADIUS:
+        has_corners = strength > 0.5 and swell > 0.27
+    else:
+        has_corners = strength > 0.55 and swell > 0.2
+    return not has_corners and profile.roughness < 0.018 + 0.22 / profile.radius
+
+
+def fit_closed(outline: Curve) -> Shape:
+    curve = resample(outline, STEP)
+    if len(curve) < 9:
+        centre = complex(curve[1:].mean())
+        return Circle(centre, float(np.abs(curve - centre).mean()))
+    profile = profile_of(curve)
+    small = profile.radius < SMALL_RADIUS
+    if is_round(profile):
+        if abs(profile.stretch) * profile.radius < 0.42 + 0.03 * profile.radius:
+            return Circle(profile.centre, profile.radius)
+        if small or profile.roughness < 0.01 + 0.15 / profile.radius:
+            return _ellipse(profile)
+    elif small and profile.roughness < 0.3:
+        polygon = _polygon(curve, profile)
+        if polygon.misfits.sum() < 0.06 * STEP * len(curve):
+            return polygon.chain
+    return best_fit(curve, closed=True).chain
+
+
+def _polygon(curve: Curve, profile: Profile) -> Fit:
+    count, _ = profile.corners()
+    turns = (math.tau * np.arange(count) + cmath.phase(profile.harmonics[count])) / count
+    offsets = curve[:-1] - profile.centre
+    offsets -= profile.stretch * offsets.conj()
+    cuts = np.unique((offsets[:, None] * np.exp(-1j * turns)).real.argmax(axis=0))
+    curve = starting_at(curve, int(cuts[0]))
+    cuts = np.append(cuts - cuts[0], len(curve) - 1)
+    return cornered(curve, cuts, np.ones(len(cuts) - 1, np.bool_), True)
+
+
+def _ellipse(profile: Profile) -> Chain:
+    """Tangent arcs: two for each quarter, of which those that meet on an axis are nearly one."""
+    long, short = (profile.radius * (1 + sign * abs(profile.stretch)) for sign in (1, -1))
+    # Two arcs that are tangent to each other and to the quarter's ends meet at this incentre.
+    slope = math.atan2(short, long)
+    inset = (long + short - math.hypot(long, short)) / 2
+    join = complex(long - inset, short - inset)
+    vertices = np.array([join.conjugate(), join, -join.conjugate(), -join, join.conjugate()])
+    axis = cmath.rect(1, cmath.phase(profile.stretch) / 2)
+    return Chain(profile.centre + axis * vertices, np.array([math.pi / 2 - slope, slope] * 2))
+
+
+@kernel
+def _profile(outline: Curve) -> tuple[complex, float, complex, Curve, float]:
+    area, first, second, spread = 0.0, 0j, 0j, 0.0
+    for index in range(len(outline) - 1):
+        a, b = outline[index] - outline[0], outline[index + 1] - outline[0]
+        part = (a.conjugate() * b).imag / 2
+        area += part
+        first += (a + b) * (part / 3)
+        second += (a * a + a * b + b * b) * (part / 6)
+        spread += (a * a.conjugate() + a * b.conjugate() + b * b.conjugate()).real * part / 6
+    harmonics = np.zeros(MOST_CORNERS + 1, np.complex128)
+    if abs(area) < 0.1:
+        return outline[0], 0.2, 0j, harmonics, 1.0
+    centre = first * (1 / area)
+    spread = spread / area - abs(centre) ** 2
+    skew = (second * (1 / area) - centre * centre) * (1 / spread)
+    if spread <= 0 or abs(skew) >= 1:
+        return outline[0], 0.2, 0j, harmonics, 1.0
+    stretch = skew * (1 / (1 + math.sqrt(1 - abs(skew) ** 2)))
+    centre += outline[0]
+    squares = swept = 0.0
+    for index in range(len(outline) - 1):
+        a, b = outline[index] - centre, outline[index + 1] - centre
+        a, b = a - stretch * a.conjugate(), b - stretch * b.conjugate()
+        reach = abs(a + b) / 2 + 1e-9
+        angle = abs((a.conjugate() * b).imag) / (reach * reach)
+        swept += angle
+        squares += angle * reach * reach
+        term, direction = complex(angle * reach), (a + b) * (0.5 / reach)
+        for order in range(MOST_CORNERS + 1):
+            harmonics[order] += term
+            term *= direction
+    mean = harmonics[0].real / swept
+    for order in range(MOST_CORNERS + 1):
+        harmonics[order] *= 2 / (mean * swept)
+    roughness = math.sqrt(max(squares / (swept * mean * mean) - 1, 0.0)) + abs(swept / math.tau - 1)
+    return centre, mean / (1 - abs(stretch) ** 2), stretch, harmonics, roughness

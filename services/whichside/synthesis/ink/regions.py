@@ -1,0 +1,92 @@
+"""Connected pieces of ink with their holes, cleared of what the scanner added."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import cv2
+
+from whichside.common.errors import LimitExceededError
+from whichside.logo.drawing import PANEL_UNITS
+from whichside.synthesis.ink.bitmap import Bitmap, Contour, Pixels
+
+MOST_OUTLINES = 2000
+SPECK_AREA = 2.2
+STIPPLE = 9
+"""So many specks are no accident."""
+PINHOLE_AREA = 2.6
+SMALL_RING = 9.0
+FRAME_WIDTH = 2.2
+
+
+@dataclass(eq=False, slots=True)
+class Region:
+    outer: Contour
+    holes: list[Contour]
+
+
+def regions_of(mask: Pixels) -> list[Region]:
+    """Each region comes before those that lie in its holes."""
+    contours, hierarchy = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
+    if len(contours) > MOST_OUTLINES:
+        raise LimitExceededError(
+            f"The panel has {len(contours)} separate marks and holes, and the limit is "
+            f"{MOST_OUTLINES}. Is it a photograph or noise, and not a line drawing?"
+        )
+    parents = hierarchy[0, :, 3].tolist() if contours else []
+    found = {i: Region(contours[i], []) for i, parent in enumerate(parents) if parent < 0}
+    for contour, parent in zip(contours, parents, strict=True):
+        if parent >= 0:
+            found[parent].holes.append(contour)
+    return sorted(found.values(), key=lambda region: region.outer[0, 0, ::-1].tolist())
+
+
+def paint(mask: Pixels, contours: Iterable[Contour], value: int) -> None:
+    cv2.drawContours(mask, list(contours), -1, value, cv2.FILLED)
+
+
+def erase(mask: Pixels, region: Region) -> None:
+    paint(mask, [region.outer, *region.holes], 0)
+
+
+def clean_regions(bitmap: Bitmap) -> list[Region]:
+    """Removes specks, pinholes and remnants of the frame, from the bitmap too."""
+    regions = regions_of(bitmap.mask)
+    specks = [r for r in regions if _area(r.outer, bitmap, 1) < SPECK_AREA]
+    dropped = {region for region in regions if _is_frame(region, bitmap)}
+    if len(specks) < STIPPLE:
+        dropped.update(specks)
+    for region in regions:
+        if region in dropped:
+            erase(bitmap.mask, region)
+        elif region.holes:
+            _fill_pinholes(region, bitmap)
+    return [region for region in regions if region not in dropped]
+
+
+def _area(contour: Contour, bitmap: Bitmap, side: int) -> float:
+    """A contour runs half a pixel inside the ink: `side` is 1 for an outer one, -1 for a hole."""
+    return (cv2.contourArea(contour) + side * len(contour) / 2 + 1) / bitmap.scale**2
+
+
+def _fill_pinholes(region: Region, bitmap: Bitmap) -> None:
+    is_small = max(cv2.boundingRect(region.outer)[2:]) < SMALL_RING * bitmap.scale
+    least = 0.4 if is_small and len(region.holes) == 1 else PINHOLE_AREA
+    holes, region.holes = region.holes, []
+    for hole in holes:
+        if _area(hole, bitmap, -1) < least:
+            paint(bitmap.mask, [hole], 1)
+        else:
+            region.holes.append(hole)
+
+
+def _is_frame(region: Region, bitmap: Bitmap) -> bool:
+    """Whether all of the region hugs the panel's edge."""
+    reach = (PANEL_UNITS / 2 - FRAME_WIDTH) * bitmap.scale
+    column, row = region.outer[0, 0].tolist()
+    if max(abs(column - bitmap.origin.real), abs(row - bitmap.origin.imag)) < reach:
+        return False
+    centre = bitmap.origin.real, bitmap.origin.imag
+    contours = [region.outer, *region.holes]
+    if len(contours) == 1 and cv2.pointPolygonTest(region.outer, centre, False) > 0:
+        return False
+    return all(abs(contour[:, 0] - centre).max(axis=1).min() >= reach for contour in contours)

@@ -1,0 +1,1 @@
+"""The solver's dreams: a generative model of drawings."""

@@ -1,0 +1,41 @@
+"""Draws a dream as a person and a scanner would: the program stays its exact label."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from whichside.logo.drawing import PANEL_UNITS, Drawing
+from whichside.logo.render import Gray, render
+
+WOBBLE_UNITS = 0.45
+WOBBLE_KNOTS = 9
+
+
+def render_by_hand(drawing: Drawing, width: int, height: int, rng: Generator) -> Gray:
+    pressed = tuple(replace(s, width=s.width * rng.uniform(0.8, 1.3)) for s in drawing)
+    return _scanned(_wobbled(render(pressed, width, height), rng), rng)
+
+
+def _smooth_noise(shape: tuple[int, ...], knots: int, rng: Generator) -> np.ndarray:
+    coarse = rng.standard_normal((knots, knots), dtype=np.float32)
+    return cv2.resize(coarse, shape[::-1], interpolation=cv2.INTER_CUBIC)
+
+
+def _wobbled(gray: Gray, rng: Generator) -> np.ndarray:
+    reach = rng.uniform(0.3, 1) * WOBBLE_UNITS * max(gray.shape) / PANEL_UNITS
+    rows, columns = np.indices(gray.shape, dtype=np.float32)
+    for axis in (rows, columns):
+        axis += reach * _smooth_noise(gray.shape, WOBBLE_KNOTS, rng)
+    return cv2.remap(gray, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _scanned(gray: np.ndarray, rng: Generator) -> Gray:
+    """Blur, ink that swells and thins along a line, grain, and the scanner's contrast."""
+    ink = 1 - cv2.GaussianBlur(gray, (0, 0), rng.uniform(0.3, 0.6)).astype(np.float32) / 255
+    ink *= 1.25 + 0.1 * _smooth_noise(gray.shape, 2 * WOBBLE_KNOTS, rng)
+    ink += rng.uniform(0.01, 0.06) * rng.standard_normal(gray.shape, dtype=np.float32)
+    contrast = rng.choice([1.4, 2.0, 3.0, 50.0])
+    paper = np.clip(0.5 - (ink - 0.45) * contrast, 0, 1)
+    return np.asarray(255 * paper, dtype=np.uint8)

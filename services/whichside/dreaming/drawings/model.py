@@ -1,0 +1,95 @@
+"""E for drawings: it learns from programs, never from their sides, and imagines more.
+
+model = DrawingModel()
+model.learn(Real([Picture(drawing) for drawing in drawings]))   # optional: a style
+pictures = model.imagine(Wish(count=20, temperature=0.3), numpy.random.default_rng(1))
+"""
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+from numpy.random import Generator
+
+from whichside.dreaming.agent import Real
+from whichside.dreaming.drawings.changes import Scene, change
+from whichside.dreaming.drawings.figures import Figure, drawing_of, figures_of
+from whichside.dreaming.drawings.habits import BUILT_IN, Habits
+from whichside.dreaming.drawings.sketch import Sketch
+from whichside.logo.drawing import PANEL_UNITS, Drawing
+
+MOST_CHANGES = 6
+PRIOR_WEIGHT = 0.7
+"""Against a style, the prior counts for less than one drawing."""
+
+
+@dataclass(frozen=True)
+class Wish:
+    count: int
+    temperature: float = 0.5
+    """With a style: 0 gives copies with one thing changed, 1 free recombinations."""
+    corner: complex = PANEL_UNITS / 2 * (1 + 1j)
+    """The panel's top right."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    drawing: Drawing
+    parent: int | None = None
+    """Which of the learned drawings this is a changed copy of."""
+    changes: tuple[str, ...] = ()
+
+
+class DrawingModel:
+    def __init__(self, prior: Habits | None = None) -> None:
+        self.habits = (prior or Habits(BUILT_IN)).weighing(PRIOR_WEIGHT)
+        self._scenes: list[Scene] = []
+
+    def learn(self, real: Real[Sequence[Picture]]) -> None:
+        for picture in real.experience:
+            self._scenes.append(figures_of(picture.drawing))
+            self.habits.learn(self._scenes[-1])
+
+    def imagine(self, question: Wish, rng: Generator) -> Sequence[Picture]:
+        """Asking for more pictures from the same seed leaves the first ones as they were."""
+        seeds = rng.integers(2**63, size=question.count).tolist()
+        return [self._picture(question, Random(seed)) for seed in seeds]
+
+    def _picture(self, wish: Wish, rng: Random) -> Picture:
+        parent = rng.randrange(len(self._scenes)) if self._scenes else None
+        scene = [] if parent is None else self._scenes[parent]
+        sketch = Sketch(
+            rng,
+            self.habits,
+            self._memory(rng),
+            novelty=0.15 + 0.15 * wish.temperature,
+            corner=wish.corner,
+            width=_line_width(scene) or self.habits.width(rng),
+        )
+        changes = 1 + sum(rng.random() < wish.temperature for _ in range(MOST_CHANGES - 1))
+        if parent is None:
+            return Picture(_painted(sketch.scene()))
+        if rng.random() < wish.temperature**2:
+            parent, scene, changes = None, figures_of(_painted(sketch.scene())), rng.randint(0, 2)
+        names = []
+        for _ in range(changes):
+            if changed := change(scene, sketch):
+                scene = changed[0]
+                names.append(changed[1])
+        return Picture(_painted(scene), parent, () if parent is None else tuple(names))
+
+    def _memory(self, rng: Random) -> list[Figure]:
+        """A few figures from each of a few scenes, so that one crowded scene does not drown the rest."""
+        scenes = rng.choices(self._scenes, k=6) if self._scenes else []
+        return [figure for scene in scenes if scene for figure in rng.choices(scene, k=3)]
+
+
+def _line_width(scene: Scene) -> float | None:
+    lines = [figure for figure in scene if figure.kind not in ("solid", "dot")]
+    widths = [stroke.width for stroke in drawing_of(lines) if not stroke.filled]
+    return statistics.median_low(widths) if widths else None
+
+
+def _painted(scene: Scene) -> Drawing:
+    return drawing_of(sorted(scene, key=lambda figure: -figure.size))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -63,6 +64,12 @@ def is_closed(stroke: Stroke, gap: float = CLOSING_GAP) -> bool:
     """Whether the stroke goes somewhere and comes back to its start."""
     first, end = stroke.segments[0], end_pose(stroke)
     return math.hypot(end.x - first.x, end.y - first.y) <= gap and length_of(stroke) > 3 * gap
+
+
+def joints(stroke: Stroke) -> list[float]:
+    """The turn between each segment and the next, and back into the first if it is closed."""
+    segments = stroke.segments + stroke.segments[:1] * is_closed(stroke)
+    return [signed_angle(b.heading - a.heading - a.sweep) for a, b in pairwise(segments)]
 
 
 def points(path: Segment | Stroke, step: float = 1.0) -> Points:

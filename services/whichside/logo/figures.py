@@ -1,0 +1,33 @@
+"""Invented figures: functions that draw one fixed drawing at any place, angle and size."""
+
+from collections.abc import Iterable, Sequence
+
+from whichside.logo.checking import Definition
+from whichside.logo.drawing import Drawing
+from whichside.logo.interpreter import HasSource, execute, load
+from whichside.logo.syntax import Form
+
+PARAMETERS = ("x", "y", "heading", "size")
+_PLACEMENT = (("pen_up",), ("goto", "x", "y"), ("face", "heading"))
+
+
+def define_figure(name: str, actions: Sequence[Form]) -> Definition:
+    """`actions` draw it about the origin. A negative size draws its mirror image."""
+    return Definition(name, PARAMETERS, (*_PLACEMENT, ("scale", "size", *actions)))
+
+
+def figures_in(library: Iterable[HasSource]) -> dict[str, Drawing]:
+    """What each figure in the library draws at the origin, at size 1."""
+    definitions = load(tuple(function.source for function in library)).definitions
+    return {
+        name: execute([(name, 0.0, 0.0, 0.0, 1.0)], definitions).drawing
+        for name, definition in definitions.items()
+        if _is_figure(definition)
+    }
+
+
+def _is_figure(definition: Definition) -> bool:
+    match definition.body:
+        case (*placement, ("scale", "size", *_)):
+            return tuple(placement) == _PLACEMENT and definition.parameters == PARAMETERS
+    return False

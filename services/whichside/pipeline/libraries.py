@@ -1,0 +1,45 @@
+"""A library in a request: a list of functions, or the file that library learning makes."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from whichside.pipeline.operation import Model
+from whichside.pipeline.solving.replies import Function
+from whichside.v1 import synthesis_pb2
+from whichside.v1.common_pb2 import LibraryFunction
+
+MAX_FUNCTIONS = 200
+
+
+class LibraryFile(Model):
+    """A learned library. It takes the place of the shipped one."""
+
+    format_version: Literal[1]
+    functions: list[Function] = Field(max_length=MAX_FUNCTIONS)
+    weights: dict[str, Annotated[float, Field(gt=0, le=1)]] = {}
+    """The probability of each name."""
+    examples: dict[str, str] = {}
+    """A typical call of each function, for its picture."""
+
+
+LibraryField = Annotated[list[Function], Field(max_length=MAX_FUNCTIONS)] | LibraryFile
+
+
+def function_messages(library: Sequence[Function] | LibraryFile) -> list[LibraryFunction]:
+    functions = library.functions if isinstance(library, LibraryFile) else library
+    return [LibraryFunction(name=each.name, source=each.source) for each in functions]
+
+
+def synthesis_with(library: Sequence[Function] | LibraryFile) -> synthesis_pb2.SynthesizeRequest:
+    """A request with only its library set."""
+    if not isinstance(library, LibraryFile):
+        return synthesis_pb2.SynthesizeRequest(functions=function_messages(library))
+    message = synthesis_pb2.Library(
+        format_version=library.format_version,
+        functions=function_messages(library),
+        weights=library.weights,
+        examples=library.examples,
+    )
+    return synthesis_pb2.SynthesizeRequest(library=message)

@@ -1,0 +1,118 @@
+"""The procedures of synthesis.proto."""
+
+from collections.abc import Iterable, Iterator
+
+from whichside.common.call import Call
+from whichside.images.decoding import from_raster, to_raster
+from whichside.logo.drawing import Drawing
+from whichside.logo.fidelity import fidelity
+from whichside.logo.interpreter import run
+from whichside.logo.render import Gray, to_svg
+from whichside.logo.syntax import size
+from whichside.synthesis.ink.tracing import trace
+from whichside.synthesis.invention import Panel, recurring, with_figures
+from whichside.synthesis.library import Library, shipped_library
+from whichside.synthesis.pens.reading import read_patterned
+from whichside.synthesis.pictures import paint, picture
+from whichside.synthesis.recurrence import recurring_figures
+from whichside.synthesis.writing.programs import folded, source_of
+from whichside.v1 import synthesis_pb2 as pb
+from whichside.v1.common_pb2 import Progress, Raster
+
+
+def synthesize(request: pb.SynthesizeRequest, call: Call) -> pb.SynthesizeResponse:
+    has_own = request.HasField("library")
+    given = Library.from_message(request.library) if has_own else shipped_library()
+    library = given = given.extended(request.functions)
+    panels, rivals = [], []
+    for raster in request.panels:
+        call.check()
+        best, *others = readings(from_raster(raster), request.rivals)
+        panels.append(Panel(best))
+        rivals.append(others)
+    if request.invent:
+        loose = [] if request.only_called else recurring_figures([p.drawing for p in panels])
+        library = with_figures(library, [*recurring(panels), *loose])
+
+    response = pb.SynthesizeResponse()
+    shown = set() if request.only_called else library.definitions.keys() - given.definitions.keys()
+    needed = library.needed_by(shown)
+    for panel, others in zip(panels, rivals, strict=True):
+        call.check()
+        parts, *rival_parts = [each.write(library) for each in (panel, *map(Panel, others))]
+        needed |= library.needed_by([*parts, *map(tuple, rival_parts)])
+        actions = [folded(action) for part in parts for action in part]
+        response.programs.add(
+            source=source_of(parts),
+            tokens=size(actions),
+            bits=library.rewriter.bits(actions),
+            rivals=map(source_of, rival_parts),
+        )
+    for name, source in library.functions:
+        if name in needed:
+            response.library.add(name=name, source=source)
+    if request.redraw:
+        for raster, program in zip(request.panels, response.programs, strict=True):
+            call.check()
+            redraw = paint(
+                run(program.source, response.library).drawing, raster.width, raster.height
+            )
+            program.redraw.CopyFrom(to_raster(redraw))
+            program.fidelity = fidelity(from_raster(raster), redraw)
+        response.MergeFrom(pb.SynthesizeResponse(pictures=_pictures(needed, library)))
+    return response
+
+
+def readings(gray: Gray, rivals: int = 0) -> list[Drawing]:
+    """The likeliest reading of the ink, then up to `rivals` others."""
+    patterned = read_patterned(gray)
+    if patterned is None:
+        return trace(gray)[: rivals + 1]
+    return [patterned, *(trace(gray)[:rivals] if rivals else ())]
+
+
+def _pictures(names: Iterable[str], library: Library) -> dict[str, Raster]:
+    found = ((name, picture(name, library)) for name in names)
+    return {name: to_raster(gray) for name, gray in found if gray is not None}
+
+
+def render(request: pb.RenderRequest, call: Call) -> pb.RenderResponse:
+    drawing = run(request.source, shipped_library().extended(request.library).functions).drawing
+    return pb.RenderResponse(
+        image=to_raster(paint(drawing, request.width, request.height)),
+        svg=to_svg(drawing, request.width, request.height) if request.svg else "",
+    )
+
+
+def learn_library(request: pb.LearnLibraryRequest, call: Call) -> Iterator[pb.LearnLibraryResponse]:
+    from whichside.synthesis.sleep.learning import ROUNDS, learn, tokens_with
+
+    def progress(stage: str, done: int, total: int) -> pb.LearnLibraryResponse:
+        call.check()
+        return pb.LearnLibraryResponse(progress=Progress(stage=stage, done=done, total=total))
+
+    panels: list[Panel] = []
+    for raster in request.panels:
+        if len(panels) % 20 == 0:
+            yield progress("drawing", len(panels), len(request.panels))
+        panels.append(Panel(readings(from_raster(raster))[0]))
+    library = Library()
+    yield progress("compressing", 0, ROUNDS)
+    for done, library in enumerate(learn(panels, call), 1):  # noqa: B007
+        yield progress("compressing", done, ROUNDS)
+    learned = pb.LearnedLibrary(
+        library=library.to_message(),
+        pictures=_pictures(library.definitions, library),
+        tokens_before=sum(tokens_with(panel, Library()) for panel in panels),
+        tokens_after=sum(tokens_with(panel, library) for panel in panels),
+    )
+    yield pb.LearnLibraryResponse(learned=learned)
+
+
+def warm_up() -> None:
+    """Compiles the kernels, on a solid and an outline that recur."""
+    source = (
+        "(fill (arc 9 360)) (pen_up) (goto 15 -30) (pen_down) (forward 25) (goto 20 20) (arc 5 200)"
+    )
+    panel = to_raster(paint(run(source).drawing, 100, 100))
+    synthesize(pb.SynthesizeRequest(panels=[panel] * 3, invent=True), Call())

@@ -1,0 +1,1 @@
+"""Sleep: compresses programs into a library."""

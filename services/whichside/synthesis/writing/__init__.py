@@ -1,0 +1,1 @@
+"""Wake: turns strokes into the most probable program that draws them."""

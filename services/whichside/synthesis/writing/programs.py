@@ -1,0 +1,40 @@
+"""Chooses among each part's rival sketches, and joins the winners into a program."""
+
+from collections.abc import Iterable
+
+from whichside.logo.syntax import Form, Term, show_lines
+from whichside.synthesis.writing.rewriting import Rewriter
+from whichside.synthesis.writing.sketches import Sketch
+from whichside.synthesis.writing.steps import Actions
+
+
+def write(sketches: Iterable[Sketch], rewriter: Rewriter) -> list[Actions]:
+    """The most probable actions for each part, with the widths and colours that it needs."""
+    parts: list[Actions] = []
+    width = 1.0
+    for strokes, rivals in sketches:
+        actions = min(map(rewriter.rewrite, rivals), key=lambda written: written.bits).actions
+        if strokes[0].width != width:
+            width = strokes[0].width
+            parts.append((("width", width),))
+        parts.append((("white", *actions),) if strokes[0].colour == "white" else actions)
+    return parts
+
+
+def source_of(parts: Iterable[Actions]) -> str:
+    """Each part starts a line."""
+    return "\n".join(show_lines(map(folded, actions)) for actions in parts)
+
+
+def folded(form: Form) -> Form:
+    """With a circle's offset and a polygon's angle worked out, where that loses nothing."""
+    return tuple(map(_worked_out, form))
+
+
+def _worked_out(term: Term) -> Term:
+    match term:
+        case ("-", float() as first, float() as second):
+            return round(first - second, 4)
+        case ("/", int() as first, int() as second) if first % second == 0:
+            return first // second
+    return folded(term) if isinstance(term, tuple) else term

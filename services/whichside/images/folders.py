@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePath
@@ -78,6 +78,11 @@ def read_problem_file(data: bytes, name: str) -> ProblemFiles:
         raise InvalidInputError(f"{name} is a zip that cannot be read: {error}") from error
 
 
+def read_problem_tree(files: Mapping[str, bytes], name: str) -> ProblemFiles:
+    """A folder's files, by their paths."""
+    return _problem_in(_tree({path: partial(bytes, data) for path, data in files.items()}, name))
+
+
 def picture_paths(paths: Iterable[Path]) -> list[Path]:
     """The given files, and the pictures in the given folders."""
     found = []
@@ -147,14 +152,14 @@ def _side_in(folder: _Folder) -> list[bytes]:
     raise InvalidInputError(f"{folder.name} holds no images: each side needs at least one panel")
 
 
-def _is_stray(name: str) -> bool:
+def is_stray(name: str) -> bool:
     return name.startswith(".") or name in ("__MACOSX", "@eaDir")
 
 
 def _on_disk(path: Path) -> _Folder:
     folder = _Folder(str(path))
     for entry in path.iterdir():
-        if _is_stray(entry.name):
+        if is_stray(entry.name):
             continue
         if entry.is_dir():
             folder.folders[entry.name] = partial(_on_disk, entry)
@@ -170,18 +175,22 @@ def _in_zip(archive: zipfile.ZipFile, name: str) -> _Folder:
             f"{name} is too large a zip: the limits are {MAX_ZIP_ENTRIES} files and "
             f"{MAX_ZIP_BYTES // 2**20} MB unpacked"
         )
+    return _tree({entry.filename: partial(_unpack, archive, entry) for entry in entries}, name)
+
+
+def _tree(files: Mapping[str, Callable[[], bytes]], name: str) -> _Folder:
     root = _Folder(name)
-    for entry in entries:
-        path = entry.filename.replace("\\", "/")  # Windows PowerShell writes backslashes.
+    for given, read in files.items():
+        path = given.replace("\\", "/")  # Windows PowerShell writes backslashes.
         parts = PurePath(path.lstrip("/")).parts
-        if not parts or len(parts) > MAX_ZIP_DEPTH or any(map(_is_stray, parts)):
+        if not parts or len(parts) > MAX_ZIP_DEPTH or any(map(is_stray, parts)):
             continue
         folder = root
         for part in parts if path.endswith("/") else parts[:-1]:
             new = partial(_Folder, f"{folder.name}/{part}", {}, {})
             folder = folder.folders.setdefault(part, new)()
         if not path.endswith("/"):
-            folder.files[parts[-1]] = partial(_unpack, archive, entry)
+            folder.files[parts[-1]] = read
     return root
 
 

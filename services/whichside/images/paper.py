@@ -9,6 +9,8 @@ from whichside.images.decoding import Gray
 _WHITE_ENOUGH = 245
 _BLACK_ENOUGH = 80
 _FAINTEST_INK = 18
+_COARSEST_GRAIN = 30
+"""Noise above this is no longer the paper's: it is the drawing."""
 _SURVEY_SIDE = 40
 
 
@@ -26,6 +28,8 @@ def even_out(panel: Gray) -> Gray:
     level = panel if light is None else np.asarray(cv2.divide(panel, light, scale=255), np.uint8)
     counts = cv2.calcHist([level], [0], None, [256], [0, 256]).ravel()
     grain = _grain(level)
+    if grain > _COARSEST_GRAIN:
+        return panel
     marked = counts[: max(1, int(255 - _FAINTEST_INK - 4 * grain))]
     if marked.sum() < 3:
         return np.full_like(panel, 255)
@@ -72,8 +76,14 @@ def _quadratic_terms() -> NDArray[np.float64]:
 
 
 def erase_specks(panel: Gray, largest_area: float) -> Gray:
-    _, labels, stats, _ = cv2.connectedComponentsWithStats((panel < 160).astype(np.uint8))
+    """Erases scattered dots. Dots that crowd together are stippling, and stay."""
+    _, labels, stats, centres = cv2.connectedComponentsWithStats((panel < 160).astype(np.uint8))
     is_speck = stats[:, cv2.CC_STAT_AREA] <= largest_area
+    x, y = np.nan_to_num(centres).astype(int).T
+    dots = np.zeros(panel.shape, np.float32)
+    dots[y[is_speck], x[is_speck]] = 1
+    crowd = cv2.boxFilter(dots, -1, (len(panel) // 8 | 1,) * 2, normalize=False)
+    is_speck &= crowd[y, x] < 4.5
     return erase(panel, is_speck[labels], kept=(labels > 0) & ~is_speck[labels])
 
 

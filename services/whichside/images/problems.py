@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 
-from whichside.common.errors import InvalidInputError
+from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.images.decoding import Gray, decode, decode_each
 from whichside.images.folders import read_problem_file
 from whichside.images.frames import without_frame
 from whichside.images.paper import shrink
 from whichside.images.sheets import split_sheet
+
+MAX_PANELS = 1000
+"""In one list. An operation may allow fewer."""
 
 MAX_PANEL_SIDE = 2048
 """A larger panel is scaled down to this."""
@@ -17,6 +20,8 @@ MAX_LIST_PIXELS = 256_000_000
 
 
 def read_panels(images: Sequence[bytes], field: str) -> list[Gray]:
+    if len(images) > MAX_PANELS:
+        raise LimitExceededError(f"{field} has {len(images)} panels: the limit is {MAX_PANELS}")
     pictures = decode_each(images, field, MAX_LIST_PIXELS)
     return [without_frame(shrink(gray, MAX_PANEL_SIDE)) for gray in pictures]
 
@@ -30,7 +35,9 @@ def read_sides(
             raise InvalidInputError("send either sheet, or left and right, but not both")
         files = read_problem_file(sheet, "sheet")
         if files.sheet is not None:
-            return split_sheet(decode(files.sheet, "sheet"))
+            sides = split_sheet(decode(files.sheet, "sheet"))
+            first, second = ([shrink(panel, MAX_PANEL_SIDE) for panel in side] for side in sides)
+            return first, second
         left, right = files.left, files.right
     if not left and not right:
         raise InvalidInputError("left and right are empty: send their panels, or a sheet")

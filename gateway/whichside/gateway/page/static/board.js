@@ -1,0 +1,47 @@
+// Shows the panels of each list (left, right, queries) with the buttons that change them.
+
+import { button, element, find, png } from "./dom.js";
+
+const NAMES = { left: "left", right: "right", queries: "new" };
+const MOVES = { left: ["right"], right: ["left"], queries: ["left", "right"] };
+const ARROWS = { left: "←", right: "→" };
+
+export const LISTS = Object.keys(NAMES);
+
+/** `explained` holds the highlighted panels of the last solve, if that was of this puzzle. */
+export function showBoard(puzzle, actions, explained) {
+  const focused = document.activeElement.closest("[data-list]");
+  const label = document.activeElement.getAttribute("aria-label");
+  for (const list of LISTS) {
+    const tiles = puzzle[list].map((image, index) => {
+      const figure = explained?.querySelector(`[data-panel="${list}[${index}]"]`);
+      return tile(list, index, figure ?? plain(image, list, index), actions);
+    });
+    find(`[data-list=${list}] > div`).replaceChildren(...tiles, adder(list, actions));
+  }
+  // Rebuilding must not throw a keyboard user back to the top of the page.
+  if (focused) (find(`[aria-label="${label}"]`, focused) ?? find(".adder button", focused)).focus({ preventScroll: true });
+}
+
+const plain = (image, list, index) =>
+  element("figure", { class: "ws-panel" }, png(image, `Panel ${NAMES[list]} ${index + 1}`));
+
+function tile(list, index, figure, { move }) {
+  const name = `${NAMES[list]} ${index + 1}`;
+  const tool = (sign, label, to) => button(sign, () => move(list, index, to), { "aria-label": label, title: label });
+  const tools = [
+    ...MOVES[list].map((side) => tool(ARROWS[side], `Move ${name} to the ${side}`, side)),
+    tool("×", `Remove ${name}`, null),
+  ];
+  return element("div", { class: "tile", tabindex: -1 }, figure, element("div", { class: "tile-tools" }, ...tools));
+}
+
+function adder(list, { draw, pick }) {
+  const title = `Draw a ${NAMES[list]} panel`;
+  return element(
+    "div",
+    { class: "adder" },
+    button("Draw", () => draw(list, title), { "aria-label": title }),
+    button("Add files", () => pick(list), { "aria-label": `Add files as ${NAMES[list]} panels` }),
+  );
+}

@@ -1,0 +1,150 @@
+// The puzzle tab: holds the panels, and solves them.
+
+import { Activity } from "./activity.js";
+import { call } from "./api.js";
+import { LISTS, showBoard } from "./board.js";
+import { button, element, find, png } from "./dom.js";
+import { dataUrl, droppedFiles, named, pickFiles } from "./files.js";
+import { draw } from "./pad.js";
+import { clearResult, showResult } from "./result.js";
+
+const EMPTY = { left: [], right: [], queries: [] };
+const PICTURES = "image/*,.tif,.tiff";
+
+const tab = find("#puzzle");
+const activity = new Activity(find("#puzzle-status"));
+const past = [];
+let puzzle = EMPTY;
+let followsEdits = false; // After a first solve, each change is solved at once.
+
+const isSolvable = () => puzzle.left.length > 0 && puzzle.right.length > 0;
+
+function change(next) {
+  past.push(puzzle);
+  show({ ...EMPTY, ...next });
+}
+
+function show(next) {
+  puzzle = next;
+  activity.stop();
+  showBoard(puzzle, actions);
+  tab.classList.add("stale");
+  for (const stale of tab.querySelectorAll(".result")) stale.inert = true;
+  find("#solve").disabled = !isSolvable();
+  find("#queries").hidden = !isSolvable() && !puzzle.queries.length;
+  find("#undo").disabled = !past.length;
+  find("#clear").disabled = !LISTS.some((list) => puzzle[list].length);
+  if (!isSolvable()) {
+    followsEdits = false;
+    clearResult();
+  }
+  if (followsEdits) solve();
+}
+
+function open(next) {
+  followsEdits = true;
+  clearResult();
+  change(next);
+}
+
+function add(list, images) {
+  followsEdits ||= list === "queries";
+  change({ ...puzzle, [list]: [...puzzle[list], ...images] });
+}
+
+async function solve() {
+  followsEdits = true;
+  const solved = await activity.run(async ({ job, post }) => {
+    const reply = await job("solve", { ...puzzle, include: ["programs", "panels", "diagrams"] });
+    return { reply, html: await (await post("v1/report", reply)).text() };
+  });
+  if (!solved) return;
+  const explanation = new DOMParser().parseFromString(solved.html, "text/html");
+  showBoard(puzzle, actions, explanation);
+  showResult(solved.reply, explanation, { like: [...puzzle.left, ...puzzle.right], add, open });
+  tab.classList.remove("stale");
+  for (const fresh of tab.querySelectorAll(".result")) fresh.inert = false;
+  find("#verdict").scrollIntoView({ block: "nearest" });
+}
+
+const cut = (request) =>
+  activity.run(async ({ post }) => (await post("v1/panels", await request())).json());
+
+async function addFiles(list, files) {
+  const panels = await cut(async () => ({ queries: await Promise.all(files.map(dataUrl)) }));
+  if (panels) add(list, panels.queries);
+}
+
+async function openFiles(files) {
+  if (files.length > 1 && !files.some(({ path }) => path.includes("/"))) {
+    activity.fail("Those look like single panels. Drop or add them on the side where they belong.");
+    return;
+  }
+  const panels = await cut(async () => {
+    const urls = await Promise.all(files.map(dataUrl));
+    if (files.length === 1) return { sheet: urls[0] };
+    return { files: Object.fromEntries(files.map(({ path }, index) => [path, urls[index]])) };
+  });
+  if (panels) open(panels);
+}
+
+/** Files that land on a list are its panels. Anywhere else, or as a zip, they are a whole puzzle. */
+async function receive(target, files) {
+  if (!files.length) return;
+  const list = target.closest?.("[data-list]")?.dataset.list;
+  const isWhole = files[0].path.endsWith(".zip") || new Set(files.map(folderOf)).size > 1;
+  await (list && !isWhole ? addFiles(list, files) : openFiles(files));
+}
+
+const folderOf = ({ path }) => path.slice(0, path.lastIndexOf("/") + 1);
+
+const actions = {
+  async draw(list, title) {
+    const image = await draw(title);
+    if (image) add(list, [image]);
+  },
+  pick: async (list) => addFiles(list, await pickFiles(PICTURES)),
+  move(list, index, to) {
+    const moved = to && { [to]: [...puzzle[to], puzzle[list][index]] };
+    change({ ...puzzle, [list]: puzzle[list].toSpliced(index, 1), ...moved });
+  },
+};
+
+function markDropTarget(target) {
+  find(".dropping")?.classList.remove("dropping");
+  target?.classList.add("dropping");
+}
+
+document.ondragover = (event) => {
+  if (tab.hidden) return;
+  event.preventDefault();
+  markDropTarget(event.target.closest?.("[data-list]") ?? find("#open"));
+};
+document.ondragleave = () => markDropTarget(null);
+document.ondrop = async (event) => {
+  if (tab.hidden) return;
+  event.preventDefault();
+  markDropTarget(null);
+  receive(event.target, await droppedFiles(event.dataTransfer));
+};
+document.onpaste = (event) => {
+  const target = find("[data-list]:hover") ?? document.activeElement;
+  if (!tab.hidden) receive(target, named(event.clipboardData.files));
+};
+
+find("#open").onclick = async () => openFiles(await pickFiles(`${PICTURES},.zip`));
+find("#solve").onclick = solve;
+find("#undo").onclick = () => show(past.pop());
+find("#clear").onclick = () => change(EMPTY);
+show(EMPTY);
+
+function exampleButton({ name, left, right }) {
+  const choice = button(png(left[0], ""), () => open({ left, right }));
+  choice.append(png(right[0], ""), element("span", {}, name));
+  return choice;
+}
+
+call("page/examples")
+  .then((response) => response.json())
+  .then((examples) => find("#examples").append(...examples.map(exampleButton)))
+  .catch((error) => activity.fail(error.message));

@@ -1,0 +1,52 @@
+"""Shows the panels that a solve would see."""
+
+from pydantic import Field
+
+from whichside.images.decoding import Gray, encode_png
+from whichside.images.field import Image
+from whichside.images.folders import (
+    MAX_ZIP_ENTRIES,
+    ProblemFiles,
+    read_problem_file,
+    read_problem_tree,
+)
+from whichside.images.problems import MAX_PANELS, read_panels, read_sides
+from whichside.pipeline.context import Context
+from whichside.pipeline.operation import Model, Operation
+
+
+class PanelsRequest(Model):
+    sheet: Image | None = None
+    """A whole page, or a zip of a problem's folder."""
+    files: dict[str, Image] = Field(default={}, max_length=MAX_ZIP_ENTRIES)
+    """Instead of a sheet: the files of a problem's folder, by their paths."""
+    queries: list[Image] = Field(default=[], max_length=MAX_PANELS)
+    """Single panels."""
+
+
+class PanelsReply(Model):
+    left: list[Image]
+    right: list[Image]
+    queries: list[Image]
+
+
+def cut_panels(request: PanelsRequest, context: Context) -> PanelsReply:
+    """Cuts a sheet, a zip or a folder into PNG panels: no frames, white paper and black ink."""
+    left: list[Gray] = []
+    right: list[Gray] = []
+    files = ProblemFiles()
+    if request.sheet is not None:
+        files = read_problem_file(request.sheet, "sheet")
+    elif request.files:
+        files = read_problem_tree(request.files, "files")
+    if files.left or files.sheet is not None or not request.queries:
+        left, right = read_sides(files.left, files.right, files.sheet)
+    queries = read_panels([*files.queries.values(), *request.queries], "queries")
+    return PanelsReply(left=_pngs(left), right=_pngs(right), queries=_pngs(queries))
+
+
+def _pngs(panels: list[Gray]) -> list[bytes]:
+    return [encode_png(panel) for panel in panels]
+
+
+OPERATIONS = [Operation("panels", "/v1/panels", PanelsRequest, PanelsReply, cut_panels)]

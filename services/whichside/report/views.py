@@ -1,0 +1,78 @@
+"""Renders replies with the templates beside this file. Everything in them is escaped."""
+
+import base64
+import io
+from functools import cache
+from typing import Any
+
+import jinja2
+import PIL.Image
+from pydantic import BaseModel
+
+from whichside.pipeline.solving.replies import SolveReply
+
+
+def explanation(reply: SolveReply) -> str:
+    """The markup alone, for a page that loads explanation.css itself."""
+    return render("explanation.html", reply=reply)
+
+
+def report(reply: SolveReply, title: str) -> str:
+    """A whole document that needs no other file."""
+    return render("report.html", reply=reply, title=title)
+
+
+def fragment(model: BaseModel) -> str:
+    """Any request or reply, with its styles, for a notebook."""
+    return render("notebook.html", reply=model, is_solve=isinstance(model, SolveReply))
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("whichside.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "data_url": _data_url,
+        "image_size": _image_size,
+        "bits": lambda bits: f"{bits:.1f}".replace("-", "−"),
+        "percent": lambda share: f"{share:.0%}",
+        "panel_name": _panel_name,
+        "sentence": lambda text: text[:1].upper() + text[1:],
+    }
+    environment.tests |= {
+        "picture": _is_picture,
+        "model": lambda value: isinstance(value, BaseModel),
+    }
+    return environment
+
+
+def _is_picture(value: object) -> bool:
+    return isinstance(value, bytes) or (isinstance(value, str) and value.startswith("<svg"))
+
+
+def _data_url(picture: bytes | str) -> str:
+    """PNG bytes or SVG text. As an image, SVG can run no script."""
+    kind, content = (
+        ("png", picture) if isinstance(picture, bytes) else ("svg+xml", picture.encode())
+    )
+    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def _image_size(png: bytes) -> tuple[int, int]:
+    with PIL.Image.open(io.BytesIO(png), formats=["PNG"]) as image:
+        return image.size
+
+
+def _panel_name(field: str) -> str:
+    """People count from one: "left[0]" is "left 1"."""
+    side, _, index = field.removesuffix("]").partition("[")
+    return f"{side.replace('queries', 'new')} {int(index) + 1}" if index.isdecimal() else field

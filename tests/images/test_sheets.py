@@ -1,0 +1,217 @@
+import io
+from pathlib import Path
+
+import cv2
+import numpy as np
+import PIL.Image
+import pytest
+
+from whichside.common.errors import InvalidInputError
+from whichside.images.decoding import decode
+from whichside.images.folders import read_problem
+from whichside.images.frames import without_frame
+from whichside.images.sheets import split_sheet
+
+CLASSIC = Path(__file__).parents[3] / "shared/data/classic"
+
+
+def lay_out(panels, columns=4, rows=3, *, gap=12, middle=50, line=2, margin=20):
+    """A sheet of the panels, column by column, with `middle` more space between its halves."""
+    side = len(panels[0])
+    pitch = side + 2 * line + gap
+    size = (rows * pitch - gap + 2 * margin, columns * pitch - gap + middle + 2 * margin)
+    sheet = np.full(size, 255, np.uint8)
+    for index, panel in enumerate(panels[: columns * rows]):
+        column, row = divmod(index, rows)
+        x = margin + column * pitch + (middle if column >= columns // 2 else 0)
+        y = margin + row * pitch
+        sheet[y : y + side + 2 * line, x : x + side + 2 * line] = np.pad(panel, line)
+    return sheet
+
+
+def enlarged(sheet, scale=3.3):
+    return cv2.resize(sheet, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
+
+
+def padded(sheet, widths=60):
+    return np.pad(sheet, widths, constant_values=255)
+
+
+def faded(sheet):
+    noise = np.random.default_rng(0).normal(0, 3, sheet.shape)
+    return (sheet / 255 * 65 + 160 + noise).astype(np.uint8)
+
+
+def skewed(sheet, degrees):
+    page = PIL.Image.fromarray(sheet)
+    return np.array(page.rotate(degrees, PIL.Image.Resampling.BICUBIC, expand=True, fillcolor=255))
+
+
+def specked(sheet):
+    return np.where(np.random.default_rng(0).random(sheet.shape) < 0.002, 0, sheet)
+
+
+def titled(sheet):
+    page = padded(sheet, ((90, 40), (10, 10)))
+    cv2.putText(page, "BP no. 8: Odd Boxes", (30, 60), cv2.FONT_HERSHEY_SIMPLEX, 1.3, 0, 3)
+    return page
+
+
+def boxed(sheet):
+    return padded(np.pad(padded(sheet, 8), 3), 15)
+
+
+def scratched(sheet):
+    page = sheet.copy()
+    page[len(page) // 5] = 255
+    return page
+
+
+def as_jpeg(sheet, quality=50):
+    file = io.BytesIO()
+    PIL.Image.fromarray(sheet).save(file, "JPEG", quality=quality)
+    return decode(file.getvalue(), "sheet")
+
+
+def photographed(sheet):
+    """At an angle on a dark table, lit from one side, blurred and noisy."""
+    page = enlarged(padded(sheet, 30), 2.5)
+    height, width = page.shape
+    flat = np.float32([[0, 0], [1, 0], [1, 1], [0, 1]]) * np.float32([width, height])
+    seen = np.float32([[0.13, 0.09], [0.9, 0.13], [0.97, 0.93], [0.04, 0.9]])
+    view = cv2.getPerspectiveTransform(flat, seen * np.float32([width, height]))
+    photo = cv2.warpPerspective(page * 0.85 + 30, view, (width, height), borderValue=70)
+    light = np.linspace(0.95, 0.55, width) * np.linspace(1, 0.85, height)[:, None]
+    noise = np.random.default_rng(0).normal(0, 4, page.shape)
+    return as_jpeg((cv2.GaussianBlur(photo, (0, 0), 1) * light + noise).astype(np.uint8), 80)
+
+
+WEAR = {
+    "large scan": enlarged,
+    "odd scale": lambda sheet: enlarged(sheet, 1.37),
+    "wide margins": lambda sheet: padded(sheet, ((200, 500), (90, 130))),
+    "faded": faded,
+    "skewed": lambda sheet: skewed(sheet, 1.5),
+    "skewed far": lambda sheet: skewed(enlarged(sheet, 2), -7),
+    "faded and skewed": lambda sheet: faded(skewed(enlarged(sheet, 2), 2.5)),
+    "specked": specked,
+    "specked scan": lambda sheet: specked(enlarged(sheet, 2)),
+    "titled": titled,
+    "boxed": boxed,
+    "scratched": scratched,
+    "jpeg": as_jpeg,
+    "photographed": photographed,
+    "titled photograph": lambda sheet: photographed(titled(sheet)),
+}
+
+
+def assert_same(found, wanted):
+    assert len(found) == len(wanted)
+    for panel, clean in zip(found, wanted, strict=True):
+        np.testing.assert_array_equal(panel, clean)
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows", "layout"),
+    [
+        (4, 3, {}),
+        (4, 3, {"middle": 0}),
+        (4, 3, {"margin": 0, "line": 1}),
+        (4, 3, {"gap": -2, "middle": 0}),
+        (4, 3, {"gap": -2}),
+        (4, 3, {"gap": 45, "line": 7}),
+        (6, 2, {}),
+        (4, 2, {}),
+        (8, 4, {}),
+        (2, 3, {}),
+        (2, 1, {}),
+        (8, 1, {}),
+    ],
+)
+def test_a_clean_grid_gives_its_panels_exactly(panels, columns, rows, layout):
+    left, right = split_sheet(lay_out(panels, columns, rows, **layout))
+    half = columns * rows // 2
+    assert_same(left, panels[:half])
+    assert_same(right, panels[half : 2 * half])
+
+
+def test_the_wider_gap_parts_sides_of_different_sizes(panels):
+    left, right = split_sheet(lay_out(panels, 5, 2))
+    assert_same(left, panels[:4])
+    assert_same(right, panels[4:10])
+
+
+def test_a_side_may_lack_a_frame(panels):
+    left, right = split_sheet(lay_out(panels[:11]))
+    assert_same(left + right, panels[:11])
+    assert len(left) == 6
+
+
+def test_sides_may_be_stacked(panels):
+    top, bottom = split_sheet(lay_out(panels, 4, 3).T.copy())
+    by_columns = [0, 3, 1, 4, 2, 5]
+    assert_same(top, [panels[index].T for index in by_columns])
+    assert_same(bottom, [panels[6 + index].T for index in by_columns])
+
+
+def test_a_box_round_each_side_is_not_a_frame(panels):
+    halves = [boxed(lay_out(panels[start:], 2, 3, middle=0)) for start in (0, 6)]
+    left, right = split_sheet(np.hstack(halves))
+    assert_same(left + right, panels[:12])
+
+
+@pytest.mark.parametrize("wear", WEAR)
+def test_a_worn_sheet_gives_the_clean_panels(panels, likeness, wear):
+    left, right = split_sheet(WEAR[wear](lay_out(panels)))
+    assert (len(left), len(right)) == (6, 6)
+    assert min(map(likeness, left + right, panels)) > 0.97
+
+
+@pytest.mark.parametrize("first", [0, 2], ids=["mixed figures", "only squares"])
+def test_a_page_with_no_frames_is_refused(panels, first):
+    figures = (panels[first::3] * 2) if first else panels
+    with pytest.raises(InvalidInputError, match="sheet has no frames"):
+        split_sheet(lay_out(figures, line=0))
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 900), (300, 500)])
+@pytest.mark.parametrize("levels", [(255, 256), (0, 1), (0, 256)], ids=["white", "black", "noise"])
+def test_a_blank_or_noisy_page_is_refused(shape, levels):
+    page = np.random.default_rng(0).integers(*levels, shape).astype(np.uint8)
+    with pytest.raises(InvalidInputError, match="no frames"):
+        split_sheet(page)
+    assert without_frame(page).shape == shape
+
+
+def test_a_grid_with_no_middle_is_refused(panels):
+    with pytest.raises(InvalidInputError, match="3 × 3 frames"):
+        split_sheet(lay_out(panels, 3, 3, middle=0))
+
+
+@pytest.mark.parametrize(("line", "margin"), [(1, 0), (3, 0), (2, 6)])
+def test_a_lone_panel_loses_its_frame(panels, line, margin):
+    blank = np.full_like(panels[0], 255)
+    for panel in [*panels[:3], blank]:
+        np.testing.assert_array_equal(without_frame(padded(np.pad(panel, line), margin)), panel)
+
+
+@pytest.mark.parametrize("thickness", [2, -1], ids=["outline", "filled"])
+def test_a_large_square_is_a_figure(thickness):
+    panel = np.full((100, 100), 255, np.uint8)
+    inset = 14 if thickness > 0 else 3
+    cv2.rectangle(panel, (inset, inset), (99 - inset, 99 - inset), 0, thickness)
+    np.testing.assert_array_equal(without_frame(panel), panel)
+
+
+@pytest.mark.skipif(not CLASSIC.exists(), reason="needs the classic problems")
+def test_the_classic_sheets_give_their_published_panels(likeness):
+    for sheet in CLASSIC.glob("*/sheet.gif"):
+        files = read_problem(sheet.parent)
+        published = (files.left, files.right)
+        for found, side in zip(split_sheet(decode(sheet.read_bytes(), "")), published, strict=True):
+            assert len(found) == 6
+            for data in side:
+                clean = without_frame(decode(data, ""))
+                margin = (len(clean) - 98) // 2  # One problem's panels have a white border.
+                clean = clean[margin : margin + 98, margin : margin + 98]
+                assert max(likeness(panel, clean) for panel in found) > 0.97, sheet

@@ -24,13 +24,15 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1awhichside/v1/complog.proto\x12\x0cwhichside.v1\"@\n\x08MindRule\x12\x0c\n\x04\x63ost\x18\x01 \x01(\x01\x12\x12\n\nconditions\x18\x02 \x03(\t\x12\x12\n\nconclusion\x18\x03 \x01(\t\"J\n\tSituation\x12\r\n\x05goals\x18\x01 \x03(\t\x12\x19\n\x11\x65xtra_description\x18\x02 \x01(\x01\x12\x13\n\x0b\x65vent_costs\x18\x03 \x03(\x01\"j\n\x15RankSituationsRequest\x12$\n\x04mind\x18\x01 \x03(\x0b\x32\x16.whichside.v1.MindRule\x12+\n\nsituations\x18\x02 \x03(\x0b\x32\x17.whichside.v1.Situation\"|\n\x16RankSituationsResponse\x12\x1a\n\x12world_complexities\x18\x01 \x03(\x01\x12 \n\x18\x64\x65scription_complexities\x18\x02 \x03(\x01\x12\x13\n\x0b\x64ifferences\x18\x03 \x03(\x01\x12\x0f\n\x07ranking\x18\x04 \x03(\r2m\n\x0e\x43omplogService\x12[\n\x0eRankSituations\x12#.whichside.v1.RankSituationsRequest\x1a$.whichside.v1.RankSituationsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1awhichside/v1/complog.proto\x12\x0cwhichside.v1\"@\n\x08MindRule\x12\x0c\n\x04\x63ost\x18\x01 \x01(\x01\x12\x12\n\nconditions\x18\x02 \x03(\t\x12\x12\n\nconclusion\x18\x03 \x01(\t\"J\n\tSituation\x12\r\n\x05goals\x18\x01 \x03(\t\x12\x19\n\x11\x65xtra_description\x18\x02 \x01(\x01\x12\x13\n\x0b\x65vent_costs\x18\x03 \x03(\x01\"j\n\x15RankSituationsRequest\x12$\n\x04mind\x18\x01 \x03(\x0b\x32\x16.whichside.v1.MindRule\x12+\n\nsituations\x18\x02 \x03(\x0b\x32\x17.whichside.v1.Situation\"|\n\x16RankSituationsResponse\x12\x1a\n\x12world_complexities\x18\x01 \x03(\x01\x12 \n\x18\x64\x65scription_complexities\x18\x02 \x03(\x01\x12\x13\n\x0b\x64ifferences\x18\x03 \x03(\x01\x12\x0f\n\x07ranking\x18\x04 \x03(\r\"x\n\x0eProgramSetting\x12\x0f\n\x07program\x18\x01 \x01(\t\x12\x30\n\x0c\x61ugmentation\x18\x02 \x01(\x0e\x32\x1a.whichside.v1.Augmentation\x12\x10\n\x08\x65vidence\x18\x03 \x03(\t\x12\x11\n\ttimeout_s\x18\x04 \x01(\x01\"\x18\n\x07GoalSet\x12\r\n\x05goals\x18\x01 \x03(\t\")\n\x0bWitnessStep\x12\x0c\n\x04rule\x18\x01 \x01(\t\x12\x0c\n\x04\x63ost\x18\x02 \x01(\x01\"\xeb\x01\n\x07Witness\x12\x0e\n\x06status\x18\x01 \x01(\t\x12\x18\n\x0blower_bound\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x18\n\x0bupper_bound\x18\x03 \x01(\x01H\x01\x88\x01\x01\x12(\n\x05steps\x18\x04 \x03(\x0b\x32\x19.whichside.v1.WitnessStep\x12\x0f\n\x07methods\x18\x05 \x03(\t\x12\x0f\n\x07missing\x18\x06 \x03(\t\x12\x0e\n\x06reason\x18\x07 \x01(\t\x12\x14\n\x07picture\x18\x08 \x01(\tH\x02\x88\x01\x01\x42\x0e\n\x0c_lower_boundB\x0e\n\x0c_upper_boundB\n\n\x08_picture\"\x9c\x02\n\x0eSituationScore\x12\r\n\x05goals\x18\x01 \x03(\t\x12\r\n\x05\x65xact\x18\x02 \x01(\x08\x12\x1d\n\x10world_complexity\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12#\n\x16\x64\x65scription_complexity\x18\x04 \x01(\x01H\x01\x88\x01\x01\x12\x17\n\ndifference\x18\x05 \x01(\x01H\x02\x88\x01\x01\x12\x1b\n\x0eunexpectedness\x18\x06 \x01(\x01H\x03\x88\x01\x01\x12\x14\n\x07\x65x_ante\x18\x07 \x01(\x01H\x04\x88\x01\x01\x42\x13\n\x11_world_complexityB\x19\n\x17_description_complexityB\r\n\x0b_differenceB\x11\n\x0f_unexpectednessB\n\n\x08_ex_ante\"e\n\x13QueryProgramRequest\x12-\n\x07setting\x18\x01 \x01(\x0b\x32\x1c.whichside.v1.ProgramSetting\x12\r\n\x05goals\x18\x02 \x03(\t\x12\x10\n\x08pictures\x18\x03 \x01(\x08\"\xa0\x01\n\x14QueryProgramResponse\x12+\n\x05score\x18\x01 \x01(\x0b\x32\x1c.whichside.v1.SituationScore\x12\x10\n\x08\x65vidence\x18\x02 \x03(\t\x12$\n\x05world\x18\x03 \x01(\x0b\x32\x15.whichside.v1.Witness\x12#\n\x04mind\x18\x04 \x01(\x0b\x32\x15.whichside.v1.Witness\"n\n\x12RankQueriesRequest\x12-\n\x07setting\x18\x01 \x01(\x0b\x32\x1c.whichside.v1.ProgramSetting\x12)\n\nsituations\x18\x02 \x03(\x0b\x32\x15.whichside.v1.GoalSet\"D\n\x13RankQueriesResponse\x12-\n\x07ranking\x18\x01 \x03(\x0b\x32\x1c.whichside.v1.SituationScore\"[\n\rAbduceRequest\x12-\n\x07setting\x18\x01 \x01(\x0b\x32\x1c.whichside.v1.ProgramSetting\x12\r\n\x05goals\x18\x02 \x03(\t\x12\x0c\n\x04most\x18\x03 \x01(\r\"\xb2\x01\n\x11\x43\x61usalExplanation\x12\x0e\n\x06\x63\x61uses\x18\x01 \x03(\t\x12\r\n\x05prior\x18\x02 \x01(\x01\x12\x12\n\nlikelihood\x18\x03 \x01(\x01\x12\x18\n\x10world_complexity\x18\x04 \x01(\x01\x12\x17\n\ndifference\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12(\n\x05steps\x18\x06 \x03(\x0b\x32\x19.whichside.v1.WitnessStepB\r\n\x0b_difference\"\x99\x01\n\x0e\x41\x62\x64uceResponse\x12\x35\n\x0c\x65xplanations\x18\x01 \x03(\x0b\x32\x1f.whichside.v1.CausalExplanation\x12#\n\x16\x64\x65scription_complexity\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x08\x63omplete\x18\x03 \x01(\x08\x42\x19\n\x17_description_complexity\"W\n\x14\x44\x65scribeEventRequest\x12-\n\x07setting\x18\x01 \x01(\x0b\x32\x1c.whichside.v1.ProgramSetting\x12\x10\n\x08observed\x18\x02 \x01(\t\"\x81\x01\n\tTermScore\x12\x0c\n\x04term\x18\x01 \x01(\t\x12#\n\x16\x64\x65scription_complexity\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x17\n\ndifference\x18\x03 \x01(\x01H\x01\x88\x01\x01\x42\x19\n\x17_description_complexityB\r\n\x0b_difference\"\x94\x01\n\x15\x44\x65scribeEventResponse\x12\x11\n\x04\x62\x65st\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x1d\n\x10world_complexity\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12+\n\ncandidates\x18\x03 \x03(\x0b\x32\x17.whichside.v1.TermScoreB\x07\n\x05_bestB\x13\n\x11_world_complexity\"l\n\x0e\x44isjoinRequest\x12-\n\x07setting\x18\x01 \x01(\x0b\x32\x1c.whichside.v1.ProgramSetting\x12+\n\x0c\x61lternatives\x18\x02 \x03(\x0b\x32\x15.whichside.v1.GoalSet\"\xb2\x01\n\x0f\x44isjoinResponse\x12\x32\n\x0c\x61lternatives\x18\x01 \x03(\x0b\x32\x1c.whichside.v1.SituationScore\x12\x1d\n\x10world_complexity\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x16\n\taggregate\x18\x03 \x01(\x01H\x01\x88\x01\x01\x12\x11\n\texclusive\x18\x04 \x01(\x08\x42\x13\n\x11_world_complexityB\x0c\n\n_aggregate\"\x86\x01\n\rNegateRequest\x12-\n\x07setting\x18\x01 \x01(\x0b\x32\x1c.whichside.v1.ProgramSetting\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\r\n\x05\x61mong\x18\x03 \x03(\t\x12\x13\n\x0b\x63ostlier_by\x18\x04 \x01(\x01\x12\x12\n\ncheaper_by\x18\x05 \x01(\x01\"G\n\nRivalEvent\x12\x0c\n\x04goal\x18\x01 \x01(\t\x12\x18\n\x10world_complexity\x18\x02 \x01(\x01\x12\x11\n\taggregate\x18\x03 \x01(\x01\"\xbf\x01\n\x0eNegateResponse\x12\x1e\n\x11target_complexity\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x1d\n\x10world_complexity\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12.\n\x0c\x61lternatives\x18\x03 \x03(\x0b\x32\x18.whichside.v1.RivalEvent\x12\x13\n\x0bstop_reason\x18\x04 \x01(\tB\x14\n\x12_target_complexityB\x13\n\x11_world_complexity\"S\n\x0e\x41ugmentRequest\x12\x0f\n\x07program\x18\x01 \x01(\t\x12\x30\n\x0c\x61ugmentation\x18\x02 \x01(\x0e\x32\x1a.whichside.v1.Augmentation\"\"\n\x0f\x41ugmentResponse\x12\x0f\n\x07program\x18\x01 \x01(\t\"\'\n\x14ImportProblogRequest\x12\x0f\n\x07problog\x18\x01 \x01(\t\"(\n\x15ImportProblogResponse\x12\x0f\n\x07program\x18\x01 \x01(\t*^\n\x0c\x41ugmentation\x12\x1c\n\x18\x41UGMENTATION_UNSPECIFIED\x10\x00\x12\x15\n\x11\x41UGMENTATION_RACE\x10\x01\x12\x19\n\x15\x41UGMENTATION_CATALYST\x10\x02\x32\xe6\x05\n\x0e\x43omplogService\x12[\n\x0eRankSituations\x12#.whichside.v1.RankSituationsRequest\x1a$.whichside.v1.RankSituationsResponse\x12U\n\x0cQueryProgram\x12!.whichside.v1.QueryProgramRequest\x1a\".whichside.v1.QueryProgramResponse\x12R\n\x0bRankQueries\x12 .whichside.v1.RankQueriesRequest\x1a!.whichside.v1.RankQueriesResponse\x12\x43\n\x06\x41\x62\x64uce\x12\x1b.whichside.v1.AbduceRequest\x1a\x1c.whichside.v1.AbduceResponse\x12X\n\rDescribeEvent\x12\".whichside.v1.DescribeEventRequest\x1a#.whichside.v1.DescribeEventResponse\x12\x46\n\x07\x44isjoin\x12\x1c.whichside.v1.DisjoinRequest\x1a\x1d.whichside.v1.DisjoinResponse\x12\x43\n\x06Negate\x12\x1b.whichside.v1.NegateRequest\x1a\x1c.whichside.v1.NegateResponse\x12\x46\n\x07\x41ugment\x12\x1c.whichside.v1.AugmentRequest\x1a\x1d.whichside.v1.AugmentResponse\x12X\n\rImportProblog\x12\".whichside.v1.ImportProblogRequest\x1a#.whichside.v1.ImportProblogResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'whichside.v1.complog_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_AUGMENTATION']._serialized_start=3285
+  _globals['_AUGMENTATION']._serialized_end=3379
   _globals['_MINDRULE']._serialized_start=44
   _globals['_MINDRULE']._serialized_end=108
   _globals['_SITUATION']._serialized_start=110
@@ -39,6 +41,54 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RANKSITUATIONSREQUEST']._serialized_end=292
   _globals['_RANKSITUATIONSRESPONSE']._serialized_start=294
   _globals['_RANKSITUATIONSRESPONSE']._serialized_end=418
-  _globals['_COMPLOGSERVICE']._serialized_start=420
-  _globals['_COMPLOGSERVICE']._serialized_end=529
+  _globals['_PROGRAMSETTING']._serialized_start=420
+  _globals['_PROGRAMSETTING']._serialized_end=540
+  _globals['_GOALSET']._serialized_start=542
+  _globals['_GOALSET']._serialized_end=566
+  _globals['_WITNESSSTEP']._serialized_start=568
+  _globals['_WITNESSSTEP']._serialized_end=609
+  _globals['_WITNESS']._serialized_start=612
+  _globals['_WITNESS']._serialized_end=847
+  _globals['_SITUATIONSCORE']._serialized_start=850
+  _globals['_SITUATIONSCORE']._serialized_end=1134
+  _globals['_QUERYPROGRAMREQUEST']._serialized_start=1136
+  _globals['_QUERYPROGRAMREQUEST']._serialized_end=1237
+  _globals['_QUERYPROGRAMRESPONSE']._serialized_start=1240
+  _globals['_QUERYPROGRAMRESPONSE']._serialized_end=1400
+  _globals['_RANKQUERIESREQUEST']._serialized_start=1402
+  _globals['_RANKQUERIESREQUEST']._serialized_end=1512
+  _globals['_RANKQUERIESRESPONSE']._serialized_start=1514
+  _globals['_RANKQUERIESRESPONSE']._serialized_end=1582
+  _globals['_ABDUCEREQUEST']._serialized_start=1584
+  _globals['_ABDUCEREQUEST']._serialized_end=1675
+  _globals['_CAUSALEXPLANATION']._serialized_start=1678
+  _globals['_CAUSALEXPLANATION']._serialized_end=1856
+  _globals['_ABDUCERESPONSE']._serialized_start=1859
+  _globals['_ABDUCERESPONSE']._serialized_end=2012
+  _globals['_DESCRIBEEVENTREQUEST']._serialized_start=2014
+  _globals['_DESCRIBEEVENTREQUEST']._serialized_end=2101
+  _globals['_TERMSCORE']._serialized_start=2104
+  _globals['_TERMSCORE']._serialized_end=2233
+  _globals['_DESCRIBEEVENTRESPONSE']._serialized_start=2236
+  _globals['_DESCRIBEEVENTRESPONSE']._serialized_end=2384
+  _globals['_DISJOINREQUEST']._serialized_start=2386
+  _globals['_DISJOINREQUEST']._serialized_end=2494
+  _globals['_DISJOINRESPONSE']._serialized_start=2497
+  _globals['_DISJOINRESPONSE']._serialized_end=2675
+  _globals['_NEGATEREQUEST']._serialized_start=2678
+  _globals['_NEGATEREQUEST']._serialized_end=2812
+  _globals['_RIVALEVENT']._serialized_start=2814
+  _globals['_RIVALEVENT']._serialized_end=2885
+  _globals['_NEGATERESPONSE']._serialized_start=2888
+  _globals['_NEGATERESPONSE']._serialized_end=3079
+  _globals['_AUGMENTREQUEST']._serialized_start=3081
+  _globals['_AUGMENTREQUEST']._serialized_end=3164
+  _globals['_AUGMENTRESPONSE']._serialized_start=3166
+  _globals['_AUGMENTRESPONSE']._serialized_end=3200
+  _globals['_IMPORTPROBLOGREQUEST']._serialized_start=3202
+  _globals['_IMPORTPROBLOGREQUEST']._serialized_end=3241
+  _globals['_IMPORTPROBLOGRESPONSE']._serialized_start=3243
+  _globals['_IMPORTPROBLOGRESPONSE']._serialized_end=3283
+  _globals['_COMPLOGSERVICE']._serialized_start=3382
+  _globals['_COMPLOGSERVICE']._serialized_end=4124
 # @@protoc_insertion_point(module_scope)

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -17,6 +18,30 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _Augmentation:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _AugmentationEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Augmentation.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    AUGMENTATION_UNSPECIFIED: _Augmentation.ValueType  # 0
+    """The same as AUGMENTATION_RACE."""
+    AUGMENTATION_RACE: _Augmentation.ValueType  # 1
+    """`+a, +b => +c`"""
+    AUGMENTATION_CATALYST: _Augmentation.ValueType  # 2
+    """`: a, b => +c`"""
+
+class Augmentation(_Augmentation, metaclass=_AugmentationEnumTypeWrapper):
+    """How a world is derived from the rule `a, b -> c`."""
+
+AUGMENTATION_UNSPECIFIED: Augmentation.ValueType  # 0
+"""The same as AUGMENTATION_RACE."""
+AUGMENTATION_RACE: Augmentation.ValueType  # 1
+"""`+a, +b => +c`"""
+AUGMENTATION_CATALYST: Augmentation.ValueType  # 2
+"""`: a, b => +c`"""
+Global___Augmentation: _TypeAlias = Augmentation  # noqa: Y015
 
 @_typing.final
 class MindRule(_message.Message):
@@ -145,3 +170,759 @@ class RankSituationsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RankSituationsResponse: _TypeAlias = RankSituationsResponse  # noqa: Y015
+
+@_typing.final
+class ProgramSetting(_message.Message):
+    """A program, and the terms on which it is asked a question."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROGRAM_FIELD_NUMBER: _builtins.int
+    AUGMENTATION_FIELD_NUMBER: _builtins.int
+    EVIDENCE_FIELD_NUMBER: _builtins.int
+    TIMEOUT_S_FIELD_NUMBER: _builtins.int
+    program: _builtins.str
+    augmentation: Global___Augmentation.ValueType
+    timeout_s: _builtins.float
+    """Time for searching. Zero means the default."""
+    @_builtins.property
+    def evidence(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Goals that have been observed, besides the program's evidence(...). Complexities are then
+        conditional on them.
+        """
+
+    def __init__(
+        self,
+        *,
+        program: _builtins.str = ...,
+        augmentation: Global___Augmentation.ValueType = ...,
+        evidence: _abc.Iterable[_builtins.str] | None = ...,
+        timeout_s: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["augmentation", b"augmentation", "evidence", b"evidence", "program", b"program", "timeout_s", b"timeout_s"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ProgramSetting: _TypeAlias = ProgramSetting  # noqa: Y015
+
+@_typing.final
+class GoalSet(_message.Message):
+    """Goals that must all be met, such as `x`, `+x` or `#push`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GOALS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def goals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        goals: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["goals", b"goals"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GoalSet: _TypeAlias = GoalSet  # noqa: Y015
+
+@_typing.final
+class WitnessStep(_message.Message):
+    """A fact or a rule that is used, as program text."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RULE_FIELD_NUMBER: _builtins.int
+    COST_FIELD_NUMBER: _builtins.int
+    rule: _builtins.str
+    cost: _builtins.float
+    def __init__(
+        self,
+        *,
+        rule: _builtins.str = ...,
+        cost: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cost", b"cost", "rule", b"rule"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WitnessStep: _TypeAlias = WitnessStep  # noqa: Y015
+
+@_typing.final
+class Witness(_message.Message):
+    """How one model reaches the goals and the evidence."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STATUS_FIELD_NUMBER: _builtins.int
+    LOWER_BOUND_FIELD_NUMBER: _builtins.int
+    UPPER_BOUND_FIELD_NUMBER: _builtins.int
+    STEPS_FIELD_NUMBER: _builtins.int
+    METHODS_FIELD_NUMBER: _builtins.int
+    MISSING_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    PICTURE_FIELD_NUMBER: _builtins.int
+    status: _builtins.str
+    """"exact", "unreachable", or "bounded" if time or memory ran out."""
+    lower_bound: _builtins.float
+    """Unset if infinite."""
+    upper_bound: _builtins.float
+    reason: _builtins.str
+    picture: _builtins.str
+    """SVG, if asked for."""
+    @_builtins.property
+    def steps(self) -> _containers.RepeatedCompositeFieldContainer[Global___WitnessStep]:
+        """The derivation or the firing sequence that achieves the upper bound."""
+
+    @_builtins.property
+    def methods(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def missing(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """If unreachable: what nothing gives or what runs short, and a sentence that says so."""
+
+    def __init__(
+        self,
+        *,
+        status: _builtins.str = ...,
+        lower_bound: _builtins.float | None = ...,
+        upper_bound: _builtins.float | None = ...,
+        steps: _abc.Iterable[Global___WitnessStep] | None = ...,
+        methods: _abc.Iterable[_builtins.str] | None = ...,
+        missing: _abc.Iterable[_builtins.str] | None = ...,
+        reason: _builtins.str = ...,
+        picture: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_lower_bound", b"_lower_bound", "_picture", b"_picture", "_upper_bound", b"_upper_bound", "lower_bound", b"lower_bound", "picture", b"picture", "upper_bound", b"upper_bound"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_lower_bound", b"_lower_bound", "_picture", b"_picture", "_upper_bound", b"_upper_bound", "lower_bound", b"lower_bound", "methods", b"methods", "missing", b"missing", "picture", b"picture", "reason", b"reason", "status", b"status", "steps", b"steps", "upper_bound", b"upper_bound"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__lower_bound: _TypeAlias = _typing.Literal["lower_bound"]  # noqa: Y015
+    _WhichOneofArgType__lower_bound: _TypeAlias = _typing.Literal["_lower_bound", b"_lower_bound"]  # noqa: Y015
+    _WhichOneofReturnType__picture: _TypeAlias = _typing.Literal["picture"]  # noqa: Y015
+    _WhichOneofArgType__picture: _TypeAlias = _typing.Literal["_picture", b"_picture"]  # noqa: Y015
+    _WhichOneofReturnType__upper_bound: _TypeAlias = _typing.Literal["upper_bound"]  # noqa: Y015
+    _WhichOneofArgType__upper_bound: _TypeAlias = _typing.Literal["_upper_bound", b"_upper_bound"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__lower_bound) -> _WhichOneofReturnType__lower_bound | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__picture) -> _WhichOneofReturnType__picture | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__upper_bound) -> _WhichOneofReturnType__upper_bound | None: ...
+
+Global___Witness: _TypeAlias = Witness  # noqa: Y015
+
+@_typing.final
+class SituationScore(_message.Message):
+    """A value is unset if it is infinite or, unless `exact`, unknown."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GOALS_FIELD_NUMBER: _builtins.int
+    EXACT_FIELD_NUMBER: _builtins.int
+    WORLD_COMPLEXITY_FIELD_NUMBER: _builtins.int
+    DESCRIPTION_COMPLEXITY_FIELD_NUMBER: _builtins.int
+    DIFFERENCE_FIELD_NUMBER: _builtins.int
+    UNEXPECTEDNESS_FIELD_NUMBER: _builtins.int
+    EX_ANTE_FIELD_NUMBER: _builtins.int
+    exact: _builtins.bool
+    world_complexity: _builtins.float
+    description_complexity: _builtins.float
+    difference: _builtins.float
+    """C_W - C_D."""
+    unexpectedness: _builtins.float
+    """The difference, clipped at zero."""
+    ex_ante: _builtins.float
+    """Unexpectedness + C_D."""
+    @_builtins.property
+    def goals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        goals: _abc.Iterable[_builtins.str] | None = ...,
+        exact: _builtins.bool = ...,
+        world_complexity: _builtins.float | None = ...,
+        description_complexity: _builtins.float | None = ...,
+        difference: _builtins.float | None = ...,
+        unexpectedness: _builtins.float | None = ...,
+        ex_ante: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_description_complexity", b"_description_complexity", "_difference", b"_difference", "_ex_ante", b"_ex_ante", "_unexpectedness", b"_unexpectedness", "_world_complexity", b"_world_complexity", "description_complexity", b"description_complexity", "difference", b"difference", "ex_ante", b"ex_ante", "unexpectedness", b"unexpectedness", "world_complexity", b"world_complexity"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_description_complexity", b"_description_complexity", "_difference", b"_difference", "_ex_ante", b"_ex_ante", "_unexpectedness", b"_unexpectedness", "_world_complexity", b"_world_complexity", "description_complexity", b"description_complexity", "difference", b"difference", "ex_ante", b"ex_ante", "exact", b"exact", "goals", b"goals", "unexpectedness", b"unexpectedness", "world_complexity", b"world_complexity"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__description_complexity: _TypeAlias = _typing.Literal["description_complexity"]  # noqa: Y015
+    _WhichOneofArgType__description_complexity: _TypeAlias = _typing.Literal["_description_complexity", b"_description_complexity"]  # noqa: Y015
+    _WhichOneofReturnType__difference: _TypeAlias = _typing.Literal["difference"]  # noqa: Y015
+    _WhichOneofArgType__difference: _TypeAlias = _typing.Literal["_difference", b"_difference"]  # noqa: Y015
+    _WhichOneofReturnType__ex_ante: _TypeAlias = _typing.Literal["ex_ante"]  # noqa: Y015
+    _WhichOneofArgType__ex_ante: _TypeAlias = _typing.Literal["_ex_ante", b"_ex_ante"]  # noqa: Y015
+    _WhichOneofReturnType__unexpectedness: _TypeAlias = _typing.Literal["unexpectedness"]  # noqa: Y015
+    _WhichOneofArgType__unexpectedness: _TypeAlias = _typing.Literal["_unexpectedness", b"_unexpectedness"]  # noqa: Y015
+    _WhichOneofReturnType__world_complexity: _TypeAlias = _typing.Literal["world_complexity"]  # noqa: Y015
+    _WhichOneofArgType__world_complexity: _TypeAlias = _typing.Literal["_world_complexity", b"_world_complexity"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__description_complexity) -> _WhichOneofReturnType__description_complexity | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__difference) -> _WhichOneofReturnType__difference | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ex_ante) -> _WhichOneofReturnType__ex_ante | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__unexpectedness) -> _WhichOneofReturnType__unexpectedness | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__world_complexity) -> _WhichOneofReturnType__world_complexity | None: ...
+
+Global___SituationScore: _TypeAlias = SituationScore  # noqa: Y015
+
+@_typing.final
+class QueryProgramRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SETTING_FIELD_NUMBER: _builtins.int
+    GOALS_FIELD_NUMBER: _builtins.int
+    PICTURES_FIELD_NUMBER: _builtins.int
+    pictures: _builtins.bool
+    @_builtins.property
+    def setting(self) -> Global___ProgramSetting: ...
+    @_builtins.property
+    def goals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """If empty, the goals of all the program's queries."""
+
+    def __init__(
+        self,
+        *,
+        setting: Global___ProgramSetting | None = ...,
+        goals: _abc.Iterable[_builtins.str] | None = ...,
+        pictures: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setting", b"setting"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["goals", b"goals", "pictures", b"pictures", "setting", b"setting"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___QueryProgramRequest: _TypeAlias = QueryProgramRequest  # noqa: Y015
+
+@_typing.final
+class QueryProgramResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCORE_FIELD_NUMBER: _builtins.int
+    EVIDENCE_FIELD_NUMBER: _builtins.int
+    WORLD_FIELD_NUMBER: _builtins.int
+    MIND_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def score(self) -> Global___SituationScore: ...
+    @_builtins.property
+    def evidence(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def world(self) -> Global___Witness: ...
+    @_builtins.property
+    def mind(self) -> Global___Witness: ...
+    def __init__(
+        self,
+        *,
+        score: Global___SituationScore | None = ...,
+        evidence: _abc.Iterable[_builtins.str] | None = ...,
+        world: Global___Witness | None = ...,
+        mind: Global___Witness | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["mind", b"mind", "score", b"score", "world", b"world"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["evidence", b"evidence", "mind", b"mind", "score", b"score", "world", b"world"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___QueryProgramResponse: _TypeAlias = QueryProgramResponse  # noqa: Y015
+
+@_typing.final
+class RankQueriesRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SETTING_FIELD_NUMBER: _builtins.int
+    SITUATIONS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def setting(self) -> Global___ProgramSetting: ...
+    @_builtins.property
+    def situations(self) -> _containers.RepeatedCompositeFieldContainer[Global___GoalSet]:
+        """If empty, one for each of the program's queries."""
+
+    def __init__(
+        self,
+        *,
+        setting: Global___ProgramSetting | None = ...,
+        situations: _abc.Iterable[Global___GoalSet] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setting", b"setting"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["setting", b"setting", "situations", b"situations"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RankQueriesRequest: _TypeAlias = RankQueriesRequest  # noqa: Y015
+
+@_typing.final
+class RankQueriesResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RANKING_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def ranking(self) -> _containers.RepeatedCompositeFieldContainer[Global___SituationScore]:
+        """Largest difference first."""
+
+    def __init__(
+        self,
+        *,
+        ranking: _abc.Iterable[Global___SituationScore] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ranking", b"ranking"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RankQueriesResponse: _TypeAlias = RankQueriesResponse  # noqa: Y015
+
+@_typing.final
+class AbduceRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SETTING_FIELD_NUMBER: _builtins.int
+    GOALS_FIELD_NUMBER: _builtins.int
+    MOST_FIELD_NUMBER: _builtins.int
+    most: _builtins.int
+    """How many explanations are wanted."""
+    @_builtins.property
+    def setting(self) -> Global___ProgramSetting: ...
+    @_builtins.property
+    def goals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """If empty, the goals of all the program's queries."""
+
+    def __init__(
+        self,
+        *,
+        setting: Global___ProgramSetting | None = ...,
+        goals: _abc.Iterable[_builtins.str] | None = ...,
+        most: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setting", b"setting"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["goals", b"goals", "most", b"most", "setting", b"setting"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AbduceRequest: _TypeAlias = AbduceRequest  # noqa: Y015
+
+@_typing.final
+class CausalExplanation(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAUSES_FIELD_NUMBER: _builtins.int
+    PRIOR_FIELD_NUMBER: _builtins.int
+    LIKELIHOOD_FIELD_NUMBER: _builtins.int
+    WORLD_COMPLEXITY_FIELD_NUMBER: _builtins.int
+    DIFFERENCE_FIELD_NUMBER: _builtins.int
+    STEPS_FIELD_NUMBER: _builtins.int
+    prior: _builtins.float
+    """The cost of those events."""
+    likelihood: _builtins.float
+    """The cost of going from them to the goals and the evidence."""
+    world_complexity: _builtins.float
+    """Prior + likelihood - C_W(evidence)."""
+    difference: _builtins.float
+    @_builtins.property
+    def causes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The spontaneous events that it assumes."""
+
+    @_builtins.property
+    def steps(self) -> _containers.RepeatedCompositeFieldContainer[Global___WitnessStep]: ...
+    def __init__(
+        self,
+        *,
+        causes: _abc.Iterable[_builtins.str] | None = ...,
+        prior: _builtins.float = ...,
+        likelihood: _builtins.float = ...,
+        world_complexity: _builtins.float = ...,
+        difference: _builtins.float | None = ...,
+        steps: _abc.Iterable[Global___WitnessStep] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_difference", b"_difference", "difference", b"difference"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_difference", b"_difference", "causes", b"causes", "difference", b"difference", "likelihood", b"likelihood", "prior", b"prior", "steps", b"steps", "world_complexity", b"world_complexity"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__difference: _TypeAlias = _typing.Literal["difference"]  # noqa: Y015
+    _WhichOneofArgType__difference: _TypeAlias = _typing.Literal["_difference", b"_difference"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__difference) -> _WhichOneofReturnType__difference | None: ...
+
+Global___CausalExplanation: _TypeAlias = CausalExplanation  # noqa: Y015
+
+@_typing.final
+class AbduceResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EXPLANATIONS_FIELD_NUMBER: _builtins.int
+    DESCRIPTION_COMPLEXITY_FIELD_NUMBER: _builtins.int
+    COMPLETE_FIELD_NUMBER: _builtins.int
+    description_complexity: _builtins.float
+    complete: _builtins.bool
+    """False if time ran out. Those listed are still exact, and the cheapest."""
+    @_builtins.property
+    def explanations(self) -> _containers.RepeatedCompositeFieldContainer[Global___CausalExplanation]: ...
+    def __init__(
+        self,
+        *,
+        explanations: _abc.Iterable[Global___CausalExplanation] | None = ...,
+        description_complexity: _builtins.float | None = ...,
+        complete: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_description_complexity", b"_description_complexity", "description_complexity", b"description_complexity"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_description_complexity", b"_description_complexity", "complete", b"complete", "description_complexity", b"description_complexity", "explanations", b"explanations"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__description_complexity: _TypeAlias = _typing.Literal["description_complexity"]  # noqa: Y015
+    _WhichOneofArgType__description_complexity: _TypeAlias = _typing.Literal["_description_complexity", b"_description_complexity"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__description_complexity) -> _WhichOneofReturnType__description_complexity | None: ...
+
+Global___AbduceResponse: _TypeAlias = AbduceResponse  # noqa: Y015
+
+@_typing.final
+class DescribeEventRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SETTING_FIELD_NUMBER: _builtins.int
+    OBSERVED_FIELD_NUMBER: _builtins.int
+    observed: _builtins.str
+    @_builtins.property
+    def setting(self) -> Global___ProgramSetting: ...
+    def __init__(
+        self,
+        *,
+        setting: Global___ProgramSetting | None = ...,
+        observed: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setting", b"setting"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["observed", b"observed", "setting", b"setting"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DescribeEventRequest: _TypeAlias = DescribeEventRequest  # noqa: Y015
+
+@_typing.final
+class TermScore(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TERM_FIELD_NUMBER: _builtins.int
+    DESCRIPTION_COMPLEXITY_FIELD_NUMBER: _builtins.int
+    DIFFERENCE_FIELD_NUMBER: _builtins.int
+    term: _builtins.str
+    description_complexity: _builtins.float
+    difference: _builtins.float
+    """C_W(observed) - C_D(term)."""
+    def __init__(
+        self,
+        *,
+        term: _builtins.str = ...,
+        description_complexity: _builtins.float | None = ...,
+        difference: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_description_complexity", b"_description_complexity", "_difference", b"_difference", "description_complexity", b"description_complexity", "difference", b"difference"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_description_complexity", b"_description_complexity", "_difference", b"_difference", "description_complexity", b"description_complexity", "difference", b"difference", "term", b"term"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__description_complexity: _TypeAlias = _typing.Literal["description_complexity"]  # noqa: Y015
+    _WhichOneofArgType__description_complexity: _TypeAlias = _typing.Literal["_description_complexity", b"_description_complexity"]  # noqa: Y015
+    _WhichOneofReturnType__difference: _TypeAlias = _typing.Literal["difference"]  # noqa: Y015
+    _WhichOneofArgType__difference: _TypeAlias = _typing.Literal["_difference", b"_difference"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__description_complexity) -> _WhichOneofReturnType__description_complexity | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__difference) -> _WhichOneofReturnType__difference | None: ...
+
+Global___TermScore: _TypeAlias = TermScore  # noqa: Y015
+
+@_typing.final
+class DescribeEventResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BEST_FIELD_NUMBER: _builtins.int
+    WORLD_COMPLEXITY_FIELD_NUMBER: _builtins.int
+    CANDIDATES_FIELD_NUMBER: _builtins.int
+    best: _builtins.str
+    """Unset if every difference is negative."""
+    world_complexity: _builtins.float
+    @_builtins.property
+    def candidates(self) -> _containers.RepeatedCompositeFieldContainer[Global___TermScore]:
+        """The observed term and its ancestors, nearest first."""
+
+    def __init__(
+        self,
+        *,
+        best: _builtins.str | None = ...,
+        world_complexity: _builtins.float | None = ...,
+        candidates: _abc.Iterable[Global___TermScore] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_best", b"_best", "_world_complexity", b"_world_complexity", "best", b"best", "world_complexity", b"world_complexity"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_best", b"_best", "_world_complexity", b"_world_complexity", "best", b"best", "candidates", b"candidates", "world_complexity", b"world_complexity"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__best: _TypeAlias = _typing.Literal["best"]  # noqa: Y015
+    _WhichOneofArgType__best: _TypeAlias = _typing.Literal["_best", b"_best"]  # noqa: Y015
+    _WhichOneofReturnType__world_complexity: _TypeAlias = _typing.Literal["world_complexity"]  # noqa: Y015
+    _WhichOneofArgType__world_complexity: _TypeAlias = _typing.Literal["_world_complexity", b"_world_complexity"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__best) -> _WhichOneofReturnType__best | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__world_complexity) -> _WhichOneofReturnType__world_complexity | None: ...
+
+Global___DescribeEventResponse: _TypeAlias = DescribeEventResponse  # noqa: Y015
+
+@_typing.final
+class DisjoinRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SETTING_FIELD_NUMBER: _builtins.int
+    ALTERNATIVES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def setting(self) -> Global___ProgramSetting: ...
+    @_builtins.property
+    def alternatives(self) -> _containers.RepeatedCompositeFieldContainer[Global___GoalSet]:
+        """If empty, one for each of the program's queries."""
+
+    def __init__(
+        self,
+        *,
+        setting: Global___ProgramSetting | None = ...,
+        alternatives: _abc.Iterable[Global___GoalSet] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setting", b"setting"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["alternatives", b"alternatives", "setting", b"setting"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DisjoinRequest: _TypeAlias = DisjoinRequest  # noqa: Y015
+
+@_typing.final
+class DisjoinResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ALTERNATIVES_FIELD_NUMBER: _builtins.int
+    WORLD_COMPLEXITY_FIELD_NUMBER: _builtins.int
+    AGGREGATE_FIELD_NUMBER: _builtins.int
+    EXCLUSIVE_FIELD_NUMBER: _builtins.int
+    world_complexity: _builtins.float
+    """That of the cheapest alternative."""
+    aggregate: _builtins.float
+    """-log2 of the sum of 2^-C_W."""
+    exclusive: _builtins.bool
+    """No two alternatives can both happen."""
+    @_builtins.property
+    def alternatives(self) -> _containers.RepeatedCompositeFieldContainer[Global___SituationScore]: ...
+    def __init__(
+        self,
+        *,
+        alternatives: _abc.Iterable[Global___SituationScore] | None = ...,
+        world_complexity: _builtins.float | None = ...,
+        aggregate: _builtins.float | None = ...,
+        exclusive: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_aggregate", b"_aggregate", "_world_complexity", b"_world_complexity", "aggregate", b"aggregate", "world_complexity", b"world_complexity"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_aggregate", b"_aggregate", "_world_complexity", b"_world_complexity", "aggregate", b"aggregate", "alternatives", b"alternatives", "exclusive", b"exclusive", "world_complexity", b"world_complexity"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__aggregate: _TypeAlias = _typing.Literal["aggregate"]  # noqa: Y015
+    _WhichOneofArgType__aggregate: _TypeAlias = _typing.Literal["_aggregate", b"_aggregate"]  # noqa: Y015
+    _WhichOneofReturnType__world_complexity: _TypeAlias = _typing.Literal["world_complexity"]  # noqa: Y015
+    _WhichOneofArgType__world_complexity: _TypeAlias = _typing.Literal["_world_complexity", b"_world_complexity"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__aggregate) -> _WhichOneofReturnType__aggregate | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__world_complexity) -> _WhichOneofReturnType__world_complexity | None: ...
+
+Global___DisjoinResponse: _TypeAlias = DisjoinResponse  # noqa: Y015
+
+@_typing.final
+class NegateRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SETTING_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    AMONG_FIELD_NUMBER: _builtins.int
+    COSTLIER_BY_FIELD_NUMBER: _builtins.int
+    CHEAPER_BY_FIELD_NUMBER: _builtins.int
+    target: _builtins.str
+    costlier_by: _builtins.float
+    """Stop at an alternative that costs this many bits more than the target."""
+    cheaper_by: _builtins.float
+    """Stop once the aggregate costs this many bits less than the target."""
+    @_builtins.property
+    def setting(self) -> Global___ProgramSetting: ...
+    @_builtins.property
+    def among(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """If empty, the events that race with the target."""
+
+    def __init__(
+        self,
+        *,
+        setting: Global___ProgramSetting | None = ...,
+        target: _builtins.str = ...,
+        among: _abc.Iterable[_builtins.str] | None = ...,
+        costlier_by: _builtins.float = ...,
+        cheaper_by: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setting", b"setting"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["among", b"among", "cheaper_by", b"cheaper_by", "costlier_by", b"costlier_by", "setting", b"setting", "target", b"target"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NegateRequest: _TypeAlias = NegateRequest  # noqa: Y015
+
+@_typing.final
+class RivalEvent(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GOAL_FIELD_NUMBER: _builtins.int
+    WORLD_COMPLEXITY_FIELD_NUMBER: _builtins.int
+    AGGREGATE_FIELD_NUMBER: _builtins.int
+    goal: _builtins.str
+    world_complexity: _builtins.float
+    aggregate: _builtins.float
+    """Of this alternative and the earlier ones."""
+    def __init__(
+        self,
+        *,
+        goal: _builtins.str = ...,
+        world_complexity: _builtins.float = ...,
+        aggregate: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aggregate", b"aggregate", "goal", b"goal", "world_complexity", b"world_complexity"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RivalEvent: _TypeAlias = RivalEvent  # noqa: Y015
+
+@_typing.final
+class NegateResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TARGET_COMPLEXITY_FIELD_NUMBER: _builtins.int
+    WORLD_COMPLEXITY_FIELD_NUMBER: _builtins.int
+    ALTERNATIVES_FIELD_NUMBER: _builtins.int
+    STOP_REASON_FIELD_NUMBER: _builtins.int
+    target_complexity: _builtins.float
+    world_complexity: _builtins.float
+    """The last aggregate."""
+    stop_reason: _builtins.str
+    """"costly_alternative", "cheap_aggregate" or "no_more_alternatives"."""
+    @_builtins.property
+    def alternatives(self) -> _containers.RepeatedCompositeFieldContainer[Global___RivalEvent]: ...
+    def __init__(
+        self,
+        *,
+        target_complexity: _builtins.float | None = ...,
+        world_complexity: _builtins.float | None = ...,
+        alternatives: _abc.Iterable[Global___RivalEvent] | None = ...,
+        stop_reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_target_complexity", b"_target_complexity", "_world_complexity", b"_world_complexity", "target_complexity", b"target_complexity", "world_complexity", b"world_complexity"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_target_complexity", b"_target_complexity", "_world_complexity", b"_world_complexity", "alternatives", b"alternatives", "stop_reason", b"stop_reason", "target_complexity", b"target_complexity", "world_complexity", b"world_complexity"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__target_complexity: _TypeAlias = _typing.Literal["target_complexity"]  # noqa: Y015
+    _WhichOneofArgType__target_complexity: _TypeAlias = _typing.Literal["_target_complexity", b"_target_complexity"]  # noqa: Y015
+    _WhichOneofReturnType__world_complexity: _TypeAlias = _typing.Literal["world_complexity"]  # noqa: Y015
+    _WhichOneofArgType__world_complexity: _TypeAlias = _typing.Literal["_world_complexity", b"_world_complexity"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__target_complexity) -> _WhichOneofReturnType__target_complexity | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__world_complexity) -> _WhichOneofReturnType__world_complexity | None: ...
+
+Global___NegateResponse: _TypeAlias = NegateResponse  # noqa: Y015
+
+@_typing.final
+class AugmentRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROGRAM_FIELD_NUMBER: _builtins.int
+    AUGMENTATION_FIELD_NUMBER: _builtins.int
+    program: _builtins.str
+    augmentation: Global___Augmentation.ValueType
+    def __init__(
+        self,
+        *,
+        program: _builtins.str = ...,
+        augmentation: Global___Augmentation.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["augmentation", b"augmentation", "program", b"program"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AugmentRequest: _TypeAlias = AugmentRequest  # noqa: Y015
+
+@_typing.final
+class AugmentResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROGRAM_FIELD_NUMBER: _builtins.int
+    program: _builtins.str
+    """Both models."""
+    def __init__(
+        self,
+        *,
+        program: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["program", b"program"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AugmentResponse: _TypeAlias = AugmentResponse  # noqa: Y015
+
+@_typing.final
+class ImportProblogRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROBLOG_FIELD_NUMBER: _builtins.int
+    problog: _builtins.str
+    def __init__(
+        self,
+        *,
+        problog: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["problog", b"problog"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ImportProblogRequest: _TypeAlias = ImportProblogRequest  # noqa: Y015
+
+@_typing.final
+class ImportProblogResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROGRAM_FIELD_NUMBER: _builtins.int
+    program: _builtins.str
+    def __init__(
+        self,
+        *,
+        program: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["program", b"program"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ImportProblogResponse: _TypeAlias = ImportProblogResponse  # noqa: Y015

@@ -59,7 +59,8 @@ def _encode(
         for index, rule in rules.items():
             body = [atoms[condition] for condition in rule.conditions]
             backend.add_rule([choices[index]], body, choice=True)
-            backend.add_rule([atoms[rule.conclusion]], [choices[index]])
+            for conclusion in rule.conclusions:
+                backend.add_rule([atoms[conclusion]], [choices[index]])
         for goal in goals:
             backend.add_rule([], [-atoms[goal]])
         # Rounding down keeps clingo's lower bounds true; the nudge absorbs binary fractions.

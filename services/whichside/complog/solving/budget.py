@@ -2,13 +2,13 @@
 
 import math
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from whichside.common.call import Call
-
-MAX_STATES = 2_000_000
+from whichside.complog.limits import MAX_STATES
+from whichside.complog.model import Rule
 
 
 class ExhaustedError(Exception):
@@ -23,11 +23,20 @@ class Budget:
     deadline: float = math.inf
     states: int = MAX_STATES
 
+    @property
+    def is_spent(self) -> bool:
+        return self.states < 0 or time.monotonic() >= self.deadline
+
     def spend(self, states: int = 0) -> None:
         self.call.check()
         self.states -= states
-        if self.states < 0 or time.monotonic() >= self.deadline:
+        if self.is_spent:
             raise ExhaustedError
+
+    def share(self, fraction: float = 1) -> "Budget":
+        """A budget with its own memory, and this fraction of the time that is left."""
+        now = time.monotonic()
+        return Budget(self.call, now + (self.deadline - now) * fraction)
 
 
 class Solution(NamedTuple):
@@ -44,6 +53,11 @@ class Solution(NamedTuple):
 
 
 UNREACHABLE = Solution(math.inf, math.inf)
+
+
+def optimal(steps: Sequence[int], rules: Sequence[Rule], method: str) -> Solution:
+    cost = math.fsum(rules[step].cost for step in steps)
+    return Solution(cost, cost, tuple(steps), (method,))
 
 
 def together(parts: Iterable[Solution]) -> Solution:

@@ -27,15 +27,15 @@ class Closure:
         frontier = sorted((rules[index].cost, index) for index in rules if not waiting[index])
         while frontier:
             cost, index = heapq.heappop(frontier)
-            concept = rules[index].conclusion
-            if concept in self.costs:
-                continue
-            self.costs[concept], self.reasons[concept] = cost, index
-            for user in users[concept]:
-                waiting[user] -= 1
-                if not waiting[user] and (rule := rules[user]).conclusion not in self.costs:
-                    needs = combine(map(self.costs.__getitem__, rule.conditions))
-                    heapq.heappush(frontier, (needs + rule.cost, user))
+            for concept in rules[index].conclusions:
+                if concept in self.costs:
+                    continue
+                self.costs[concept], self.reasons[concept] = cost, index
+                for user in users[concept]:
+                    waiting[user] -= 1
+                    if not waiting[user]:
+                        needs = combine(map(self.costs.__getitem__, rules[user].conditions))
+                        heapq.heappush(frontier, (needs + rules[user].cost, user))
 
     def derivation(self, goals: Sequence[str]) -> list[int]:
         """The rules behind the goals, each after those that give its conditions."""
@@ -44,4 +44,4 @@ class Closure:
             if concept in needed:
                 needed.update(self._rules[index].conditions)
                 steps.append(index)
-        return steps[::-1]
+        return list(dict.fromkeys(reversed(steps)))

@@ -2,9 +2,10 @@
 
 import heapq
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TypeVar
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
+from whichside.complog.model import Goals
 from whichside.complog.solving.budget import Budget
 
 # Where facts come from. It sorts first, so that a search stops as soon as it can.
@@ -13,7 +14,6 @@ ROOT = ""
 Edge = tuple[str, float, int]
 """A rule's source, cost and index."""
 Incoming = Mapping[str, Sequence[Edge]]
-Goal = TypeVar("Goal")
 
 
 class Ball:
@@ -52,28 +52,48 @@ class Ball:
         return rules, node
 
 
-def ancestors(nodes: Iterable[str], sources: Mapping[str, Iterable[str]]) -> set[str]:
-    """`nodes`, and all that they may depend on."""
-    found = set(nodes)
-    frontier = found
-    while frontier:
-        frontier = {source for node in frontier for source in sources.get(node, ())} - found
-        found |= frontier
-    return found
+class Graph:
+    """Which rules give each node, and what those rules depend on."""
+
+    def __init__(self) -> None:
+        self.incoming: dict[str, list[Edge]] = defaultdict(list)
+        self.irregular: set[str] = set()
+        """Nodes given by a rule that is more than an edge, so that path searches do not apply."""
+        self._scopes: dict[str, set[str]] = {}
+
+    def add_hub(self, rule: int, cost: float, sources: Sequence[str], ends: Iterable[str]) -> str:
+        """A rule with several sources or ends is a node of its own, so that it is paid once."""
+        hub = f"\0{rule}"
+        self.incoming[hub] = [(source, cost, rule) for source in sources or [ROOT]]
+        for end in ends:
+            self.incoming[end].append((hub, 0.0, rule))
+        return hub
+
+    def scope(self, node: str) -> set[str]:
+        """The node, and all that it may depend on."""
+        if node not in self._scopes:
+            found = frontier = {node}
+            incoming = self.incoming.get
+            while frontier:
+                frontier = {edge[0] for end in frontier for edge in incoming(end, ())} - found
+                found |= frontier
+            self._scopes[node] = found - {ROOT}
+        return self._scopes[node]
+
+    def rules_within(self, scope: set[str]) -> list[int]:
+        return sorted({edge[2] for node in scope for edge in self.incoming.get(node, ())})
 
 
-def independent_groups(
-    goals: Iterable[Goal], scope_of: Callable[[Goal], set[str]]
-) -> list[tuple[list[Goal], set[str]]]:
-    """Splits goals into groups, with their scopes, such that no two scopes overlap."""
-    groups: list[tuple[list[Goal], set[str]]] = []
-    for goal in goals:
-        members, scope = [goal], scope_of(goal)
-        apart = []
+def independent_groups(scopes: Mapping[str, set[str]]) -> list[tuple[Goals, set[str]]]:
+    """Splits goals into sorted groups, with their scopes, such that no two scopes overlap."""
+    groups: list[tuple[Goals, set[str]]] = []
+    for goal in sorted(scopes):
+        members: Goals = (goal,)
+        scope, apart = scopes[goal], []
         for group in groups:
             if scope.isdisjoint(group[1]):
                 apart.append(group)
             else:
-                members, scope = group[0] + members, scope | group[1]
+                members, scope = tuple(sorted(group[0] + members)), scope | group[1]
         groups = [*apart, (members, scope)]
     return groups

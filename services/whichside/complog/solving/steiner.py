@@ -3,10 +3,9 @@
 import math
 from collections.abc import Iterator
 
+from whichside.complog.model import Goals
 from whichside.complog.solving.budget import Budget
 from whichside.complog.solving.graph import ROOT, Ball, Incoming
-
-Goals = tuple[str, ...]
 
 
 class SteinerTrees:

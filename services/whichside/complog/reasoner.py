@@ -1,0 +1,161 @@
+"""A program made ready for questions.
+
+>>> answer = Reasoner("4 :: eagle. 12 :: #eagle.").query(["eagle"])
+>>> answer.world_complexity, answer.description_complexity, answer.unexpectedness
+(12.0, 4.0, 8.0)
+"""
+
+import math
+import time
+from collections.abc import Sequence
+from functools import cached_property
+
+from whichside.common.call import Call
+from whichside.common.errors import DeadlineError, InvalidInputError, LimitExceededError
+from whichside.complog import limits
+from whichside.complog.answers import Answer, Score, Step, Witness, bits, finite
+from whichside.complog.diagnosis import Diagnosis, diagnose
+from whichside.complog.language.augmentation import augment
+from whichside.complog.language.grounding import ground
+from whichside.complog.language.parser import limited, parse, parse_goals
+from whichside.complog.language.writing import write_rule
+from whichside.complog.model import Augmentation, Goals, Rule, concept_of
+from whichside.complog.picture import draw
+from whichside.complog.solving.budget import Budget, Solution
+from whichside.complog.solving.mind import Mind
+from whichside.complog.solving.world import World
+
+# Of a call's time, the part in which to search, so that bounds arrive before its deadline.
+_SEARCH_SHARE = 0.8
+
+
+class Reasoner:
+    """All of its questions share `timeout_s`, which starts once the program has been read."""
+
+    def __init__(
+        self,
+        text: str,
+        augmentation: Augmentation = "race",
+        evidence: Sequence[str] = (),
+        timeout_s: float = limits.DEFAULT_TIMEOUT_S,
+        call: Call | None = None,
+    ) -> None:
+        self.call = call or Call()
+        self.program = augment(parse(text, self.call), augmentation)
+        observed = parse_goals(evidence, "evidence", self.call)
+        self.evidence = limited(self.program.evidence + observed, "evidence")
+        mind, world = ground(self.program.mind, self.call), ground(self.program.world, self.call)
+        seconds = min(timeout_s, self.call.seconds_left * _SEARCH_SHARE)
+        self.budget = Budget(self.call, time.monotonic() + seconds)
+        self.mind = Mind(mind, self.budget.share(0.5))
+        self.world = World(world, self.budget.share())
+
+    def goals(self, texts: Sequence[str], field: str = "goals") -> Goals:
+        """The goals given or, if there are none, all those of the program's queries."""
+        goals = parse_goals(texts, field, self.call) or limited(
+            [goal for query in self.program.queries for goal in query], "program"
+        )
+        if not goals:
+            raise InvalidInputError(f"{field}: give a goal, or put query(…) in the program")
+        return goals
+
+    def situations(self, lists: Sequence[Sequence[str]], field: str) -> list[Goals]:
+        """The situations given or, if there are none, one for each of the program's queries."""
+        if len(lists or self.program.queries) > limits.MAX_SITUATIONS:
+            raise LimitExceededError(f"{field}: more than {limits.MAX_SITUATIONS:,}")
+        found = [self.goals(texts, f"{field}[{index}]") for index, texts in enumerate(lists)]
+        if not found and not self.program.queries:
+            raise InvalidInputError(f"{field}: give some, or put query(…) in the program")
+        return found or [limited(query, "program") for query in self.program.queries]
+
+    def cause(self, goals: Goals, world: World | None = None) -> Solution:
+        """C_W given the evidence, in the program's world or in one with fewer rules."""
+        return _beyond((world or self.world).solve(goals + self.evidence), self._evidence_cost)
+
+    def describe(self, goals: Goals) -> Solution:
+        """C_D, with what describes the evidence already paid for."""
+        known = self._known_concepts
+        return _beyond(self.mind.solve([*map(concept_of, goals), *known]), self.mind.solve(known))
+
+    def score(self, goals: Goals) -> Score:
+        return _score(goals, self.describe(goals), self.cause(goals))
+
+    def query(self, goals: Sequence[str] = (), pictures: bool = False) -> Answer:
+        asked = self.goals(goals)
+        concepts = tuple(map(concept_of, asked))
+        mind, world = self.describe(asked), self.cause(asked)
+        return Answer(
+            **vars(_score(asked, mind, world)),
+            evidence=list(self.evidence),
+            world=_witness(self.world, asked + self.evidence, world, pictures),
+            mind=_witness(self.mind, concepts, mind, pictures),
+        )
+
+    @cached_property
+    def _evidence_cost(self) -> Solution:
+        solution = self.world.solve(self.evidence)
+        if solution.lower == math.inf:
+            reason = diagnose(self.world, self.evidence).reason
+            raise InvalidInputError(f"evidence: it cannot happen in this world. {reason}")
+        return solution
+
+    @cached_property
+    def _known_concepts(self) -> list[str]:
+        concepts = map(concept_of, self.evidence)
+        return [concept for concept in concepts if self.mind.solve([concept]).upper < math.inf]
+
+
+def exactly(solution: Solution) -> float:
+    """For answers that cannot be given as bounds."""
+    if not solution.exact:
+        raise DeadlineError(
+            "timeout_s: the search ran out of time or memory; a query would still give bounds"
+        )
+    return bits(solution.upper)
+
+
+def steps_of(solution: Solution, rules: Sequence[Rule]) -> list[Step]:
+    written = {
+        step: Step(write_rule(rules[step]), rules[step].cost) for step in set(solution.steps)
+    }
+    steps = [written[step] for step in solution.steps]
+    if sum(len(step.rule) for step in steps) > limits.MAX_PROGRAM_CHARACTERS:
+        raise LimitExceededError(
+            f"program: the witness is longer than {limits.MAX_PROGRAM_CHARACTERS:,} characters"
+        )
+    return steps
+
+
+def _beyond(joint: Solution, given: Solution) -> Solution:
+    """The chain rule: C(goals | evidence) = C(goals, evidence) − C(evidence)."""
+    if joint.lower == math.inf:
+        return joint
+    lower, upper = max(0, joint.lower - given.upper), max(0, joint.upper - given.lower)
+    return joint._replace(lower=lower, upper=upper)
+
+
+def _score(goals: Goals, mind: Solution, world: Solution) -> Score:
+    caused, described = (finite(found.upper) if found.exact else None for found in (world, mind))
+    exact = world.exact and mind.exact
+    if caused is None or described is None:
+        return Score(list(goals), exact, caused, described, None, None, None)
+    difference = bits(caused - described)
+    surprise = max(0.0, difference)
+    return Score(
+        list(goals), exact, caused, described, difference, surprise, bits(surprise + described)
+    )
+
+
+def _witness(model: Mind | World, goals: Goals, solution: Solution, pictures: bool) -> Witness:
+    unreachable = solution.lower == math.inf
+    diagnosis = diagnose(model, goals) if unreachable else Diagnosis([], "")
+    return Witness(
+        status="unreachable" if unreachable else "exact" if solution.exact else "bounded",
+        lower_bound=finite(solution.lower),
+        upper_bound=finite(solution.upper),
+        steps=steps_of(solution, model.rules),
+        methods=sorted(set(solution.methods)),
+        missing=diagnosis.missing,
+        reason=diagnosis.reason,
+        picture=draw(model, goals, solution.steps) if pictures else None,
+    )

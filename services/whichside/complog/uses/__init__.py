@@ -1,0 +1,1 @@
+"""What the paper builds on the two complexities."""

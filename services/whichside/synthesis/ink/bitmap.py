@@ -14,7 +14,8 @@ Contour = NDArray[np.int32]
 
 SMALLEST_SIDE, LARGEST_SIDE = 294, 400
 MARGIN = 2
-FAINTEST_INK = 40
+FAINTEST_INK = 30
+SHARPENING = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,11 +56,37 @@ def find_ink(gray: Pixels) -> Bitmap:
     side = max(gray.shape)
     working = min(max(side, SMALLEST_SIDE), LARGEST_SIDE)
     height, width = (max(round(length * working / side), 1) for length in gray.shape)
-    darkest, paper, _, _ = cv2.minMaxLoc(gray)
-    if paper - darkest < FAINTEST_INK:
-        mask = np.full((height, width), darkest < 128, np.uint8)
+    method = cv2.INTER_CUBIC if working > side else cv2.INTER_AREA
+    if side > 2 * working:
+        # Averaging would fade a hairline away.
+        gray = cv2.erode(gray, np.ones((side // (2 * working) | 1,) * 2, np.uint8))
+    counts = cv2.calcHist([gray], [0], None, [256], [0, 256]).ravel()
+    levels = np.flatnonzero(counts)
+    resized = cv2.resize(gray, (width, height), interpolation=method)
+    scale = working / PANEL_UNITS
+    if len(levels) <= 4 and levels[-1] - levels[0] >= FAINTEST_INK:
+        mask = (resized < (levels[0] + levels[-1]) / 2).view(np.uint8)
     else:
-        method = cv2.INTER_CUBIC if working > side else cv2.INTER_AREA
-        resized = cv2.resize(gray, (width, height), interpolation=method)
-        mask = (resized < (darkest + paper) / 2).view(np.uint8)
-    return Bitmap(mask, working / PANEL_UNITS, complex(width - 1, height - 1) / 2).cropped()
+        mask = _ink_in_greys(resized, counts, scale)
+    return Bitmap(mask, scale, complex(width - 1, height - 1) / 2).cropped()
+
+
+def _ink_in_greys(gray: Pixels, counts: NDArray[np.float32], scale: float) -> Pixels:
+    """A line's edge is where it is half as dark as at its centre, however faint or blurred."""
+    below = counts.cumsum()
+    lightest = int(below.searchsorted(0.995 * below[-1]))
+    lowest_paper = max(lightest - FAINTEST_INK, 0)
+    paper = lowest_paper + int(counts[lowest_paper:].argmax())
+    marked = below[: max(paper - FAINTEST_INK, 0)]
+    if not len(marked) or not marked[-1]:
+        return np.full(gray.shape, paper < 100, np.uint8)
+    contrast = paper - int(marked.searchsorted(0.2 * marked[-1]))
+    left, top, width, height = cv2.boundingRect((gray < paper - 0.2 * contrast).view(np.uint8))
+    window = np.s_[max(top - 4, 0) : top + height + 4, max(left - 4, 0) : left + width + 4]
+    dark = cv2.subtract(np.full_like(gray[window], paper), gray[window])
+    blurred = cv2.GaussianBlur(dark, (0, 0), 0.7 * scale)
+    sharp = cv2.addWeighted(dark, 1 + SHARPENING, blurred, -SHARPENING, 0)
+    peaks = cv2.dilate(sharp, np.ones((int(2.5 * scale) | 1,) * 2, np.uint8))
+    mask = np.zeros(gray.shape, np.uint8)
+    mask[window] = sharp > peaks.clip(int(0.6 * contrast), contrast) // 2
+    return mask

@@ -12,11 +12,13 @@ from whichside.synthesis.ink.segmenting import ARCS, LINE_COST, LINES, MIXED, be
 STEP = 0.7
 NUMBER_COST = LINE_COST / 2
 NEVER_A_CORNER = math.radians(22)
-ALWAYS_A_CORNER = math.radians(80)
+CLEAR_CORNER = math.radians(36)
+ALWAYS_A_CORNER = math.radians(100)
 STRAIGHT_ON = math.radians(13)
 
 
 class Fit(NamedTuple):
+    curve: Curve
     chain: Chain
     cuts: Indices
     straight: Flags
@@ -39,6 +41,7 @@ def best_fit(curve: Curve, *, closed: bool) -> Fit:
         starts, straight = best_cuts(curve, STEP)
     best = _without_slight_corners(curve, *pieces(starts[LINES], straight[LINES]), closed)
     tried = set()
+    best = best._replace(cost=best.cost + _doubt_cost(best, closed))
     for style in (MIXED, ARCS):
         cuts, lines = pieces(starts[style], straight[style])
         key = cuts.tobytes() + lines.tobytes()
@@ -47,6 +50,13 @@ def best_fit(curve: Curve, *, closed: bool) -> Fit:
             fit = _with_smooth_joins(curve, cuts, lines, closed)
             best = fit if fit.cost < best.cost else best
     return best
+
+
+def _doubt_cost(polygon: Fit, closed: bool) -> float:
+    """Blunt corners between short sides are more likely a curve."""
+    corners = list(zip(polygon.cuts.tolist(), _jumps(polygon.chain), strict=False))[not closed :]
+    doubts = sum(_doubt(polygon.curve, cut, jump, closed) for cut, jump in corners)
+    return NUMBER_COST * (2 * doubts - 0.5 * len(polygon.straight))
 
 
 def starting_at(outline: Curve, index: int) -> Curve:
@@ -59,7 +69,7 @@ def fitted(curve: Curve, cuts: Indices, straight: Flags, smooth: Flags, closed: 
     vertices, bends, misfits = refine(curve, STEP, cuts, straight, smooth, closed)
     numbers = 3 * len(straight) - sum(straight.tolist()) - 1.3 * sum(smooth[:-1].tolist())
     cost = sum(misfits.tolist()) + NUMBER_COST * numbers
-    return Fit(Chain(vertices, bends), cuts, straight, smooth, misfits, cost)
+    return Fit(curve, Chain(vertices, bends), cuts, straight, smooth, misfits, cost)
 
 
 def cornered(curve: Curve, cuts: Indices, straight: Flags, closed: bool) -> Fit:
@@ -96,31 +106,47 @@ def _without_slight_corners(curve: Curve, cuts: Indices, straight: Flags, closed
 
 
 def _with_smooth_joins(curve: Curve, cuts: Indices, straight: Flags, closed: bool) -> Fit:
-    """Makes a join smooth unless the ink shows a jump in heading there."""
+    """Makes a join smooth unless the ink turns abruptly there."""
     free = cornered(curve, cuts, straight, closed)
-    lines = straight.tolist()
-    lengths = (np.diff(free.cuts) * STEP).tolist()
-    # The variance of the heading at the end of a fitted line or arc.
-    doubts = [(12 if line else 192) / size**3 for line, size in zip(lines, lengths, strict=True)]
-    smooth = np.zeros(len(cuts), np.bool_)
-    straight = straight.copy()
-    for index, jump in enumerate(_jumps(free.chain)):
-        if index == 0 and not closed:
-            continue
-        evidence = jump * jump / (doubts[index - 1] + doubts[index])
-        if jump < NEVER_A_CORNER or (jump < ALWAYS_A_CORNER and evidence < 2 * NUMBER_COST):
-            smooth[index] = True
-            if lines[index - 1] and lines[index]:
-                straight[index - (lengths[index - 1] < lengths[index])] = False
-    if not smooth.any():
+    lines, places = straight.tolist(), free.cuts.tolist()
+    jumps = _jumps(free.chain)
+    smooth = [
+        (closed or index > 0) and _doubt(curve, places[index], jump, closed) > 0.5
+        for index, jump in enumerate(jumps)
+    ]
+    if not any(smooth):
         return free
-    smooth[-1] = smooth[0]
-    return _relaxed(curve, fitted(curve, free.cuts, straight, smooth, closed), closed)
+    sizes = np.diff(free.cuts).tolist()
+    for index, is_smooth in enumerate(smooth):
+        if is_smooth and lines[index - 1] and lines[index]:
+            lines[index - (sizes[index - 1] < sizes[index])] = False
+    smooth.append(smooth[0])
+    fit = fitted(curve, free.cuts, np.array(lines), np.array(smooth), closed)
+    return _relaxed(curve, fit, closed)
+
+
+def _doubt(curve: Curve, index: int, jump: float, closed: bool) -> float:
+    """From 0 for a sure corner to 1 for none: a corner does all its turning in one place."""
+    if jump < NEVER_A_CORNER:
+        return 1.0
+    if jump > ALWAYS_A_CORNER:
+        return 0.0
+    last = len(curve) - 1
+
+    def at(offset: int) -> complex:
+        return curve.item((index + offset) % last if closed else min(max(index + offset, 0), last))
+
+    # A steady curve turns as much between two chords that meet as between two that do not.
+    across = turn(at(-2) - at(-6), at(6) - at(2))
+    wider = turn(at(-6) - at(-11), at(11) - at(6))
+    abruptness = abs(across) - 0.9 * max(math.copysign(1, across) * (wider - across), 0.0)
+    abruptness = min(abruptness, 1.2 * jump)
+    return min(max(1.5 - abruptness / CLEAR_CORNER, 0.0), 1.0)
 
 
 def _relaxed(curve: Curve, fit: Fit, closed: bool) -> Fit:
     """Bends or halves the pieces that smoothing has pulled off the ink."""
-    for _ in range(2):
+    for _ in range(3):
         strained = fit.misfits > 1.5 * NUMBER_COST
         strained &= (fit.smooth[:-1] | fit.smooth[1:]) & (fit.cuts[1:] - fit.cuts[:-1] > 5)
         if not strained.any():

@@ -1,7 +1,7 @@
 """Centre lines as a graph whose nodes are ends and forks."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Container, Hashable
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
@@ -25,6 +25,10 @@ class Edge:
     length: float = field(init=False)
 
     def __post_init__(self) -> None:
+        self.points, self.radii = (
+            np.ascontiguousarray(self.points),
+            np.ascontiguousarray(self.radii),
+        )
         self.distances = travelled(self.points)
         self.length = self.distances.item(-1)
 
@@ -116,15 +120,6 @@ class Graph:
             radii = np.concatenate((first.far.radii, second.radii[1:]))
             self.add(Edge((first.far.node, second.far.node), points, radii))
 
-    def components(self) -> Iterator[list[Edge]]:
-        groups: Groups[int] = Groups()
-        for edge in self.edges:
-            groups.join(*edge.nodes)
-        found = defaultdict(list)
-        for edge in self.edges:
-            found[groups.find(edge.nodes[0])].append(edge)
-        return iter(found.values())
-
 
 class Groups(Generic[Item]):
     """Disjoint sets."""
@@ -134,11 +129,55 @@ class Groups(Generic[Item]):
 
     def find(self, item: Item) -> Item:
         while (parent := self._parents.get(item, item)) != item:
-            self._parents[item] = item = self._parents.get(parent, parent)
+            self._parents[item] = self._parents.get(parent, parent)
+            item = parent
         return item
 
     def join(self, first: Item, second: Item) -> None:
         self._parents[self.find(first)] = self.find(second)
+
+
+def connected(edges: Collection[Edge], apart_at: Container[int] = ()) -> list[list[Edge]]:
+    """The edges in groups that hang together by nodes other than those in `apart_at`."""
+    groups: Groups[Edge | int] = Groups()
+    for edge in edges:
+        for node in edge.nodes:
+            if node not in apart_at:
+                groups.join(edge, node)
+    found = defaultdict(list)
+    for edge in edges:
+        found[groups.find(edge)].append(edge)
+    return list(found.values())
+
+
+def looped_edges(graph: Graph) -> dict[Edge, int]:
+    """The edges of the cycles that share no edge with another, each with a name for its cycle."""
+    parents: dict[int, End | None] = {}
+    depths: dict[int, int] = {}
+    for root in graph.ends:
+        if root not in parents:
+            parents[root], depths[root] = None, 0
+            queue = [root]
+            for node in queue:
+                for end in graph.ends[node]:
+                    if end.far.node not in parents:
+                        parents[end.far.node], depths[end.far.node] = end, depths[node] + 1
+                        queue.append(end.far.node)
+    tree = {end.edge for end in parents.values() if end}
+    cycles: dict[Edge, int] = {}
+    tangled = set()
+    for name, closing in enumerate(edge for edge in graph.edges if edge not in tree):
+        cycles[closing] = name
+        first, second = closing.nodes
+        while first != second:
+            if depths[first] < depths[second]:
+                first, second = second, first
+            up = parents[first]
+            assert up
+            if cycles.setdefault(up.edge, name) != name:
+                tangled |= {name, cycles[up.edge]}
+            first = up.node
+    return {edge: name for edge, name in cycles.items() if name not in tangled}
 
 
 def skeleton_graph(bitmap: Bitmap) -> Graph:

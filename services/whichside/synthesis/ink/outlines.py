@@ -36,7 +36,9 @@ class Profile(NamedTuple):
     def corners(self) -> tuple[int, float]:
         """The likeliest number of corners, and their strength: 1 if sharp and 0 if absent."""
         sizes = np.abs(self.harmonics).tolist()
-        count = max(range(3, MOST_CORNERS + 1), key=sizes.__getitem__)
+        count = max(
+            range(3, min(max(int(self.radius), 4), MOST_CORNERS) + 1), key=sizes.__getitem__
+        )
         return count, sizes[count] * count * count / 2.3
 
 
@@ -47,12 +49,22 @@ def profile_of(outline: Curve) -> Profile:
 def is_round(profile: Profile) -> bool:
     """Whether the outline is an ellipse, but for a shaky hand and coarse pixels."""
     count, strength = profile.corners()
-    swell = abs(profile.harmonics[count]) * profile.radius
-    if profile.radius < SMALL_RADIUS:
-        has_corners = strength > 0.5 and swell > 0.27
+    # Stretching a thin ellipse round also magnifies its wobble.
+    size = profile.radius / (0.8 + 0.2 * min(profile.elongation, 4))
+    swell, roughness = abs(profile.harmonics[count]) * size, profile.roughness * size
+    if count > 4:
+        has_corners = swell > 0.23 and strength > 0.5 and swell > 0.9 * roughness
     else:
-        has_corners = strength > 0.55 and swell > 0.2
-    return not has_corners and profile.roughness < 0.018 + 0.22 / profile.radius
+        clear = swell > (0.45 if count == 3 else 0.36) or (strength > 0.9 and size > 2.2)
+        has_corners = clear and strength > 0.45
+    return not has_corners and roughness < 0.27 + 0.01 * size
+
+
+def oval(profile: Profile) -> Shape:
+    """The circle, or failing that the ellipse, that stands for a round outline."""
+    if abs(profile.stretch) * profile.radius < 0.5 + 0.03 * profile.radius:
+        return Circle(profile.centre, profile.radius)
+    return _ellipse(profile)
 
 
 def fit_closed(outline: Curve) -> Shape:
@@ -61,15 +73,15 @@ def fit_closed(outline: Curve) -> Shape:
         centre = complex(curve[1:].mean())
         return Circle(centre, float(np.abs(curve - centre).mean()))
     profile = profile_of(curve)
-    small = profile.radius < SMALL_RADIUS
     if is_round(profile):
-        if abs(profile.stretch) * profile.radius < 0.42 + 0.03 * profile.radius:
-            return Circle(profile.centre, profile.radius)
-        if small or profile.roughness < 0.01 + 0.15 / profile.radius:
-            return _ellipse(profile)
-    elif small and profile.roughness < 0.3:
+        return oval(profile)
+    count, strength = profile.corners()
+    if (
+        profile.radius < (SMALL_RADIUS if strength < 0.6 else 1.5 * SMALL_RADIUS)
+        and profile.roughness < 0.3
+    ):
         polygon = _polygon(curve, profile)
-        if polygon.misfits.sum() < 0.06 * STEP * len(curve):
+        if polygon.misfits.sum() < (0.08 if count < 5 else 0.03) * STEP * len(curve):
             return polygon.chain
     return best_fit(curve, closed=True).chain
 

@@ -10,10 +10,11 @@ from whichside.logo.drawing import PANEL_UNITS
 from whichside.synthesis.ink.bitmap import Bitmap, Contour, Pixels
 
 MOST_OUTLINES = 2000
-SPECK_AREA = 2.2
+SPECK_AREA = 2.7
 STIPPLE = 9
 """So many specks are no accident."""
 PINHOLE_AREA = 2.6
+SLIVER_AREA = 8.0
 SMALL_RING = 9.0
 FRAME_WIDTH = 2.2
 
@@ -53,7 +54,7 @@ def clean_regions(bitmap: Bitmap) -> list[Region]:
     regions = regions_of(bitmap.mask)
     specks = [r for r in regions if _area(r.outer, bitmap, 1) < SPECK_AREA]
     dropped = {region for region in regions if _is_frame(region, bitmap)}
-    if len(specks) < STIPPLE:
+    if len(specks) < max(STIPPLE, len(regions) / 2):
         dropped.update(specks)
     for region in regions:
         if region in dropped:
@@ -69,11 +70,14 @@ def _area(contour: Contour, bitmap: Bitmap, side: int) -> float:
 
 
 def _fill_pinholes(region: Region, bitmap: Bitmap) -> None:
+    """Also fills the slivers of paper left inside a sharp corner."""
     is_small = max(cv2.boundingRect(region.outer)[2:]) < SMALL_RING * bitmap.scale
-    least = 0.4 if is_small and len(region.holes) == 1 else PINHOLE_AREA
+    is_ring = is_small and len(region.holes) == 1
     holes, region.holes = region.holes, []
     for hole in holes:
-        if _area(hole, bitmap, -1) < least:
+        area = _area(hole, bitmap, -1)
+        is_sliver = area < SLIVER_AREA and 2 * area * bitmap.scale < 0.95 * len(hole)
+        if area < 0.4 if is_ring else area < PINHOLE_AREA or is_sliver:
             paint(bitmap.mask, [hole], 1)
         else:
             region.holes.append(hole)

@@ -11,7 +11,10 @@ from whichside.synthesis.ink.neighbours import close_pairs
 BUMP = 0.7
 """A branch that sticks out less than this is the roughness of the ink's edge."""
 SHORTEST_BRANCH = 1.6
+LONGEST_FUSED_TIP = 22.0
 WIDEST_GAP = 1.7
+WIDEST_HAIRLINE_GAP = 3.4
+HAIRLINE = 0.7
 
 
 def _protrusion(root: End) -> float:
@@ -39,17 +42,23 @@ def prune_bumps(graph: Graph) -> None:
 
 def restore_tips(graph: Graph, fixed: set[int]) -> None:
     """Where two lines meet at a sharp angle their ink fuses, and thins to a Y: makes it a V."""
-    for root in _twigs(graph):
-        if root.edge not in graph.edges or graph.degree(root.node) != 3:
-            continue
-        if root.node in fixed or root.far.node in fixed:
-            continue
-        first, second = (end for end in graph.ends[root.node] if end != root)
-        if _is_tip(root, first, second):
-            _fold(graph, root, first, second)
-        elif _protrusion(root) < SHORTEST_BRANCH and not _is_crossbar(graph, first, second):
-            graph.remove(root.edge)
-            graph.dissolve(root.node)
+    # An edge that grows by one repair is looked at again in the next round.
+    while sum(_restore_tip(graph, root, fixed) for root in _twigs(graph)):
+        pass
+
+
+def _restore_tip(graph: Graph, root: End, fixed: set[int]) -> bool:
+    if root.edge not in graph.edges or graph.degree(root.node) != 3:
+        return False
+    if root.node in fixed or root.far.node in fixed:
+        return False
+    first, second = (end for end in graph.ends[root.node] if end != root)
+    if _is_tip(root, first, second):
+        _fold(graph, root)
+    elif _protrusion(root) < SHORTEST_BRANCH and not _is_crossbar(graph, first, second):
+        graph.remove(root.edge)
+        graph.dissolve(root.node)
+    return root.edge not in graph.edges
 
 
 def _is_crossbar(graph: Graph, *sides: End) -> bool:
@@ -66,21 +75,22 @@ def _is_tip(stem: End, first: End, second: End) -> bool:
     if angle > math.radians(115) or dot(unit(one + other), outward) > -0.6:
         return False
     radius = min(first.edge.radius(), second.edge.radius())
-    fused = radius / math.tan(max(angle, 0.2) / 2)
-    if stem.edge.length < min(fused, 5.0) + 1.5 * radius + 0.5:
-        return True
-    doubled = stem.radii[stem.index(stem.edge.length - 3.5)] > 1.15 * radius
-    return stem.edge.length < 2 * fused + 4 and bool(doubled)
+    fused = min(radius / math.tan(max(angle, 0.2) / 2), 7.0)
+    thick = np.flatnonzero(stem.radii > 1.2 * radius + 0.05)
+    if len(thick) > len(stem.radii) / 3:
+        fused = max(fused, stem.edge.length * thick[-1] / len(stem.radii))
+    overshoot = 1.5 * radius + (2.5 if angle < math.radians(70) else 0.7)
+    return stem.edge.length < min(fused + overshoot, LONGEST_FUSED_TIP)
 
 
-def _fold(graph: Graph, stem: End, first: End, second: End) -> None:
+def _fold(graph: Graph, stem: End) -> None:
     """Leads each side along the stem to the tip."""
     graph.remove(stem.edge)
     fading = 1 - stem.edge.distances / stem.edge.length
     fading = 1 - fading[::-1] if stem.side else fading
     across = 1j * unit(stem.far.point - stem.point)
     node, tip = stem.node, stem.far.node
-    for _ in (first, second):
+    for _ in range(2):
         side = graph.ends[node][0]
         cut = side.index(min(stem.radius, side.edge.length / 3))
         offset = across * dot(side.points.item(cut) - stem.point, across)
@@ -91,18 +101,22 @@ def _fold(graph: Graph, stem: End, first: End, second: End) -> None:
     graph.dissolve(tip)
 
 
-def mend_gaps(graph: Graph, fixed: set[int]) -> bool:
-    """Joins ends that face each other across a pixel of paper. Tells if there were any."""
+def mend_gaps(graph: Graph, fixed: set[int]) -> None:
+    """Joins ends that face each other across a pixel of paper."""
     ends = [end for end in graph.loose_ends() if end.node not in fixed]
     gaps = []
-    for one, other in close_pairs([end.point for end in ends], WIDEST_GAP + 3):
+    for one, other in close_pairs([end.point for end in ends], WIDEST_HAIRLINE_GAP + 2):
         first, second = ends[one], ends[other]
         span = second.point - first.point
         gap = abs(span) - first.radius - second.radius
-        if gap > WIDEST_GAP or (first.edge is second.edge and first.edge.length < 3 * abs(span)):
+        if first.edge is second.edge and first.edge.length < 3 * abs(span):
             continue
         facing = -dot(first.direction(0, 3), unit(span)), dot(second.direction(0, 3), unit(span))
-        if min(facing) > -0.1 and sum(facing) > 1.1:
+        # A line as thin as a pixel drops out for longer.
+        is_faint = max(first.edge.radius(), second.edge.radius()) < HAIRLINE
+        is_long = first.edge.length + second.edge.length > 6 * gap
+        widest = WIDEST_HAIRLINE_GAP if is_faint and is_long and min(facing) > 0.93 else WIDEST_GAP
+        if gap < widest and min(facing) > -0.3 and sum(facing) > (0.6 if gap < 1.2 else 1.1):
             gaps.append((gap - sum(facing), one, other))
     joined: set[int] = set()
     for _, one, other in sorted(gaps):
@@ -113,4 +127,3 @@ def mend_gaps(graph: Graph, fixed: set[int]) -> bool:
             graph.add(Edge((first.node, second.node), points, np.full(len(points), first.radius)))
     for node in sorted(joined):
         graph.dissolve(node)
-    return bool(joined)

@@ -1,243 +1,153 @@
-"""Decides how the pen went through each junction, and so strings edges into paths."""
+"""Decides how the pen went through each junction."""
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass, field
 from itertools import combinations
 
 import numpy as np
 
 from whichside.synthesis.ink.bitmap import Bitmap
-from whichside.synthesis.ink.curves import Chain, Curve, dot, turn, unit
-from whichside.synthesis.ink.graph import Edge, End, Graph, Groups
+from whichside.synthesis.ink.curves import Curve, dot, turn, unit
+from whichside.synthesis.ink.graph import Edge, End, Graph, Groups, looped_edges
 from whichside.synthesis.ink.neighbours import close_pairs
+from whichside.synthesis.ink.paths import Path, paths_through
+from whichside.synthesis.ink.ports import (
+    GOOD_CONTINUATION,
+    Port,
+    link,
+    meeting_point,
+    port_of,
+    strain,
+    sweep,
+    way,
+)
 
 LONGEST_PASSAGE = 18.0
-GOOD_CONTINUATION = math.radians(42)
+LONGEST_CORNER = 11.0
 
 
-@dataclass(eq=False, slots=True)
-class Port:
-    """Where an edge comes clear of the ink of a junction."""
+def route(
+    graph: Graph, rims: list[Edge], inner: list[Edge], bitmap: Bitmap
+) -> tuple[list[Path], Groups[int]]:
+    """The paths, and which nodes make one junction.
 
-    end: End
-    junction: int
-    trim: int
-    point: complex
-    direction: complex
-    """Away from the junction."""
-    beyond: complex
-    """A point a little further on."""
-    partner: "Port | None" = None
-    passage: Curve = field(default_factory=lambda: np.empty(0, np.complex128))
-    """The way on to the partner, or to the path's end."""
-
-
-@dataclass(frozen=True, slots=True)
-class Path:
-    points: Curve
-    width: float
-    closed: bool
-    passes: list[int]
-    """The junctions on its way."""
-    stops: tuple[Port | None, Port | None]
-    """Where it ends against something else."""
-
-
-def route(graph: Graph, hidden: list[Edge], bitmap: Bitmap) -> tuple[list[Path], Groups[int]]:
-    """The paths, and which nodes are one junction. `hidden` edges belong to figures already read."""
-    knots = [edge for edge in graph.edges if _is_knot(graph, edge)]
+    The `rims` of beads are still in the graph, and the `inner` edges of solids are not. Both are
+    drawn already, but other lines may pass through them.
+    """
+    taken = dict.fromkeys(rims)
+    at_figure = {node for edge in rims + inner for node in edge.nodes}
+    knots = [e for e in graph.edges if e not in taken and _is_knot(graph, e, at_figure)]
     junctions: Groups[int] = Groups()
-    for edge in knots + hidden:
+    for edge in knots + rims + inner:
         junctions.join(*edge.nodes)
-    occupied = {junctions.find(edge.nodes[0]) for edge in hidden}
-    looped = _looped_edges(graph)
-    for edge in knots:
+    occupied = set(map(junctions.find, at_figure))
+    looped = looped_edges(graph)
+    for edge in (*knots, *taken):
         graph.remove(edge)
     meeting = defaultdict(list)
     for node, ends in graph.ends.items():
         meeting[junctions.find(node)] += ends
-    ports = {}
+    ports: list[Port] = []
     for junction, ends in meeting.items():
-        if len(ends) == 2 and ends[0].node == ends[1].node and junction not in occupied:
+        if junction in occupied:
+            here = [port_of(end, junction) for end in ends]
+            _continue_on_ink(here, bitmap)
+            if len(here) == 2 and not here[0].partner:
+                _turn_on_ink(here[0], here[1], bitmap)
+        elif len(ends) == 2 and ends[0].node == ends[1].node:
             here = [Port(end, junction, 0, end.point, 1, end.point) for end in ends]
-            _link(here[0], here[1], np.empty(0, np.complex128))
-        elif len(ends) > 1 or junction in occupied:
-            here = [_port(end, junction) for end in ends]
-            _pair(here, looped, bitmap, junction in occupied)
+            link(here[0], here[1], np.empty(0, np.complex128))
+        elif len(ends) > 1:
+            here = [port_of(end, junction) for end in ends]
+            _pair(here, looped, bitmap)
         else:
             continue
-        ports.update({port.end: port for port in here})
-    return _paths(graph, ports), junctions
+        ports += here
+    return paths_through(graph, {port.end: port for port in ports}), junctions
 
 
-def _is_knot(graph: Graph, edge: Edge) -> bool:
+def _is_knot(graph: Graph, edge: Edge, at_figure: set[int]) -> bool:
     """Whether the edge is only the inside of a junction, as where lines cross at a slant."""
     first, second = edge.nodes
-    if first == second or min(graph.degree(first), graph.degree(second)) < 3:
+    degrees = graph.degree(first), graph.degree(second)
+    span = edge.radii.item(0) + edge.radii.item(-1)
+    if first == second:
         return False
-    if edge.length < 0.9 * (edge.radii.item(0) + edge.radii.item(-1)) + 0.3:
+    if min(degrees) < 3:
+        return not at_figure.isdisjoint(edge.nodes) and edge.length < min(span, 2.5)
+    pinched = edge.radii.min() < 0.2 * span or at_figure.issuperset(edge.nodes)
+    if edge.length < 0.9 * span + (1.4 if pinched else 0.3):
         return True
-    if edge.length > 12 or max(graph.degree(first), graph.degree(second)) > 3:
-        return False
-    for side in (0, 1):
-        inward = End(edge, side)
-        arms = [end for end in graph.ends[inward.node] if end != inward]
-        one, other = (arm.direction(inward.radius, 4) for arm in arms)
-        radius = min(arm.edge.radius() for arm in arms)
-        angle = max(abs(turn(one, other)), 0.2)
-        if dot(unit(one + other), inward.direction(0, 4)) > -0.7:
-            return False
-        if edge.length > 2.6 * radius / math.tan(angle / 2) + 1:
-            return False
-    return True
+    return (
+        edge.length < 12
+        and degrees == (3, 3)
+        and all(_is_half_of_crossing(graph, End(edge, side)) for side in (0, 1))
+    )
 
 
-def _looped_edges(graph: Graph) -> dict[Edge, int]:
-    """The edges of the cycles that share no edge with another, each with a name for its cycle."""
-    parents: dict[int, End | None] = {}
-    depths: dict[int, int] = {}
-    for root in graph.ends:
-        if root not in parents:
-            parents[root], depths[root] = None, 0
-            queue = [root]
-            for node in queue:
-                for end in graph.ends[node]:
-                    if end.far.node not in parents:
-                        parents[end.far.node], depths[end.far.node] = end, depths[node] + 1
-                        queue.append(end.far.node)
-    tree = {end.edge for end in parents.values() if end}
-    cycles: dict[Edge, int] = {}
-    tangled = set()
-    for name, closing in enumerate(edge for edge in graph.edges if edge not in tree):
-        cycles[closing] = name
-        first, second = closing.nodes
-        while first != second:
-            if depths[first] < depths[second]:
-                first, second = second, first
-            up = parents[first]
-            assert up
-            if cycles.setdefault(up.edge, name) != name:
-                tangled |= {name, cycles[up.edge]}
-            first = up.node
-    return {edge: name for edge, name in cycles.items() if name not in tangled}
+def _is_half_of_crossing(graph: Graph, inward: End) -> bool:
+    arms = [end for end in graph.ends[inward.node] if end != inward]
+    one, other = (arm.direction(inward.radius, 4) for arm in arms)
+    radius = min(arm.edge.radius() for arm in arms)
+    fused = 2.6 * radius / math.tan(max(abs(turn(one, other)), 0.2) / 2) + 1
+    if inward.edge.radius() > 1.25 * radius:
+        fused += 3
+    return dot(unit(one + other), inward.direction(0, 4)) < -0.7 and inward.edge.length < fused
 
 
-def _port(end: End, junction: int) -> Port:
-    clear = min(1.2 * end.radius + 0.3, end.edge.length / 3)
-    trim = min(end.index(clear), (len(end.points) - 2) // 2)
-    point = end.points.item(trim)
-    return Port(end, junction, trim, point, end.direction(clear, 4.5), end.at(clear + 2.2))
+def _pair(ports: list[Port], looped: dict[Edge, int], bitmap: Bitmap) -> None:
+    def share_a_loop(first: Port, second: Port) -> bool:
+        return looped.get(first.end.edge, -1) == looped.get(second.end.edge, -2)
 
-
-def _strain(first: Port, second: Port) -> float:
-    """How unlike one smooth line two ports are: an angle, in which swerving counts for most."""
-    chord = second.beyond - first.beyond
-    before, after = turn(-first.direction, chord), turn(chord, second.direction)
-    return 0.8 * abs(before - after) + 0.75 * abs(before + after)
-
-
-def _sweep(first: Port, second: Port) -> Curve:
-    """The arc from one port to the other."""
-    bend = np.array([0.3 * turn(-first.direction, second.direction)])
-    return Chain(np.array([first.point, second.point]), bend).points(0.5)[1:-1]
-
-
-def _link(first: Port, second: Port, passage: Curve) -> None:
-    first.partner, first.passage = second, passage
-    second.partner, second.passage = first, passage[::-1]
-
-
-def _pair(ports: list[Port], looped: dict[Edge, int], bitmap: Bitmap, occupied: bool) -> None:
-    options = [
-        (_strain(ports[one], ports[other]), one, other)
-        for one, other in close_pairs([port.point for port in ports], LONGEST_PASSAGE)
-    ]
-    strains = {(one, other): strain for strain, one, other in options}
-    if len(ports) == 3 and not occupied:
-        for first, second in combinations(ports, 2):
-            if looped.get(first.end.edge, -1) == looped.get(second.end.edge, -2):
-                _join(first, second)
-                options = []
-    if len(ports) == 4 and len(options) == 6 and not occupied:
-        # Both lines of a crossing vouch for each other.
-        rest = {pair: tuple(i for i in range(4) if i not in pair) for pair in strains}
-        options = [
-            (min(s, (s + strains[rest[a, b]]) / 2.6) + 1e-3 * s, a, b) for s, a, b in options
-        ]
-        totals = {pair: strains[pair] + strains[rest[pair]] for pair in strains}
-        best = min(totals, key=totals.__getitem__)
-        if totals[best] < 2.6 * GOOD_CONTINUATION:
-            options = [(0.0, *best), (0.0, *rest[best])]
-    for strain, one, other in sorted(options):
-        first, second = ports[one], ports[other]
-        if strain < GOOD_CONTINUATION and not first.partner and not second.partner:
-            passage = _sweep(first, second)
-            if len(passage) < 8 or bitmap.is_ink(passage).mean() > 0.85:
-                _link(first, second, passage)
-    if not occupied:
-        _settle([port for port in ports if not port.partner], ports, looped)
-
-
-def _settle(left: list[Port], ports: list[Port], looped: dict[Edge, int]) -> None:
-    """The ports that continue nothing make corners, or else all meet at one point."""
-    for first, second in combinations(left, 2):
-        is_loop = looped.get(first.end.edge, -1) == looped.get(second.end.edge, -2)
-        is_close = abs(first.end.point - second.end.point) < 6
-        if (is_loop or len(left) == 2) and is_close and not (first.partner or second.partner):
-            _join(first, second)
+    if len(ports) == 3:
+        _join_any([pair for pair in combinations(ports, 2) if share_a_loop(*pair)])
+    elif len(ports) == 4:
+        _cross(*ports)
+    _continue_on_ink(ports, bitmap)
+    left = [port for port in ports if not port.partner]
+    near = [(left[a], left[b]) for a, b in close_pairs([port.end.point for port in left], 6)]
+    _join_any([pair for pair in near if len(left) == 2 or share_a_loop(*pair)])
     if not any(port.partner for port in ports):
-        centre = _meeting_point(ports)
+        centre = meeting_point(ports)
         for port in ports:
-            port.passage = np.array([centre if abs(centre - port.point) < 8 else port.end.point])
+            is_near = abs(centre - port.point) < LONGEST_CORNER
+            port.passage = np.array([centre if is_near else port.end.point])
 
 
-def _join(first: Port, second: Port) -> None:
-    if _strain(first, second) < GOOD_CONTINUATION:
-        _link(first, second, _sweep(first, second))
-    else:
-        _link(first, second, np.array([_meeting_point([first, second])]))
+def _join_any(pairs: list[tuple[Port, Port]]) -> None:
+    for first, second in pairs:
+        if not first.partner and not second.partner:
+            link(first, second, way(first, second))
 
 
-def _meeting_point(ports: list[Port]) -> complex:
-    """The point nearest to all the ports' lines, held back when they are nearly parallel."""
-    middle = sum(port.end.point for port in ports) / len(ports)
-    normals = [1j * port.direction for port in ports]
-    pull = sum(n * dot(n, port.point - middle) for n, port in zip(normals, ports, strict=True))
-    even, odd = len(ports) / 2 + 0.03, sum(n * n for n in normals) / 2
-    shift = (even * pull - odd * pull.conjugate()) / (even**2 - abs(odd) ** 2)
-    return middle + shift * min(1.0, 4 / (abs(shift) + 1e-9))
+def _cross(a: Port, b: Port, c: Port, d: Port) -> None:
+    """The two lines of a crossing vouch for each other, though either alone might be doubted."""
+    options = [((a, b), (c, d)), ((a, c), (b, d)), ((a, d), (b, c))]
+    totals = [strain(*one) + strain(*other) for one, other in options]
+    if min(totals) < 2.6 * GOOD_CONTINUATION:
+        _join_any(list(options[totals.index(min(totals))]))
 
 
-def _paths(graph: Graph, ports: dict[End, Port]) -> list[Path]:
-    ends = [End(edge, side) for edge in graph.edges for side in (0, 1)]
-    starts = [end for end in ends if end not in ports or not ports[end].partner]
-    done: set[Edge] = set()
-    return [_walk(end, ports, done) for end in starts + ends if end.edge not in done]
+def _continue_on_ink(ports: list[Port], bitmap: Bitmap) -> None:
+    """Links the ports that continue one another, the smoothest first."""
+    free = [port for port in ports if not port.partner]
+    pairs = close_pairs([port.point for port in free], LONGEST_PASSAGE)
+    for cost, one, other in sorted((strain(free[a], free[b]), a, b) for a, b in pairs):
+        first, second = free[one], free[other]
+        if cost < GOOD_CONTINUATION and not first.partner and not second.partner:
+            passage = sweep(first, second)
+            if _is_inked(passage, bitmap):
+                link(first, second, passage)
 
 
-def _walk(end: End, ports: dict[End, Port], done: set[Edge]) -> Path:
-    first = ports.get(end)
-    closed = bool(first and first.partner)
-    pieces = [first.passage] if first and not closed else []
-    passes, radii = [], []
-    while True:
-        done.add(end.edge)
-        entry, last = ports.get(end), ports.get(end.far)
-        span = slice(entry.trim if entry else 0, len(end.points) - (last.trim if last else 0))
-        pieces.append(end.points[span])
-        radii.append(end.radii[span])
-        if last:
-            pieces.append(last.passage)
-            passes.append(last.junction)
-        if not last or not last.partner or last.partner is first:
-            break
-        end = last.partner.end
-    if closed:
-        pieces.append(pieces[0][:1])
-    ordered = np.sort(np.concatenate(radii))
-    width = 2 * float(ordered[len(ordered) // 5 : len(ordered) * 4 // 5 + 1].mean())
-    stops = [p if p and not p.partner and not len(p.passage) else None for p in (first, last)]
-    if stops[1]:
-        passes.pop()
-    return Path(np.concatenate(pieces), width, closed, passes, (stops[0], stops[1]))
+def _turn_on_ink(first: Port, second: Port, bitmap: Bitmap) -> None:
+    """A line goes on past the blob or bead that sits on it, even at a corner."""
+    if abs(first.point - second.point) < LONGEST_CORNER:
+        for passage in (way(first, second), sweep(first, second)):
+            if _is_inked(passage, bitmap):
+                link(first, second, passage)
+                return
+
+
+def _is_inked(passage: Curve, bitmap: Bitmap) -> bool:
+    return len(passage) < 6 or bool(bitmap.is_ink(passage).mean() > 0.8)

@@ -1,14 +1,15 @@
 """Tells solid areas from lines, by how thick the ink is along its centre."""
 
+import math
+from collections import defaultdict
 from dataclasses import dataclass
+from itertools import combinations
 
-import cv2
 import numpy as np
 
 from whichside.common.jit import kernel
-from whichside.synthesis.ink.bitmap import Bitmap, Contour, Pixels
-from whichside.synthesis.ink.curves import Flags, Floats
-from whichside.synthesis.ink.graph import Edge, Graph
+from whichside.synthesis.ink.curves import Flags, Floats, turn
+from whichside.synthesis.ink.graph import Edge, End, Graph, connected
 
 USUAL_RADIUS = 1.0
 THICKEST_PEN = 4.2
@@ -18,38 +19,20 @@ LONGEST_TIP = 3.5
 
 
 @dataclass(frozen=True, slots=True)
-class Solids:
-    mask: Pixels
+class Solid:
     edges: list[Edge]
-    """The centre lines that lay in solids."""
+    """Its centre lines."""
+    exits: int
+    """How many lines leave it."""
 
 
-def split_solids(graph: Graph, bitmap: Bitmap) -> Solids | None:
+def split_solids(graph: Graph) -> list[Solid]:
     """Takes the solid parts out of the graph, cutting edges where lines run into them."""
-    inner: list[Edge] = []
-    lines: list[Edge] = []
-    for edges in graph.components():
-        if max(edge.radii.max() for edge in edges) < THINNEST_SOLID:
-            lines += edges
-            continue
-        thin, thick = _split_component(graph, edges)
-        lines += thin
-        inner += thick
-    if not inner:
-        return None
-    mask = bitmap.mask.copy()
-    for edges, extra, value in ((lines, 1.5, 0), (inner, 0.25, 1)):
-        for edge in edges if lines else ():
-            reach = edge.radii * bitmap.scale + (extra if value else extra * bitmap.scale)
-            _stamp(mask, bitmap.to_pixels(edge.points), reach, value)
-    mask &= bitmap.mask
-    # What is left beside a line, far from any solid's centre, is not solid.
-    _, labels = cv2.connectedComponents(mask)
-    kept = np.zeros(labels.max() + 1, np.uint8)
-    columns, rows = bitmap.to_pixels(np.concatenate([edge.points for edge in inner])).T
-    kept[labels[rows, columns]] = 1
-    kept[0] = 0
-    return Solids(kept.take(labels), inner)
+    solids = []
+    for edges in connected(graph.edges):
+        if max(edge.radii.max() for edge in edges) >= THINNEST_SOLID:
+            solids += _split_figure(graph, edges)
+    return solids
 
 
 def _pen_radius(edges: list[Edge]) -> float:
@@ -60,58 +43,92 @@ def _pen_radius(edges: list[Edge]) -> float:
     if middle < THICKEST_PEN and high < 1.45 * low and length > middle * (3 + 3.5 * middle):
         return middle
     thin = radii[: radii.searchsorted(THINNEST_SOLID)]
-    return thin.item(len(thin) * 2 // 5) if length * len(thin) > 10 * len(radii) else USUAL_RADIUS
+    is_plenty = length * len(thin) > 10 * len(radii) and len(thin) > 0.2 * len(radii)
+    return thin.item(len(thin) * 2 // 5) if is_plenty else USUAL_RADIUS
 
 
-def _split_component(graph: Graph, edges: list[Edge]) -> tuple[list[Edge], list[Edge]]:
+def _split_figure(graph: Graph, edges: list[Edge]) -> list[Solid]:
     pen = _pen_radius(edges)
-    core, rim = max(THINNEST_SOLID, 1.35 * pen + 1.0), 1.2 * pen + 0.45
+    thin, thick = _cut(graph, edges, max(THINNEST_SOLID, 1.35 * pen + 0.9), 1.2 * pen + 0.45)
+    inside = {node for edge in thick for node in edge.nodes}
+    for part in connected(thin, apart_at=inside) if thick else ():
+        if _is_corner(part, inside):
+            thick += part
+            for edge in part:
+                graph.remove(edge)
+    solids, restored = [], []
+    for part in connected(thick):
+        nodes = dict.fromkeys(node for edge in part for node in edge.nodes)
+        exits = [end for node in nodes for end in graph.ends[node]]
+        if _is_fused_lines(part, exits, pen):
+            restored += part
+        else:
+            solids.append(Solid(part, len(exits)))
+    for edge in restored:
+        graph.add(edge)
+    for node in [node for edge in restored for node in edge.nodes]:
+        graph.dissolve(node)
+    return solids
+
+
+def _cut(graph: Graph, edges: list[Edge], core: float, rim: float) -> tuple[list[Edge], list[Edge]]:
+    """The thin parts of the edges, which stay in the graph, and the thick parts, which do not."""
     solid_nodes: set[int] = set()
-    flags = {edge: _spread(edge.radii, core, rim, False, False) for edge in edges}
-    for _ in range(2):
-        for edge, solid in flags.items():
-            solid_nodes.update(edge.nodes[side] for side in (0, 1) if solid[-side])
+    while True:
         flags = {
             edge: _spread(edge.radii, core, rim, *(node in solid_nodes for node in edge.nodes))
             for edge in edges
         }
-    thin, thick = [], []
-    free = {node for edge in edges for node in edge.nodes if graph.degree(node) == 1}
+        reached = {edge.nodes[side] for edge in edges for side in (0, 1) if flags[edge][-side]}
+        if reached <= solid_nodes:
+            break
+        solid_nodes |= reached
+    parts: defaultdict[bool, list[Edge]] = defaultdict(list)
     for edge, solid in flags.items():
-        if not solid.any():
-            thin.append(edge)
-            continue
         graph.remove(edge)
-        for part, is_solid in _parts(graph, edge, solid, free):
-            if is_solid:
-                thick.append(part)
-            else:
-                thin.append(part)
-                graph.add(part)
-    return thin, thick
+        changes = (np.flatnonzero(solid[1:] != solid[:-1]) + 1).tolist()
+        cuts = sorted({0, *changes, len(solid) - 1})
+        nodes = [edge.nodes[0], *(graph.new_node() for _ in cuts[2:]), edge.nodes[1]]
+        for index in range(len(cuts) - 1):
+            span = slice(cuts[index], cuts[index + 1] + 1)
+            part = Edge((nodes[index], nodes[index + 1]), edge.points[span], edge.radii[span])
+            parts[bool(solid[cuts[index]])].append(part)
+    for edge in parts[False]:
+        graph.add(edge)
+    return parts[False], parts[True]
 
 
-def _parts(graph: Graph, edge: Edge, solid: Flags, free: set[int]) -> list[tuple[Edge, bool]]:
-    last = len(solid) - 1
-    changes = (np.flatnonzero(solid[1:] != solid[:-1]) + 1).tolist()
-    cuts = sorted({0, *changes, last})
-    nodes = [edge.nodes[0], *(graph.new_node() for _ in cuts[2:]), edge.nodes[1]]
-    parts = []
-    for index in range(len(cuts) - 1):
-        span = slice(cuts[index], cuts[index + 1] + 1)
-        part = Edge((nodes[index], nodes[index + 1]), edge.points[span].copy(), edge.radii[span])
-        is_tip = not free.isdisjoint(part.nodes) and _tapers(part)
-        is_neck = 0 < index < len(cuts) - 2 and part.length < 2.5
-        parts.append((part, bool(solid[cuts[index]]) or is_tip or is_neck))
-    return parts
-
-
-def _tapers(part: Edge) -> bool:
-    """Whether the part is short, or thins steadily as the point of a narrow solid does."""
-    if part.length < LONGEST_TIP:
+def _is_corner(part: list[Edge], inside: set[int]) -> bool:
+    """Whether thin ink next to a solid is short, or tapers as the point of a narrow solid does."""
+    length = sum(edge.length for edge in part)
+    roots = sum(node in inside for edge in part for node in edge.nodes)
+    if roots != 1:
+        return length < 2.5
+    if length < LONGEST_TIP + len(part) // 2:
         return True
-    quarters = [chunk.mean() for chunk in np.array_split(part.radii, 4)]
-    return part.length < 14 and bool(np.abs(np.diff(quarters)).min() > 0.13)
+    if length > 14 or len(part) > 1:
+        return False
+    thirds = np.diff([chunk.mean() for chunk in np.array_split(part[0].radii, 3)])
+    return bool(thirds.min() > 0.15 or thirds.max() < -0.15)
+
+
+def _is_fused_lines(part: list[Edge], exits: list[End], pen: float) -> bool:
+    """Whether the lines that meet here account for all the ink."""
+    if len(exits) < 2:
+        return False
+    thickest = max(edge.radii.max() for edge in part)
+    length = sum(edge.length for edge in part)
+    pen = max(pen, sum(end.edge.radius() for end in exits) / len(exits))
+    if thickest < 1.5 * pen + 0.5:
+        return True
+    if len(exits) > 4 and length > 3 * len(exits) / 2:
+        # A heavy line among light ones, thickened wherever they meet it.
+        typical = np.median(np.concatenate([edge.radii for edge in part]))
+        return bool(typical < 2.2 and thickest < 3.4)
+    directions = [end.direction(0, 5) for end in exits[:6]]
+    angles = [abs(turn(*pair)) for pair in combinations(directions, 2)]
+    fanned = sum(angle < math.radians(70) for angle in angles)
+    return bool(fanned and thickest < pen * (1.6 + 0.4 * min(fanned, 3)) + 0.5)
 
 
 @kernel
@@ -125,14 +142,3 @@ def _spread(radii: Floats, core: float, rim: float, from_start: bool, from_end: 
             inside = radii[index] >= (rim if inside else core)
             solid[index] |= inside
     return solid
-
-
-@kernel
-def _stamp(mask: Pixels, centres: Contour, radii: Floats, value: int) -> None:
-    height, width = mask.shape
-    for index in range(len(radii)):
-        x, y, reach = centres[index, 0], centres[index, 1], int(radii[index])
-        for row in range(max(y - reach, 0), min(y + reach + 1, height)):
-            half = int((radii[index] ** 2 - (row - y) ** 2) ** 0.5)
-            for column in range(max(x - half, 0), min(x + half + 1, width)):
-                mask[row, column] = value

@@ -1,0 +1,81 @@
+"""The filled strokes that paint solid areas."""
+
+import math
+
+import cv2
+import numpy as np
+
+from whichside.common.jit import kernel
+from whichside.logo.drawing import Colour, Stroke
+from whichside.synthesis.ink.bitmap import Bitmap, Contour, Pixels
+from whichside.synthesis.ink.curves import Circle, Floats, Shape
+from whichside.synthesis.ink.graph import Edge
+from whichside.synthesis.ink.outlines import fit_closed, profile_of
+from whichside.synthesis.ink.regions import regions_of
+from whichside.synthesis.ink.solids import Solid
+
+LARGEST_BLOB = 6.5
+
+
+def filled(shape: Shape, bitmap: Bitmap, colour: Colour = "black") -> Stroke:
+    """Outlines run through the middle of the outermost pixels, so the pen is one pixel wide."""
+    return Stroke(shape.segments(), 1 / bitmap.scale, colour, filled=True)
+
+
+def fills(solids: list[Solid], lines: list[Edge], bitmap: Bitmap) -> list[Stroke]:
+    """Black for each solid, followed by white for each hole in it."""
+    mask = bitmap.mask.copy()
+    if lines:
+        points, radii = _centres(lines, bitmap)
+        _stamp(mask, points, radii + 1.5 * bitmap.scale, 0)
+        points, radii = _centres([edge for solid in solids for edge in solid.edges], bitmap)
+        _stamp(mask, points, radii + 1, 1)
+        mask &= bitmap.mask
+    cores = [(_core(solid), solid) for solid in solids]
+    pixels = bitmap.to_pixels(np.array([core.centre for core, _ in cores])).tolist()
+    strokes = []
+    for region in regions_of(mask):
+        left, top, width, height = cv2.boundingRect(region.outer)
+        # What is left beside a line, with no solid's centre in it, is not solid.
+        held = [
+            core
+            for core, (x, y) in zip(cores, pixels, strict=True)
+            if 0 <= x - left < width and 0 <= y - top < height
+            if cv2.pointPolygonTest(region.outer, (x, y), False) >= 0
+        ]
+        if not held:
+            continue
+        outline = bitmap.outline(region.outer)
+        core, solid = held[0]
+        area = cv2.contourArea(region.outer) / bitmap.scale**2
+        # The lines that leave a round blob give it corners that it does not have.
+        slack = 1.17 + 1.0 / core.radius
+        if solid.exits and core.radius < LARGEST_BLOB and area < slack * math.pi * core.radius**2:
+            profile = profile_of(outline)
+            strokes.append(filled(Circle(profile.centre, profile.radius), bitmap))
+        else:
+            strokes.append(filled(fit_closed(outline), bitmap))
+        strokes += [filled(fit_closed(bitmap.outline(h)), bitmap, "white") for h in region.holes]
+    return strokes
+
+
+def _core(solid: Solid) -> Circle:
+    """The largest disc in the solid."""
+    edge = max(solid.edges, key=lambda edge: edge.radii.max())
+    index = edge.radii.argmax()
+    return Circle(edge.points.item(index), edge.radii.item(index))
+
+
+def _centres(edges: list[Edge], bitmap: Bitmap) -> tuple[Contour, Floats]:
+    points = bitmap.to_pixels(np.concatenate([edge.points for edge in edges]))
+    return points, np.concatenate([edge.radii for edge in edges]) * bitmap.scale
+
+
+@kernel
+def _stamp(mask: Pixels, centres: Contour, radii: Floats, value: int) -> None:
+    height, width = mask.shape
+    for index in range(len(radii)):
+        x, y, reach = centres[index, 0], centres[index, 1], int(radii[index])
+        for row in range(max(y - reach, 0), min(y + reach + 1, height)):
+            half = int(math.sqrt(radii[index] ** 2 - (row - y) ** 2))
+            mask[row, max(x - half, 0) : min(x + half + 1, width)] = value

@@ -1,0 +1,56 @@
+"""Strings edges into the paths of the pen, once its way through each junction is known."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from whichside.synthesis.ink.curves import Curve
+from whichside.synthesis.ink.graph import Edge, End, Graph
+from whichside.synthesis.ink.ports import Port
+
+
+@dataclass(frozen=True, slots=True)
+class Path:
+    points: Curve
+    width: float
+    closed: bool
+    passes: list[int]
+    """The junctions on its way."""
+    stops: tuple[int | None, int | None]
+    """The junctions at which its ends run into something else."""
+
+
+def paths_through(graph: Graph, ports: dict[End, Port]) -> list[Path]:
+    ends = [End(edge, side) for edge in graph.edges for side in (0, 1)]
+    starts = [end for end in ends if end not in ports or not ports[end].partner]
+    done: set[Edge] = set()
+    return [_walk(end, ports, done) for end in starts + ends if end.edge not in done]
+
+
+def _walk(end: End, ports: dict[End, Port], done: set[Edge]) -> Path:
+    first = ports.get(end)
+    closed = bool(first and first.partner)
+    pieces = [first.passage] if first and not closed else []
+    passes, radii = [], []
+    while True:
+        done.add(end.edge)
+        entry, last = ports.get(end), ports.get(end.far)
+        span = slice(entry.trim if entry else 0, len(end.points) - (last.trim if last else 0))
+        pieces.append(end.points[span])
+        radii.append(end.radii[span])
+        if last:
+            pieces.append(last.passage)
+            passes.append(last.junction)
+        if not last or not last.partner or last.partner is first:
+            break
+        end = last.partner.end
+    if closed:
+        pieces.append(pieces[0][:1])
+    ordered = np.sort(np.concatenate(radii))
+    width = 2 * float(ordered[len(ordered) // 5 : len(ordered) * 4 // 5 + 1].mean())
+    stops = [
+        p.junction if p and not p.partner and not len(p.passage) else None for p in (first, last)
+    ]
+    if stops[1] is not None:
+        passes.pop()
+    return Path(np.concatenate(pieces), width, closed, passes, (stops[0], stops[1]))

@@ -131,7 +131,7 @@ class Rewriter:
 
 
 def _bind(patterns: Form, terms: Sequence[Term], bound: dict[str, Term]) -> bool:
-    """Matches term by term. A hole takes a number, or a parameter when a definition is rewritten."""
+    """Matches term by term. A hole takes any number, but not a loop's counter."""
     if len(patterns) != len(terms):
         return False
     for pattern, term in zip(patterns, terms, strict=True):

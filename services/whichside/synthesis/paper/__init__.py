@@ -1,0 +1,1 @@
+"""Synthetic versions of the problems on which Bongard solving by synthesis was first tried."""

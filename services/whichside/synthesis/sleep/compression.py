@@ -1,0 +1,151 @@
+"""Asks Stitch for the fragments that compress a set of programs most.
+
+Stitch works on λ-terms, so actions are chained in continuation-passing style, as DreamCoder's are:
+`(forward 9) (turn 90)` is `(forward 9 (turn 90 REST))`.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import stitch_core
+
+from whichside.logo.checking import Definition
+from whichside.logo.primitives import ACTIONS, ARITHMETIC
+from whichside.logo.syntax import Form, Term, tokens
+from whichside.synthesis.writing.rewriting import UnmatchableError, inline
+from whichside.synthesis.writing.steps import COUNTER, Actions
+
+MOST_PARAMETERS = 9
+PROPOSALS = 12
+LONGEST_CHAIN = 24
+MOST_CHAINS = 3000
+"""Stitch cannot be interrupted, so its input is kept small."""
+
+_STYLES = ("fill", "white", "pen", "scale")
+
+
+def propose(
+    programs: Sequence[Actions], definitions: Mapping[str, Definition]
+) -> Iterator[Definition]:
+    """Nameless functions of numbers, in primitives alone. `programs` may call `definitions`."""
+    chains = [chain for actions in programs for chain in _chains(actions)]
+    chains = chains[:: len(chains) // MOST_CHAINS + 1]
+    if len(chains) < 2:
+        return
+    result = stitch_core.compress(
+        [_encode(chain, f"rest{index}", index) for index, chain in enumerate(chains)],
+        iterations=PROPOSALS,
+        max_arity=MOST_PARAMETERS + 1,
+        no_curried_bodies=True,
+        no_curried_metavars=True,
+    )
+    found: dict[str, Any] = {}
+    for abstraction in result.abstractions:
+        found[abstraction.name] = term = _expand(stitch_core.parse(abstraction.body), found, ())
+        with suppress(UnmatchableError):
+            actions = _decode(term, is_body=False)
+            yield _with_parameters(inline(actions, {}, definitions))
+
+
+def _chains(actions: Actions) -> Iterator[Actions]:
+    """Styles are set aside, so that a solid and an outline teach the same shape."""
+    chain: list[Form] = []
+    for action in actions:
+        if chain and (len(chain) == LONGEST_CHAIN or _has_style(action)):
+            yield tuple(chain)
+            chain = []
+        if _has_style(action):
+            yield from _chains(tuple(part for part in action if isinstance(part, tuple)))
+        else:
+            chain.append(action)
+    if chain:
+        yield tuple(chain)
+
+
+def _has_style(action: Form) -> bool:
+    return any(token in _STYLES for token in tokens(action))
+
+
+def _encode(actions: Sequence[Form], rest: str, chain: int) -> str:
+    for head, *arguments in reversed(actions):
+        if head == "repeat":
+            parts = [_value(arguments[0], chain), _encode(arguments[1:], "done", chain)]
+        elif head == "for":
+            parts = [
+                _value(arguments[0], chain),
+                f"(lam {_encode(arguments[1][2:], 'done', chain)})",
+            ]
+        else:
+            parts = [_value(argument, chain) for argument in arguments]
+        rest = f"({' '.join([head, *parts, rest])})"
+    return rest
+
+
+def _value(term: Term, chain: int) -> str:
+    """A measured number is tagged with its chain, so that it can only become a parameter."""
+    if isinstance(term, tuple):
+        return f"({' '.join(_value(part, chain) for part in term)})"
+    if isinstance(term, float):
+        return f"n{term}@{chain}"
+    return "$0" if term == COUNTER else str(term)
+
+
+def _expand(term: Any, found: Mapping[str, Any], arguments: Sequence[Any]) -> Any:
+    """The term with the abstractions found before it written out."""
+    if isinstance(term, str):
+        return arguments[int(term[1:])] if arguments and term[0] == "#" else found.get(term, term)
+    parts = [_expand(part, found, arguments) for part in term[1:]]
+    if isinstance(term[0], str) and term[0] in found:
+        return _expand(found[term[0]], {}, parts)
+    return [term[0], *parts]
+
+
+def _decode(term: Any, *, is_body: bool) -> Actions:
+    """A loop's body must be whole: the writer has no use for functions of actions."""
+    actions: list[Form] = []
+    while isinstance(term, list) and term[0] not in (*ARITHMETIC, "lam"):
+        head, *arguments, term = term
+        if head == "repeat":
+            actions.append((head, _number(arguments[0]), *_decode(arguments[1], is_body=True)))
+        elif head == "for":
+            body = _decode(arguments[1][1] if arguments[1][0] == "lam" else "#", is_body=True)
+            actions.append((head, _number(arguments[0]), ("lambda", (COUNTER,), *body)))
+        else:
+            actions.append((head, *map(_number, arguments)))
+    has_free_counter = not is_body and COUNTER in tokens(a for a in actions if a[0] != "for")
+    if not actions or (term == "done") != is_body or has_free_counter:
+        raise UnmatchableError
+    return tuple(actions)
+
+
+def _number(term: Any) -> Term:
+    if isinstance(term, list):
+        return (term[0], *map(_number, term[1:]))
+    if "@" in term:
+        raise UnmatchableError
+    return COUNTER if term == "$0" else term if term[0] == "#" else int(term)
+
+
+def _with_parameters(actions: Actions) -> Definition:
+    """Names each hole after the primitive's parameter that it fills, in the order of use."""
+    roles: dict[str, str] = {}
+
+    def visit(term: Term, role: str) -> None:
+        if isinstance(term, str) and term[0] == "#":
+            roles[term] = role if roles.get(term, "offset") == "offset" else roles[term]
+        elif isinstance(term, tuple):
+            primitive = ACTIONS.get(term[0])
+            named = {"-": (role, "offset"), "*": ("growth",)}.get(term[0], ())
+            inner = primitive.parameters if primitive else named
+            for index, part in enumerate(term[1:]):
+                visit(part, inner[index] if index < len(inner) else role)
+
+    visit(("do", *actions), "value")
+    totals, seen = Counter(roles.values()), Counter[str]()
+    names: dict[str, Term] = {}
+    for hole, role in roles.items():
+        seen[role] += 1
+        names[hole] = f"{role}{seen[role]}" if totals[role] > 1 else role
+    return Definition("", tuple(map(str, names.values())), inline(actions, names, {}))

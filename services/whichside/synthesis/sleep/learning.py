@@ -1,0 +1,112 @@
+"""Learns a library from the bare primitives: write, compress, prune, refit the prior, and repeat."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count
+
+from whichside.common.call import Call
+from whichside.logo.checking import Definition
+from whichside.logo.primitives import RESERVED
+from whichside.logo.syntax import Form, Term, show, size, tokens
+from whichside.synthesis.invention import Panel
+from whichside.synthesis.library import Library
+from whichside.synthesis.naming import unused
+from whichside.synthesis.sleep.compression import propose
+from whichside.synthesis.sleep.titles import title
+from whichside.synthesis.writing.programs import folded
+from whichside.synthesis.writing.rewriting import Rewriter
+from whichside.synthesis.writing.steps import Actions
+
+ROUNDS = 5
+
+
+def learn(panels: Sequence[Panel], call: Call) -> Iterator[Library]:
+    """The library after each round."""
+    names = (f"f{number}" for number in count())
+    definitions: dict[str, Definition] = {}  # In primitives alone, so that any can be dropped.
+    weights: dict[str, float] = {}
+
+    def wake() -> list[Actions]:
+        library, programs = Library(definitions, weights), []
+        for panel in panels:
+            call.check()
+            programs += panel.write(library)
+        return programs
+
+    programs = wake()
+    for _ in range(ROUNDS):
+        for proposal in list(propose(programs, definitions)):
+            if all(proposal.body != known.body for known in definitions.values()):
+                name = next(names)
+                definitions[name] = proposal._replace(name=name)
+        weights = {}  # An even prior gives the newcomers their chance.
+        definitions = _worth_keeping(definitions, _calls_in(wake(), definitions))
+        weights = _fitted_weights(wake(), definitions)
+        programs = wake()
+        yield _published(definitions, programs)
+
+
+def tokens_with(panel: Panel, library: Library) -> int:
+    return size(folded(action) for part in panel.write(library) for action in part)
+
+
+def _calls_in(
+    terms: Iterable[Term], definitions: Mapping[str, Definition]
+) -> dict[str, list[Form]]:
+    calls: dict[str, list[Form]] = defaultdict(list)
+    pending = list(terms)
+    while pending:
+        if isinstance(term := pending.pop(), tuple):
+            if isinstance(term[0], str) and term[0] in definitions:
+                calls[term[0]].append(term)
+            else:
+                pending += term
+    return calls
+
+
+def _refactored(definitions: Iterable[Definition]) -> Iterator[Definition]:
+    """Each definition in terms of the shorter and more general ones before it."""
+    earlier: dict[str, Definition] = {}
+    for definition in sorted(
+        definitions, key=lambda each: (size(each.body), -len(each.parameters))
+    ):
+        actions = [action for action in definition.body if isinstance(action, tuple)]
+        yield definition._replace(body=Rewriter(earlier, {}).rewrite(actions).actions)
+        earlier[definition.name] = definition
+
+
+def _worth_keeping(
+    definitions: Mapping[str, Definition], calls: Mapping[str, list[Form]]
+) -> dict[str, Definition]:
+    """Those whose calls save more tokens than their definition takes."""
+    kept = {}
+    for name, parameters, body in _refactored(definitions.values()):
+        saving = size(body) - 1 - len(parameters)
+        if saving * len(calls.get(name, ())) > 2 + len(parameters) + size(body):
+            kept[name] = definitions[name]
+    return kept
+
+
+def _fitted_weights(programs: Iterable[Actions], names: Iterable[str]) -> dict[str, float]:
+    counts = Counter(token for token in tokens(programs) if isinstance(token, str))
+    counts.update([*RESERVED, *names])
+    total = counts.total()
+    return {name: float(f"{counts[name] / total:.3g}") for name in sorted(counts)}
+
+
+def _published(definitions: Mapping[str, Definition], programs: Sequence[Actions]) -> Library:
+    """With readable names, definitions that build on one another, and examples."""
+    calls = _calls_in(programs, definitions)
+    titles: dict[str, str] = {}
+    for name in sorted(calls, key=lambda name: (-len(calls[name]), name)):
+        titles[name] = unused(title(definitions[name], calls[name]), titles.values())
+    renamed = [definitions[name]._replace(name=titles[name]) for name in titles]
+    weights = _fitted_weights(programs, titles)
+    return Library(
+        definitions={short.name: short for short in _refactored(renamed)},
+        weights={titles.get(name, name): weight for name, weight in weights.items()},
+        examples={
+            titles[name]: show(folded((titles[name], *uses[len(uses) // 2][1:])))
+            for name, uses in calls.items()
+        },
+    )

@@ -1,0 +1,49 @@
+"""Names a learned function by what its calls draw."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+
+from whichside.logo.checking import Definition
+from whichside.logo.interpreter import execute
+from whichside.logo.syntax import Form, tokens
+from whichside.synthesis.naming import is_regular, name_of
+
+SAMPLES = 40
+
+
+def title(definition: Definition, calls: Sequence[Form]) -> str:
+    """`definition` is in primitives alone."""
+    heads = [action[0] for action in definition.body if isinstance(action, tuple)]
+    is_placed = "goto" in heads
+    drawings = [
+        execute([call], {definition.name: definition}).drawing
+        for call in calls[:: len(calls) // SAMPLES + 1]
+    ]
+    if not all(drawings):
+        return "at" if is_placed else "_".join(heads)
+    ((name, votes),) = Counter(map(name_of, drawings)).most_common(1)
+    prefix = "" if is_placed else "then_"
+    is_loop = "repeat" in heads or "for" in heads
+    if is_loop and votes < len(drawings) and all(is_regular(each[0]) for each in drawings):
+        return f"{prefix}polygon"
+    if is_loop:
+        return prefix + (
+            name if votes >= 0.7 * len(drawings) else f"repeated_{_pieces(definition)}"
+        )
+    if votes == len(drawings) and name in ("circle", "dot"):
+        return prefix + name
+    return prefix + _pieces(definition)
+
+
+def _pieces(definition: Definition) -> str:
+    """Such as `lines3_arc`. A `bend` is an arc that runs on smoothly from the piece before it."""
+    heads = [head for head in tokens(definition.body) if head in ("forward", "arc", "turn", "face")]
+    words = [
+        "line" if head == "forward" else "arc" if before in ("turn", "face") else "bend"
+        for before, head in zip([None, *heads], heads, strict=False)
+        if head in ("forward", "arc")
+    ]
+    runs = [(word, len(list(run))) for word, run in groupby(words)]
+    named = [f"{word}s{count}" if count > 1 else word for word, count in runs]
+    return "_".join(named + ["turn"] * (heads[-1] == "turn"))

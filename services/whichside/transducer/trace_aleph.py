@@ -1,0 +1,49 @@
+"""The paper's learning task, as the three files that Aleph reads."""
+
+from collections.abc import Sequence
+
+from whichside.common.errors import InvalidInputError
+
+_SETTINGS = ("i, 4", "clauselength, 5", "nodes, 20000", "minpos, 2")
+_MODES = {
+    "has_info/5": (
+        "*, has_info(+program, -state, #primitive, -list, [-x, -y, -angle])",
+        "*, has_info(+program, -state, -primitive, -list, [-x, -y, -angle])",
+    ),
+    "trace/2": ("1, trace(+program, -states)",),
+    "(=)/2": (
+        "1, (+states) = [-state|-states]",
+        "1, (+states) = []",
+        "1, (+list) = [-argument|-list]",
+    ),
+    "(==)/2": ("1, (+argument) == (+argument)",),
+    "(\\==)/2": ("1, (+state) \\== (+state)", "1, (+argument) \\== (+argument)"),
+    "(>)/2": ("1, (+x) > (+x)", "1, (+y) > (+y)"),
+    "gt/2": ("1, gt(+argument, 0)",),
+    "lt/2": ("1, lt(+argument, 0)", "1, lt(+angle, 90)"),
+    **{f"bw_{span}/1": (f"1, bw_{span}(+angle)",) for span in ("90_270", "270_90")},
+}
+
+
+def aleph_task(
+    background: str, panels: int, positives: int, more_modes: Sequence[str] = ()
+) -> dict[str, str]:
+    """Files by name, for learning left/1 from the first `positives` panels against the rest.
+
+    `background` must hold `trace_facts`. `more_modes` are whole directives.
+    """
+    if not 0 < positives < panels:
+        raise InvalidInputError(
+            f"positives must be from 1 to {panels - 1}, so that there are negatives too"
+        )
+    lines = [f":- set({setting})." for setting in _SETTINGS]
+    lines.append(":- modeh(1, left(+program)).")
+    for predicate, modes in _MODES.items():
+        lines += [f":- modeb({mode})." for mode in modes]
+        lines.append(f":- determination(left/1, {predicate}).")
+    examples = [f"left(p{number}).\n" for number in range(1, panels + 1)]
+    return {
+        "task.b": "\n".join([*lines, *more_modes, "", background]),
+        "task.f": "".join(examples[:positives]),
+        "task.n": "".join(examples[positives:]),
+    }

@@ -85,6 +85,9 @@ def _to_gray(image: PIL.Image.Image) -> Gray:
         with_alpha = image.convert("RGBA")
         image = PIL.Image.new("L", image.size, 255)
         image.paste(with_alpha.convert("L"), mask=with_alpha)
+        opacity = np.array(with_alpha.getchannel("A"))
+        if np.min(image) == 255 and opacity.mean() < 128:  # White ink, drawn for a dark page.
+            return 255 - opacity
     return np.array(image.convert("L"))
 
 

@@ -50,8 +50,20 @@ class _Folder:
     files: dict[str, Callable[[], bytes]] = field(default_factory=dict)
     folders: dict[str, Callable[[], "_Folder"]] = field(default_factory=dict)
 
+    def picture_names(self) -> list[str]:
+        return in_natural_order(filter(self._is_picture, self.files))
+
+    def _is_picture(self, name: str) -> bool:
+        if re.search(r"\.[a-z]\w*$", name, re.I):
+            return bool(_PICTURE.search(name))
+        try:
+            check_header(self.files[name](), name)
+        except InvalidInputError:
+            return False
+        return True
+
     def pictures(self) -> dict[str, bytes]:
-        pictures = {name: self.files[name]() for name in _pictures_among(self.files)}
+        pictures = {name: self.files[name]() for name in self.picture_names()}
         for name, data in pictures.items():
             check_header(data, f"{self.name}/{name}")
         return pictures
@@ -89,7 +101,7 @@ def picture_paths(paths: Iterable[Path]) -> list[Path]:
     for path in paths:
         if not path.is_dir():
             found.append(path)
-        elif names := _pictures_among(_on_disk(path).files):
+        elif names := _on_disk(path).picture_names():
             found += [path / name for name in names]
         else:
             raise InvalidInputError(f"{path} holds no images")
@@ -115,10 +127,6 @@ def _padded(number: re.Match[str]) -> str:
     return number[0].zfill(20)
 
 
-def _pictures_among(names: Iterable[str]) -> list[str]:
-    return in_natural_order(filter(_PICTURE.search, names))
-
-
 def _problem_in(folder: _Folder) -> ProblemFiles:
     pairs = side_pairs(folder.folders)
     if len(pairs) > 1:
@@ -133,7 +141,7 @@ def _problem_in(folder: _Folder) -> ProblemFiles:
     if pairs:
         left, right = (_side_in(folder.folders[name]()) for name in pairs[0])
         return ProblemFiles(left, right, queries=queries)
-    picture_count = len(_pictures_among(folder.files))
+    picture_count = len(folder.picture_names())
     if picture_count == 1 and not others:
         (sheet,) = folder.pictures().values()
         return ProblemFiles(sheet=sheet, queries=queries)

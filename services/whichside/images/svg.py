@@ -1,17 +1,23 @@
 """Draws an SVG file, without letting it reach anything outside itself."""
 
+import json
 import os
 import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
 from xml.etree import ElementTree
 
 from whichside.common.errors import InvalidInputError, LimitExceededError
 
-MAX_SVG_ELEMENTS = 100_000
+MAX_SVG_ELEMENTS = 20_000
 MAX_SVG_DEPTH = 100
+MAX_SVG_SECONDS = 10
 
 _DEFAULT_SIDE = 1024
 _OWN_SIZES = range(64, 4097)
-_INSIDE_REFERENCE = re.compile(r"#[^/\\]*\Z|data:[^,#]*,")
+_EMBEDDED_RASTER = re.compile(r"data:image/(png|jpe?g|gif|webp);base64,")
 
 
 def is_svg(data: bytes) -> bool:
@@ -19,24 +25,39 @@ def is_svg(data: bytes) -> bool:
 
 
 def svg_to_png(data: bytes, name: str) -> bytes:
-    import resvg_py
-
     try:
         root = ElementTree.fromstring(data.lstrip())
         _check(root, name)
-        side = None if _has_usable_size(root) else _DEFAULT_SIDE
+        if root.tag == "svg":
+            root.set("xmlns", "http://www.w3.org/2000/svg")
+        elif _local(root.tag) != "svg":
+            raise ValueError(f"it starts with <{_local(root.tag)[:40]}>")
         # The renderer gets the tree that was checked, not text that it might read differently.
-        return resvg_py.svg_to_bytes(
-            ElementTree.tostring(root, encoding="unicode"),
-            background="white",
-            width=side,
-            height=side,
-            dpi=96,
-            resources_dir=os.devnull,
-            skip_system_fonts=root.find(".//{*}text") is None,
-        )
+        return _render(root, name)
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise InvalidInputError(f"{name} is not an image: it is not valid SVG ({error})") from error
+
+
+def _render(root: ElementTree.Element, name: str) -> bytes:
+    side = None if _has_usable_size(root) else _DEFAULT_SIDE
+    options = {"width": side, "height": side, "skip_system_fonts": root.find(".//{*}text") is None}
+    command = [
+        sys.executable,
+        "-P",
+        Path(__file__).with_name("svg_renderer.py"),
+        json.dumps(options),
+    ]
+    try:
+        drawn = subprocess.run(
+            command, input=ElementTree.tostring(root), capture_output=True, timeout=MAX_SVG_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        raise LimitExceededError(f"{name} takes more than {MAX_SVG_SECONDS} s to draw") from None
+    if drawn.returncode == os.EX_DATAERR:
+        raise ValueError(drawn.stderr.decode().strip())
+    if drawn.returncode:
+        raise LimitExceededError(f"{name} is an SVG too complex to draw")
+    return drawn.stdout
 
 
 def _has_usable_size(root: ElementTree.Element) -> bool:
@@ -45,23 +66,37 @@ def _has_usable_size(root: ElementTree.Element) -> bool:
 
 
 def _check(root: ElementTree.Element, name: str) -> None:
+    """Walks the tree as the renderer will: what an element refers to counts at each mention."""
+    by_id = {element.get("id"): element for element in root.iter()}
     pending = [(root, 1)]
     for _ in range(MAX_SVG_ELEMENTS):
         element, depth = pending.pop()
         if depth > MAX_SVG_DEPTH:
             raise LimitExceededError(f"{name} nests SVG elements more than {MAX_SVG_DEPTH} deep")
-        _check_references(element, name)
-        pending += ((child, depth + 1) for child in element)
+        mentioned = [by_id[id_] for id_ in _mentioned_ids(element, name) if id_ in by_id]
+        pending += ((child, depth + 1) for child in (*element, *mentioned))
         if not pending:
             return
-    raise LimitExceededError(f"{name} has more than {MAX_SVG_ELEMENTS:,} SVG elements")
+        if len(pending) > MAX_SVG_ELEMENTS:
+            break
+    raise LimitExceededError(f"{name} draws more than {MAX_SVG_ELEMENTS:,} SVG elements")
 
 
-def _check_references(element: ElementTree.Element, name: str) -> None:
-    if element.tag.rpartition("}")[2] == "a":
-        return
-    for attribute, target in element.attrib.items():
-        if attribute.rpartition("}")[2] == "href" and not _INSIDE_REFERENCE.match(target):
+def _mentioned_ids(element: ElementTree.Element, name: str) -> Iterator[str]:
+    for attribute, value in element.attrib.items():
+        if _local(attribute) != "href":
+            yield from re.findall(r"url\(['\" ]*#([^'\" )]{1,200})", value)
+        elif _local(element.tag) == "a" or _EMBEDDED_RASTER.match(value):
+            continue
+        elif re.fullmatch(r"#[^/\\]*", value):
+            yield value[1:]
+        elif value.startswith("data:"):
+            raise InvalidInputError(f"{name} embeds an SVG inside an SVG, or an unknown file")
+        else:
             raise InvalidInputError(
-                f"{name} is an SVG that refers to an outside file ({target[:80]!r}): embed it"
+                f"{name} is an SVG that refers to an outside file ({value[:80]!r}): embed it"
             )
+
+
+def _local(name: str) -> str:
+    return name.rpartition("}")[2]

@@ -1,0 +1,37 @@
+"""A script: SVG on stdin, PNG on stdout. A few lines of SVG can ask for any time or memory, and
+only a process of its own can be held to limits."""
+
+import json
+import os
+import sys
+
+import resvg_py
+
+MAX_MEMORY = 2**30
+
+# Filters only add shadows and blurs, which are no part of a drawing.
+_NO_FILTERS = "* { filter: none !important }"
+
+
+def main() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
+    try:
+        png = resvg_py.svg_to_bytes(
+            sys.stdin.buffer.read().decode(),
+            background="white",
+            dpi=96,
+            style_sheet=_NO_FILTERS,
+            resources_dir=os.devnull,
+            **json.loads(sys.argv[1]),
+        )
+    except ValueError as error:
+        print(error, file=sys.stderr)
+        sys.exit(os.EX_DATAERR)
+    sys.stdout.buffer.write(png)
+
+
+if __name__ == "__main__":
+    main()

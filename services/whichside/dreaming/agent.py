@@ -5,7 +5,7 @@
     agent.dream(rng)           # H asks, E imagines, the reward judges, H alone learns
 
 Two rules make dreaming safe, and the types hold both. E accepts only `Real` experience, and a dream
-is never `Real`. Neither E nor H is given the reward: H sees only its verdicts, and E not even those.
+is never `Real`. Neither E nor H is given the reward: H sees only its verdicts, and E nothing of it.
 """
 
 from collections.abc import Callable, Iterable, Iterator

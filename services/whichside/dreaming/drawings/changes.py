@@ -184,8 +184,10 @@ def _looks_the_same(first: Figure, second: Figure) -> bool:
     """As a circle does when it is turned."""
     if (first.kind, first.thickness) != (second.kind, second.thickness):
         return False
-    gaps = abs(first.ink[:, None] - second.ink)
-    return bool(max(gaps.min(0).max(), gaps.min(1).max()) < 0.55 * POINT_SPACING)
+    return all(
+        abs(one[:: len(one) // 64 + 1, None] - other).min(1).max() < 0.55 * POINT_SPACING
+        for one, other in ((first.ink, second.ink), (second.ink, first.ink))
+    )
 
 
 def _in_place(rework: Rework) -> Rearrange:

@@ -4,12 +4,14 @@ import cmath
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 from whichside.logo.drawing import Pen, Segment, Stroke
 from whichside.logo.geometry import joining, pose_at
 
-LONGEST_WARPED_SWEEP = 60
+LONGEST_WARPED_SWEEP = 90
+UNSEEN_KINK = 4.0
 
 
 def polar(radius: float, degrees: float) -> complex:
@@ -35,15 +37,32 @@ def circle(centre: complex = 0, radius: float = 1.0, sweep: float = 360.0) -> St
     return Stroke((Segment(centre.real, centre.imag - radius, 0.0, length, sweep),))
 
 
-def arc_through(start: complex, middle: complex, end: complex, pen: Pen | None = None) -> Segment:
-    bend = math.degrees(cmath.phase((end - middle) * (middle - start).conjugate()))
-    return edge(start, end, round(max(-170.0, min(bend, 170.0)) * 2, 6), pen)
+def _follow(
+    curve: Callable[[float], complex], pieces: int, pen: Pen | None = None
+) -> list[Segment]:
+    """One or two arcs for each piece. They keep the curve's tangents, so no corners appear."""
+    segments = []
+    for piece in range(pieces):
+        first, last = piece / pieces, (piece + 1) / pieces
+        start, end = curve(first), curve(last)
+        along = (end - start).conjugate()
+        leaving = math.degrees(cmath.phase((curve(first + 1e-6) - start) * along))
+        arriving = math.degrees(cmath.phase((end - curve(last - 1e-6)) * along))
+        lean = (leaving - arriving) / 4
+        sweeps = 2 * (lean - leaving), 2 * (lean + arriving)
+        if max(map(abs, sweeps)) > 300:
+            segments.append(edge(start, end, 0.0, pen))
+        elif abs(leaving + arriving) < UNSEEN_KINK:
+            segments.append(edge(start, end, arriving - leaving, pen))
+        else:
+            joint = start + (end - start) * complex(1, math.tan(math.radians(lean))) / 2
+            segments += [edge(start, joint, sweeps[0], pen), edge(joint, end, sweeps[1], pen)]
+    return segments
 
 
-def smooth(curve: Callable[[float], complex], arcs: int) -> Stroke:
+def smooth(curve: Callable[[float], complex], pieces: int) -> Stroke:
     """Arcs that follow `curve` as its parameter goes from 0 to 1."""
-    knots = [curve(step / (2 * arcs)) for step in range(2 * arcs + 1)]
-    return Stroke(tuple(arc_through(*knots[at : at + 3]) for at in range(0, 2 * arcs, 2)))
+    return Stroke(tuple(_follow(curve, pieces)))
 
 
 def steered(turns: Sequence[tuple[float, float]]) -> Stroke:
@@ -63,13 +82,9 @@ def warp(stroke: Stroke, move: Callable[[complex], complex]) -> Stroke:
 
     segments = []
     for segment in stroke.segments:
-        if not segment.sweep:
+        if segment.sweep:
+            pieces = math.ceil(abs(segment.sweep) / LONGEST_WARPED_SWEEP)
+            segments += _follow(partial(moved, segment), pieces, segment.pen)
+        else:
             segments.append(edge(moved(segment, 0), moved(segment, 1), 0.0, segment.pen))
-            continue
-        halves = 2 * math.ceil(abs(segment.sweep) / LONGEST_WARPED_SWEEP)
-        knots = [moved(segment, step / halves) for step in range(halves + 1)]
-        segments += [
-            arc_through(knots[at], knots[at + 1], knots[at + 2], segment.pen)
-            for at in range(0, halves, 2)
-        ]
     return replace(stroke, segments=tuple(segments))

@@ -77,7 +77,7 @@ def ring(rng: Random) -> Stroke:
 
 def ellipse(rng: Random) -> Stroke:
     squash = rng.uniform(0.25, 0.75)
-    return smooth(lambda t: complex(math.cos(t * math.tau), squash * math.sin(t * math.tau)), 12)
+    return smooth(lambda t: complex(math.cos(t * math.tau), squash * math.sin(t * math.tau)), 8)
 
 
 def blob(rng: Random) -> Stroke:
@@ -90,7 +90,7 @@ def blob(rng: Random) -> Stroke:
         point = cmath.rect(math.exp(math.tanh(swell)), angle)
         return complex(point.real, point.imag * squash)
 
-    return smooth(rim, 10 if roughness < 0.1 else 20)
+    return smooth(rim, 6 if roughness < 0.1 else 11)
 
 
 def curved_polygon(rng: Random) -> Stroke:
@@ -116,9 +116,7 @@ def bow(rng: Random) -> Stroke:
     height = rng.uniform(0.3, 0.9)
     if rng.random() < 0.5:
         return polygon([0, 1 + height * 1j, 1, rng.uniform(0.5, 1.2) * height * 1j])
-    return smooth(
-        lambda t: complex(math.cos(t * math.tau), height * math.sin(2 * t * math.tau)), 20
-    )
+    return smooth(lambda t: complex(math.cos(t * math.tau), height * math.sin(2 * t * math.tau)), 8)
 
 
 def line(rng: Random) -> Stroke:

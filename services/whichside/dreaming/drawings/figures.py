@@ -8,14 +8,14 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from whichside.logo.drawing import Drawing, Stroke
+from whichside.logo.drawing import PANEL_UNITS, Drawing, Stroke
 from whichside.logo.geometry import is_closed, points, transform
 
 Kind = Literal["outline", "solid", "open", "compound", "dot"]
 Path = NDArray[np.complex128]
 
 POINT_SPACING = 2.0
-TOUCHING_GAP = 1.6
+FINE_CELLS = 2
 LARGEST_DOT = 1.6
 
 
@@ -94,19 +94,24 @@ def drawing_of(scene: Iterable[Figure]) -> Drawing:
 def figures_of(drawing: Drawing) -> list[Figure]:
     """Strokes that touch are one figure, and so is a solid with whatever is painted on it."""
     parts = [Figure.of((stroke,)) for stroke in drawing]
-    groups: list[list[int]] = []
-    for index, part in enumerate(parts):
-        met = [group for group in groups if any(_joined(parts[at], part) for at in group)]
-        groups = [group for group in groups if group not in met]
-        groups.append(sorted([index, *(at for group in met for at in group)]))
-    return [Figure.of(drawing_of(parts[at] for at in group)) for group in groups]
+    paths = [cells_of(part.paths[0], FINE_CELLS) for part in parts]
+    side = FINE_CELLS * int(PANEL_UNITS) + 1
+    canvas = np.zeros((side, side), np.uint8)
+    for stroke, path in zip(drawing, paths, strict=True):
+        cv2.polylines(canvas, [path], False, 1, 2)
+        if stroke.filled:
+            cv2.fillPoly(canvas, [path], 1)
+    labels = cv2.connectedComponents(canvas)[1]
+    groups: dict[int, list[Figure]] = {}
+    for part, path in zip(parts, paths, strict=True):
+        groups.setdefault(int(labels[path[0, 1], path[0, 0]]), []).append(part)
+    return [Figure.of(drawing_of(group)) if group[1:] else group[0] for group in groups.values()]
 
 
-def _joined(first: Figure, second: Figure) -> bool:
-    if abs(first.centre - second.centre) > first.size + second.size + TOUCHING_GAP:
-        return False
-    gap = np.abs(first.paths[0][:, None] - second.paths[0]).min()
-    return bool(gap < TOUCHING_GAP) or (first.strokes[0].filled and first.encloses(second))
+def cells_of(path: Path, per_unit: int = 1) -> NDArray[np.int32]:
+    """The column and row of each point, on a grid that covers the panel. Strays go to its rim."""
+    units = path[..., None].view(np.float64) + PANEL_UNITS / 2
+    return (np.minimum(np.maximum(units, 0), PANEL_UNITS) * per_unit + 0.5).astype(np.int32)
 
 
 def host_of(figure: Figure, scene: Sequence[Figure]) -> Figure | None:

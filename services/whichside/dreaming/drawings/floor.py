@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from whichside.dreaming.drawings.figures import Figure, Path
+from whichside.dreaming.drawings.figures import Figure, Path, cells_of
 from whichside.logo.drawing import PANEL_UNITS
 
 MARGIN = 4.0
@@ -77,19 +77,12 @@ class Floor:
         for figure in self.figures[self._painted :]:
             self._painted += 1
             self._paint(figure, self._painted)
-        columns, rows = (
-            np.minimum(np.maximum(part + (_HALF + 0.5), 0), 2 * _HALF).astype(np.intp)
-            for part in (ink.real, ink.imag)
-        )
-        return self._cells[rows, columns]
+        cells = cells_of(ink)
+        return self._cells[cells[..., 1], cells[..., 0]]
 
     def _paint(self, figure: Figure, region: int) -> None:
         solid = any(stroke.filled for stroke in figure.strokes)
         for area in figure.areas():
-            cv2.fillPoly(self._cells, [_cells_of(area)], _TAKEN if solid else region)
+            cv2.fillPoly(self._cells, [cells_of(area)], _TAKEN if solid else region)
         thickness = min(round(2 * GAP + 1.5 * figure.thickness), 2 * _HALF)
-        cv2.polylines(self._cells, [_cells_of(p) for p in figure.paths], False, _TAKEN, thickness)
-
-
-def _cells_of(path: Path) -> NDArray[np.int32]:
-    return (path.view(np.float64).reshape(-1, 2) + (_HALF + 0.5)).astype(np.int32)
+        cv2.polylines(self._cells, [cells_of(p) for p in figure.paths], False, _TAKEN, thickness)

@@ -80,7 +80,7 @@ class DrawingModel:
         return Picture(_painted(scene), parent, () if parent is None else tuple(names))
 
     def _memory(self, rng: Random) -> list[Figure]:
-        """A few figures from each of a few scenes, so that one crowded scene does not drown the rest."""
+        """A few figures from each of a few scenes, so that a crowded one does not dominate."""
         scenes = rng.choices(self._scenes, k=6) if self._scenes else []
         return [figure for scene in scenes if scene for figure in rng.choices(scene, k=3)]
 

@@ -1,0 +1,1 @@
+"""The experiments of "On the utility of dreaming"."""

@@ -98,7 +98,7 @@ def _joined(a: Piece, b: Piece, corners: set[complex]) -> tuple[float, Piece]:
         return math.inf, a
     places = np.append(a.places, b.places)
     piece = Piece(a.start, b.end, 0.0, places, np.vstack((a.outputs, b.outputs)))
-    slack = SLACK_PX / 2 if a.end in corners else SLACK_PX
+    slack = SLACK_PX / 2 if a.end in corners else SLACK_PX + 0.015 * len(places)
     chord = b.end - a.start
     if not chord:
         radii = np.abs(places - places.mean())
@@ -113,7 +113,8 @@ def _joined(a: Piece, b: Piece, corners: set[complex]) -> tuple[float, Piece]:
     rise = float(power @ local.imag / (2 * local.imag @ local.imag + 1e-12))
     straying = float(np.abs(np.abs(local - complex(0.5, rise)) - math.hypot(0.5, rise)).max())
     side = math.copysign(1, local.imag.sum())
-    if (side * local.imag).min() * abs(chord) < -slack:
-        return math.inf, a
     sweep = 2 * side * math.degrees(math.atan2(0.5, -side * rise))
+    length = math.radians(abs(sweep)) * math.hypot(0.5, rise) * abs(chord)
+    if not 0.8 < length / (2 * len(places)) < 1.3:
+        return math.inf, a
     return straying * abs(chord) / slack, piece._replace(sweep=sweep)

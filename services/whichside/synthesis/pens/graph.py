@@ -1,21 +1,33 @@
-"""From the network's heat maps to the fewest lines and arcs that cover the centre lines."""
+"""From the network's heat maps to the fewest lines and arcs that cover the centre lines.
+
+Gains and costs are in pixels of centre line explained.
+"""
 
 import math
 from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from whichside.synthesis.pens.ridges import Heat, Places, along, candidates, settle
+from whichside.synthesis.pens.covering import Cover
+from whichside.synthesis.pens.ridges import (
+    Heat,
+    Places,
+    along,
+    candidates,
+    closeness,
+    settle,
+)
 
-CORNER_LEVEL = 0.2
-CLEAR_CORNER = 0.45
+CORNER_LEVEL = 0.15
+CLEAR_CORNER = 0.5
+RIDGE_LEVEL = 0.65
+RIDGE_WIDTH_PX = 3.0
 MOST_ENDS = 80
-WELL_FITTED = 0.62
-"""Heat above this counts for a link, and heat below it counts against."""
-ARC_COST = 2.0
-COVER_PX = 3
-WAYPOINT_PX = 7
+MOST_CANDIDATES = 300
+WAYPOINT_PX = 9
+LINE_COST, ARC_COST, LENGTH_COST = 1.5, 4.5, 0.25
 
 
 class Link(NamedTuple):
@@ -38,20 +50,18 @@ class Graph(NamedTuple):
 
 
 def link_up(line: Heat, corner: Heat) -> Graph | None:
-    """Joins the corners, then adds waypoints on what is left. None if there is too much."""
-    ends = _peaks(corner, CORNER_LEVEL, 2)
+    """Joins the corners, then tries waypoints on what is left. None for nothing, or too much."""
+    tops = _hottest(corner * (corner >= cv2.dilate(corner, np.ones((5, 5)))), CORNER_LEVEL)
+    ends = _spaced(tops, 3)
+    ridge = _hottest(line, RIDGE_LEVEL)
     if len(ends) > MOST_ENDS:
         return None
-    clear = ends[corner[_pixels(ends)] > CLEAR_CORNER]
-    covered = np.zeros(line.shape, np.uint8)
-    links = _cover(line, Graph(ends, []), clear, covered, len(ends))
+    links, covered = _choose(line, corner, ends, ridge)
     # A smooth joint or a whole circle has no corner to start from.
-    waypoints = _peaks(line * (cv2.dilate(covered, np.ones((3, 3), np.uint8)) == 0), 0.7, 1, WAYPOINT_PX)
-    if len(waypoints) > MOST_ENDS:
-        return None
-    if len(waypoints) > 1:
-        corners, ends = len(ends), np.append(ends, waypoints)
-        links += _cover(line, Graph(ends, []), clear, covered, corners)
+    waypoints = _spaced(np.append(ends, ridge[covered < 0.45]), WAYPOINT_PX, len(ends))
+    if len(ends) + 1 < len(waypoints) <= 2 * MOST_ENDS:
+        ends = waypoints
+        links, _ = _choose(line, corner, ends, ridge)
     if not links:
         return None
     used, pairs = np.unique([link[:2] for link in links], return_inverse=True)
@@ -60,47 +70,40 @@ def link_up(line: Heat, corner: Heat) -> Graph | None:
     return Graph(ends, [Link(*pair, b) for pair, b in zip(pairs.tolist(), bulges, strict=True)])
 
 
-def _pixels(places: Places) -> tuple[np.ndarray, np.ndarray]:
-    return (places.imag + 0.5).astype(np.intp), (places.real + 0.5).astype(np.intp)
+def _hottest(heat: Heat, level: float) -> Places:
+    rows, columns = np.divmod(np.flatnonzero(heat > level), heat.shape[1])
+    return np.asarray((columns + 1j * rows)[np.argsort(-heat[rows, columns], kind="stable")])
 
 
-def _peaks(heat: Heat, level: float, radius: int, apart: float = 3.0) -> Places:
-    """Local maxima, hottest first, no two of them closer than `apart`."""
-    highest = cv2.dilate(heat, np.ones((2 * radius + 1,) * 2, np.uint8))
-    rows, columns = np.nonzero((heat >= highest) & (heat > level))
+def _spaced(places: Places, apart: float, fixed: int = 0) -> Places:
+    """The first `fixed` places, and then each that is `apart` from those before it."""
     kept: list[complex] = []
-    for place in (columns + 1j * rows)[np.argsort(-heat[rows, columns])][: 5 * MOST_ENDS].tolist():
-        if all(abs(place - other) >= apart for other in kept):
-            kept.append(place)
+    while len(places) and len(kept) <= 2 * MOST_ENDS:
+        kept.append(places[0])
+        far = np.abs(places - places[0]) >= apart
+        far[1 : max(0, fixed - len(kept) + 1)] = True
+        places = places[far]
     return np.array(kept, dtype=np.complex128)
 
 
-def _cover(line: Heat, graph: Graph, clear: Places, covered: np.ndarray, corners: int) -> list[Link]:
-    """Takes links, best first, while they reach centre line that is not yet `covered`."""
-    scored = []
-    for first, last, bulge, heat in candidates(line, graph.ends, float(max(line.shape))):
-        if heat < WELL_FITTED:
-            continue
-        link = Link(first, last, bulge)
-        places = graph.places(link)
-        if len(places) > 4 and (np.abs(places[2:-2, None] - clear) < 2.5).any():
-            continue
-        rows, columns = _pixels(places)
-        pixels = rows.clip(0, len(line) - 1), columns.clip(0, line.shape[1] - 1)
-        heats = line[pixels]
-        if (heats < 0.3).sum() > 1 + len(heats) // 12:
-            continue
-        cost = ARC_COST * bool(bulge) + 1.5 * (first >= corners) + 1.5 * (last >= corners)
-        scored.append((heats, pixels, cost, link))
-
-    def gain(heats: Heat, pixels: tuple[np.ndarray, np.ndarray], cost: float) -> float:
-        return float(((heats - WELL_FITTED) / (1 - WELL_FITTED))[covered[pixels] == 0].sum() - cost)
-
-    links = []
-    for heats, pixels, cost, link in sorted(scored, key=lambda entry: -gain(*entry[:3])):
-        fresh = int((covered[pixels] == 0).sum())
-        if fresh >= max(1, 0.25 * len(heats)):
-            links.append(link)
-            path = np.column_stack(pixels[::-1]).astype(np.int32)
-            cv2.polylines(covered, [path], False, 1, COVER_PX)
-    return links
+def _choose(
+    line: Heat, corner: Heat, ends: Places, ridge: Places
+) -> tuple[list[Link], NDArray[np.float32]]:
+    """The best links between these ends, and how well they cover each place on the ridge."""
+    sureness = corner[ends.imag.astype(np.intp), ends.real.astype(np.intp)].clip(0, 0.7) / 0.7
+    found = candidates(line, ends, ends[sureness > CLEAR_CORNER / 0.7])
+    if not found:
+        return [], np.zeros(len(ridge), np.float32)
+    table = np.array(found)
+    table = table[np.argsort(table[:, 4] - table[:, 3], kind="stable")[:MOST_CANDIDATES]]
+    pairs, bulges = table[:, :2].astype(np.intp), table[:, 2].copy()
+    doubt = 1 - sureness
+    cover = Cover(
+        gains=closeness(ridge, ends[pairs], bulges) / np.float32(RIDGE_WIDTH_PX),
+        costs=np.where(bulges == 0, LINE_COST, ARC_COST) + LENGTH_COST * table[:, 3] + table[:, 4],
+        pairs=pairs,
+        end_costs=np.column_stack((3 * sureness, 1.5 + 5 * doubt, 2.5 * doubt)),
+    )
+    chosen = cover.best()
+    links = [Link(int(pairs[i, 0]), int(pairs[i, 1]), float(bulges[i])) for i in chosen]
+    return links, RIDGE_WIDTH_PX * cover.covered(chosen)

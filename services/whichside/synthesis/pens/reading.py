@@ -7,22 +7,27 @@ import cv2
 import numpy as np
 
 from whichside.logo.drawing import PANEL_UNITS, Drawing, Pen, Segment, Stroke
-from whichside.logo.fidelity import DARK_BELOW
+from whichside.logo.fidelity import DARK_BELOW, fidelity
 from whichside.logo.geometry import joining
 from whichside.logo.marks import OUTLINE_SHARE
-from whichside.logo.render import Gray
+from whichside.logo.render import Gray, render
 from whichside.synthesis.pens import network
 from whichside.synthesis.pens.chains import Piece, chains
 from whichside.synthesis.pens.graph import link_up
 from whichside.synthesis.pens.ridges import Heat, heat_at
 
 WORKING_SIDE_PX = 512
+SMALLEST_SIDE_PX = 256
 MARGIN_PX = 16
 STAMP_OUTLINE_PX = 1.8
 
 
 def read_patterned(gray: Gray) -> Drawing | None:
-    return None
+    """The recognition model's reading, or None where plain tracing should be used."""
+    if max(gray.shape) < SMALLEST_SIDE_PX:
+        return None
+    drawing = read_strokes(gray)
+    return drawing if drawing and fidelity(gray, render(drawing, *gray.shape[::-1])) > 0.93 else None
 
 
 def read_strokes(gray: Gray) -> Drawing:

@@ -15,7 +15,8 @@ from whichside.common.jit import kernel
 Heat = NDArray[np.float32]
 Places = NDArray[np.complex128]
 
-ON_RIDGE = 0.5
+ON_RIDGE = 0.4
+WARM = 0.8
 MOST_BULGE = 4.0
 """In chords: about 330 degrees of a circle."""
 
@@ -57,30 +58,62 @@ def mean_heat(heat: Heat, start: complex, end: complex, bulge: float) -> float:
 
 
 @kernel
-def candidates(heat: Heat, ends: Places, reach: float) -> list[tuple[int, int, float, float]]:
-    """Lines and arcs that mostly follow a ridge: (first end, last end, bulge, mean heat)."""
-    found = [(0, 0, 0.0, 0.0)][:0]
+def _appraise(heat: Heat, places: Places, corners: Places) -> tuple[float, float]:
+    """An arc's length, and what its cool stretches cost. It may not run through a corner."""
+    cost = 0.0
+    for place in places:
+        cost += 12 * max(0.0, WARM - heat_at(heat, place)) ** 2 / WARM
+        if cost > len(places) + 2:
+            return 0.0, np.inf
+    for corner in corners:
+        for place in places[2:-2]:
+            if (place.real - corner.real) ** 2 + (place.imag - corner.imag) ** 2 < 2.5**2:
+                return 0.0, np.inf
+    return 2.0 * len(places), cost
+
+
+@kernel
+def candidates(heat: Heat, ends: Places, corners: Places) -> list[tuple[float, ...]]:
+    """Lines and arcs that mostly follow a ridge: first end, last end, bulge, length and cost."""
+    found: list[tuple[float, ...]] = [(0.0, 0.0, 0.0, 0.0, 0.0)][:0]
     for first in range(len(ends)):
         for last in range(first):
             start, end = ends[first], ends[last]
             chord = abs(end - start)
-            if not 3 < chord < reach:
-                continue
-            straight = mean_heat(heat, start, end, 0.0)
-            if straight > ON_RIDGE:
-                found.append((first, last, 0.0, straight))
             middle, normal = (start + end) / 2, 1j * (end - start) / chord
+            bulges = [0.0]
             limit = int(min(MOST_BULGE * chord, len(heat)))
             before, here = 1.0, 1.0
             for offset in range(-limit, limit):
                 after = heat_at(heat, middle + normal * (offset + 1))
                 if here > ON_RIDGE and before < here >= after and abs(offset) > 1:
-                    bulge = offset + (after - before) / (2 * (2 * here - before - after))
-                    bent = mean_heat(heat, start, end, bulge)
-                    if bent > ON_RIDGE:
-                        found.append((first, last, bulge, bent))
+                    bulges.append(offset + (after - before) / (2 * (2 * here - before - after)))
                 before, here = here, after
+            for bulge in bulges:
+                length, cost = _appraise(heat, along(start, end, bulge), corners)
+                if length:
+                    found.append((float(first), float(last), bulge, length, cost))
     return found
+
+
+@kernel
+def closeness(places: Places, ends: Places, bulges: NDArray[np.float64]) -> Heat:
+    """By arc and place: 1 within a pixel or so of the arc, falling to 0 two pixels further."""
+    result = np.zeros((len(bulges), len(places)), np.float32)
+    for arc in range(len(bulges)):
+        start, end = ends[arc, 0], ends[arc, 1]
+        half, bulge = abs(end - start) / 2, bulges[arc] + 1e-4
+        level = (end - start).conjugate() / (2 * half)
+        rise = (bulge**2 - half**2) / (2 * bulge)
+        for index in range(len(places)):
+            local = (places[index] - (start + end) / 2) * level
+            x, y = abs(local.real), local.imag
+            if ((x - half) * -rise - y * half) * bulge <= 0:
+                apart = abs(math.sqrt(x * x + (y - rise) ** 2) - abs(bulge - rise))
+            else:
+                apart = math.sqrt((x - half) ** 2 + y * y)
+            result[arc, index] = min(max((3.2 - apart) / 2, 0.0), 1.0)
+    return result
 
 
 @kernel

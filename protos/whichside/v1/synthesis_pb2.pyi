@@ -303,16 +303,20 @@ class LearnLibraryRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     PANELS_FIELD_NUMBER: _builtins.int
+    INVENT_FIELD_NUMBER: _builtins.int
+    invent: _builtins.bool
+    """Also make a function of each figure that recurs."""
     @_builtins.property
     def panels(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.Raster]: ...
     def __init__(
         self,
         *,
         panels: _abc.Iterable[_common_pb2.Raster] | None = ...,
+        invent: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["panels", b"panels"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invent", b"invent", "panels", b"panels"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,11 +1,9 @@
-"""Paints a drawing as pixels, PNG or SVG."""
+"""Paints a drawing as pixels or as SVG."""
 
-import io
 import math
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from whichside.common.jit import kernel
 from whichside.logo.drawing import PANEL_UNITS, Drawing, Stroke
@@ -77,12 +75,6 @@ def _fill(canvas: Gray, path: NDArray[np.float64], shade: int) -> None:
             crossings[column] = 0
             if winding:
                 canvas[row, column] = shade
-
-
-def to_png(gray: Gray) -> bytes:
-    file = io.BytesIO()
-    Image.fromarray(gray).save(file, "PNG")
-    return file.getvalue()
 
 
 def to_svg(drawing: Drawing, width: int, height: int) -> str:

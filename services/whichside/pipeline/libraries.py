@@ -18,9 +18,9 @@ class LibraryFile(Model):
 
     format_version: Literal[1]
     functions: list[Function] = Field(max_length=MAX_FUNCTIONS)
-    weights: dict[str, Annotated[float, Field(gt=0, le=1)]] = {}
+    weights: dict[str, Annotated[float, Field(gt=0, le=1)]] = Field(default={})
     """The probability of each name."""
-    examples: dict[str, str] = {}
+    examples: dict[str, str] = Field(default={})
     """A typical call of each function, for its picture."""
 
 

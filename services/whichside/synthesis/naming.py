@@ -71,6 +71,8 @@ def _polygon_name(stroke: Stroke, corners: list[float], is_convex: bool) -> str:
         return "square" if sides == 4 else _gon(sides)
     if sides == right_angles == 4:
         return "rectangle"
+    if sides == 4 and abs(corners[0] - corners[2]) + abs(corners[1] - corners[3]) < 6:
+        return "parallelogram"
     if sides == 3 and right_angles:
         return "right_triangle"
     return f"{'uneven' if is_convex else 'notched'}_{_gon(sides)}"

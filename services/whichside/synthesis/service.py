@@ -100,6 +100,8 @@ def learn_library(request: pb.LearnLibraryRequest, call: Call) -> Iterator[pb.Le
     yield progress("compressing", 0, ROUNDS)
     for done, library in enumerate(learn(panels, call), 1):  # noqa: B007
         yield progress("compressing", done, ROUNDS)
+    if request.invent:
+        library = with_figures(library, recurring(panels))
     learned = pb.LearnedLibrary(
         library=library.to_message(),
         pictures=_pictures(library.definitions, library),

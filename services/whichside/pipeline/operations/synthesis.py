@@ -24,7 +24,7 @@ MAX_SIDE = 16_384
 
 class SynthesizeRequest(Model):
     panels: list[Image] = Field(min_length=1, max_length=200)
-    library: LibraryField = []
+    library: LibraryField = Field(default=[])
     """Functions to add to the shipped library, or a learned library to use in its place."""
     invent: bool = True
     """Make a function of each figure that recurs across the panels."""
@@ -70,7 +70,7 @@ def synthesize(request: SynthesizeRequest, context: Context) -> SynthesizeReply:
 
 class RenderRequest(Model):
     source: str
-    library: LibraryField = []
+    library: LibraryField = Field(default=[])
     """The shipped library's functions need not be listed."""
     width: int = Field(default=400, ge=1, le=MAX_SIDE)
     height: int = Field(default=400, ge=1, le=MAX_SIDE)
@@ -98,6 +98,8 @@ def render(request: RenderRequest, context: Context) -> RenderReply:
 
 class LearnLibraryRequest(Model):
     panels: list[Image] = Field(min_length=2, max_length=3000)
+    invent: bool = True
+    """Also make a function of each figure that recurs."""
 
 
 class LearnLibraryReply(Model):
@@ -110,7 +112,8 @@ class LearnLibraryReply(Model):
 
 def learn_library(request: LearnLibraryRequest, context: Context) -> LearnLibraryReply:
     """Learns functions and a prior from drawings, starting from the bare primitives."""
-    message = pb.LearnLibraryRequest(panels=map(to_raster, decode_all(request.panels, "panels")))
+    message = pb.LearnLibraryRequest(invent=request.invent)
+    message.panels.extend(map(to_raster, decode_all(request.panels, "panels")))
     for event in context.stream(message, pb.LearnLibraryResponse):
         if event.HasField("progress"):
             context.progress(event.progress.stage, event.progress.done, event.progress.total)

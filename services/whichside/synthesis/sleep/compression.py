@@ -23,17 +23,29 @@ LONGEST_CHAIN = 24
 MOST_CHAINS = 3000
 """Stitch cannot be interrupted, so its input is kept small."""
 
+_HOLE = "?"
 _STYLES = ("fill", "white", "pen", "scale")
 
 
 def propose(
     programs: Sequence[Actions], definitions: Mapping[str, Definition]
 ) -> Iterator[Definition]:
-    """Nameless functions of numbers, in primitives alone. `programs` may call `definitions`."""
+    """Nameless functions of numbers, in primitives alone. `programs` may call `definitions`.
+
+    The definitions are compressed too: that is how a triangle and a square lead to a polygon.
+    """
     chains = [chain for actions in programs for chain in _chains(actions)]
     chains = chains[:: len(chains) // MOST_CHAINS + 1]
-    if len(chains) < 2:
-        return
+    bodies = [
+        inline(body, {name: float(index) for index, name in enumerate(parameters)}, {})
+        for _, parameters, body in definitions.values()
+    ]
+    for corpus in (chains, bodies):
+        if len(corpus) > 1:
+            yield from _compress(corpus, definitions)
+
+
+def _compress(chains: list[Actions], definitions: Mapping[str, Definition]) -> Iterator[Definition]:
     result = stitch_core.compress(
         [_encode(chain, f"rest{index}", index) for index, chain in enumerate(chains)],
         iterations=PROPOSALS,
@@ -43,7 +55,8 @@ def propose(
     )
     found: dict[str, Any] = {}
     for abstraction in result.abstractions:
-        found[abstraction.name] = term = _expand(stitch_core.parse(abstraction.body), found, ())
+        body = stitch_core.parse(abstraction.body.replace("#", _HOLE))  # Its parser reserves #.
+        found[abstraction.name] = term = _expand(body, found, ())
         with suppress(UnmatchableError):
             actions = _decode(term, is_body=False)
             yield _with_parameters(inline(actions, {}, definitions))
@@ -56,9 +69,9 @@ def _chains(actions: Actions) -> Iterator[Actions]:
         if chain and (len(chain) == LONGEST_CHAIN or _has_style(action)):
             yield tuple(chain)
             chain = []
-        if _has_style(action):
+        if action[0] in ("fill", "white", "pen"):
             yield from _chains(tuple(part for part in action if isinstance(part, tuple)))
-        else:
+        elif not _has_style(action):
             chain.append(action)
     if chain:
         yield tuple(chain)
@@ -95,7 +108,7 @@ def _value(term: Term, chain: int) -> str:
 def _expand(term: Any, found: Mapping[str, Any], arguments: Sequence[Any]) -> Any:
     """The term with the abstractions found before it written out."""
     if isinstance(term, str):
-        return arguments[int(term[1:])] if arguments and term[0] == "#" else found.get(term, term)
+        return arguments[int(term[1:])] if arguments and term[0] == _HOLE else found.get(term, term)
     parts = [_expand(part, found, arguments) for part in term[1:]]
     if isinstance(term[0], str) and term[0] in found:
         return _expand(found[term[0]], {}, parts)
@@ -110,7 +123,7 @@ def _decode(term: Any, *, is_body: bool) -> Actions:
         if head == "repeat":
             actions.append((head, _number(arguments[0]), *_decode(arguments[1], is_body=True)))
         elif head == "for":
-            body = _decode(arguments[1][1] if arguments[1][0] == "lam" else "#", is_body=True)
+            body = _decode(arguments[1][1] if arguments[1][0] == "lam" else _HOLE, is_body=True)
             actions.append((head, _number(arguments[0]), ("lambda", (COUNTER,), *body)))
         else:
             actions.append((head, *map(_number, arguments)))
@@ -125,7 +138,7 @@ def _number(term: Any) -> Term:
         return (term[0], *map(_number, term[1:]))
     if "@" in term:
         raise UnmatchableError
-    return COUNTER if term == "$0" else term if term[0] == "#" else int(term)
+    return COUNTER if term == "$0" else term if term[0] == _HOLE else int(term)
 
 
 def _with_parameters(actions: Actions) -> Definition:
@@ -133,7 +146,7 @@ def _with_parameters(actions: Actions) -> Definition:
     roles: dict[str, str] = {}
 
     def visit(term: Term, role: str) -> None:
-        if isinstance(term, str) and term[0] == "#":
+        if isinstance(term, str) and term[0] == _HOLE:
             roles[term] = role if roles.get(term, "offset") == "offset" else roles[term]
         elif isinstance(term, tuple):
             primitive = ACTIONS.get(term[0])

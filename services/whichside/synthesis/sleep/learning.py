@@ -1,4 +1,4 @@
-"""Learns a library from the bare primitives: write, compress, prune, refit the prior, and repeat."""
+"""Learns a library from the bare primitives: write, compress, prune, refit the prior, repeat."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -14,7 +14,7 @@ from whichside.synthesis.naming import unused
 from whichside.synthesis.sleep.compression import propose
 from whichside.synthesis.sleep.titles import title
 from whichside.synthesis.writing.programs import folded
-from whichside.synthesis.writing.rewriting import Rewriter
+from whichside.synthesis.writing.rewriting import Rewriter, inline
 from whichside.synthesis.writing.steps import Actions
 
 ROUNDS = 5
@@ -40,7 +40,7 @@ def learn(panels: Sequence[Panel], call: Call) -> Iterator[Library]:
                 name = next(names)
                 definitions[name] = proposal._replace(name=name)
         weights = {}  # An even prior gives the newcomers their chance.
-        definitions = _worth_keeping(definitions, _calls_in(wake(), definitions))
+        definitions = _worth_keeping(definitions, wake())
         weights = _fitted_weights(wake(), definitions)
         programs = wake()
         yield _published(definitions, programs)
@@ -50,17 +50,18 @@ def tokens_with(panel: Panel, library: Library) -> int:
     return size(folded(action) for part in panel.write(library) for action in part)
 
 
-def _calls_in(
-    terms: Iterable[Term], definitions: Mapping[str, Definition]
-) -> dict[str, list[Form]]:
+def _calls_in(terms: Iterable[Term], definitions: Iterable[Definition]) -> dict[str, list[Form]]:
+    """Every call that the terms make, directly or through other functions."""
+    by_name = {definition.name: definition for definition in definitions}
     calls: dict[str, list[Form]] = defaultdict(list)
     pending = list(terms)
     while pending:
         if isinstance(term := pending.pop(), tuple):
-            if isinstance(term[0], str) and term[0] in definitions:
-                calls[term[0]].append(term)
-            else:
-                pending += term
+            if isinstance(term[0], str) and term[0] in by_name:
+                name, parameters, body = by_name[term[0]]
+                calls[name].append(term)
+                term = inline(body, dict(zip(parameters, term[1:], strict=True)), {})
+            pending += term
     return calls
 
 
@@ -76,15 +77,16 @@ def _refactored(definitions: Iterable[Definition]) -> Iterator[Definition]:
 
 
 def _worth_keeping(
-    definitions: Mapping[str, Definition], calls: Mapping[str, list[Form]]
+    definitions: Mapping[str, Definition], programs: Sequence[Actions]
 ) -> dict[str, Definition]:
     """Those whose calls save more tokens than their definition takes."""
-    kept = {}
-    for name, parameters, body in _refactored(definitions.values()):
-        saving = size(body) - 1 - len(parameters)
-        if saving * len(calls.get(name, ())) > 2 + len(parameters) + size(body):
-            kept[name] = definitions[name]
-    return kept
+    short = list(_refactored(definitions.values()))
+    uses = Counter(tokens([*programs, *(each.body for each in short)]))
+    return {
+        name: definitions[name]
+        for name, parameters, body in short
+        if (size(body) - 1 - len(parameters)) * uses[name] > 2 + len(parameters) + size(body)
+    }
 
 
 def _fitted_weights(programs: Iterable[Actions], names: Iterable[str]) -> dict[str, float]:
@@ -96,7 +98,7 @@ def _fitted_weights(programs: Iterable[Actions], names: Iterable[str]) -> dict[s
 
 def _published(definitions: Mapping[str, Definition], programs: Sequence[Actions]) -> Library:
     """With readable names, definitions that build on one another, and examples."""
-    calls = _calls_in(programs, definitions)
+    calls = _calls_in(programs, _refactored(definitions.values()))
     titles: dict[str, str] = {}
     for name in sorted(calls, key=lambda name: (-len(calls[name]), name)):
         titles[name] = unused(title(definitions[name], calls[name]), titles.values())

@@ -21,7 +21,7 @@ def title(definition: Definition, calls: Sequence[Form]) -> str:
         for call in calls[:: len(calls) // SAMPLES + 1]
     ]
     if not all(drawings):
-        return "at" if is_placed else "_".join(heads)
+        return ("start_at" if "pen_down" in heads else "at") if is_placed else "_".join(heads)
     ((name, votes),) = Counter(map(name_of, drawings)).most_common(1)
     prefix = "" if is_placed else "then_"
     is_loop = "repeat" in heads or "for" in heads
@@ -37,10 +37,10 @@ def title(definition: Definition, calls: Sequence[Form]) -> str:
 
 
 def _pieces(definition: Definition) -> str:
-    """Such as `lines3_arc`. A `bend` is an arc that runs on smoothly from the piece before it."""
+    """Such as `lines3_bow`. A bow is an arc after a corner, and a bend is one that runs on."""
     heads = [head for head in tokens(definition.body) if head in ("forward", "arc", "turn", "face")]
     words = [
-        "line" if head == "forward" else "arc" if before in ("turn", "face") else "bend"
+        "line" if head == "forward" else "bow" if before in ("turn", "face") else "bend"
         for before, head in zip([None, *heads], heads, strict=False)
         if head in ("forward", "arc")
     ]

@@ -86,7 +86,8 @@ class Rewriter:
         total = 0.0
         for term in terms:
             if isinstance(term, tuple):
-                total += self.bits(term)
+                # The writer's differences and quotients are constants, and are printed as such.
+                total += NUMBER_BITS if term[0] in ("-", "/") else self.bits(term)
             else:
                 total += self._bits.get(term, UNSEEN_BITS) if isinstance(term, str) else NUMBER_BITS
         return total

@@ -22,19 +22,24 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from whichside.v1 import facts_pb2 as whichside_dot_v1_dot_facts__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16whichside/v1/ilp.proto\x12\x0cwhichside.v1\".\n\x0c\x43heckRequest\x12\x0f\n\x07program\x18\x01 \x01(\t\x12\r\n\x05goals\x18\x02 \x03(\t\"\x1e\n\rCheckResponse\x12\r\n\x05holds\x18\x01 \x03(\x08\x32N\n\nIlpService\x12@\n\x05\x43heck\x12\x1a.whichside.v1.CheckRequest\x1a\x1b.whichside.v1.CheckResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16whichside/v1/ilp.proto\x12\x0cwhichside.v1\x1a\x18whichside/v1/facts.proto\".\n\x0c\x43heckRequest\x12\x0f\n\x07program\x18\x01 \x01(\t\x12\r\n\x05goals\x18\x02 \x03(\t\"\x1e\n\rCheckResponse\x12\r\n\x05holds\x18\x01 \x03(\x08\"\\\n\rInduceRequest\x12#\n\x06tables\x18\x01 \x03(\x0b\x32\x13.whichside.v1.Table\x12\x0f\n\x07is_left\x18\x02 \x03(\x08\x12\x15\n\rmost_theories\x18\x03 \x01(\r\"8\n\x0eInduceResponse\x12&\n\x08theories\x18\x01 \x03(\x0b\x32\x14.whichside.v1.Theory2\x93\x01\n\nIlpService\x12@\n\x05\x43heck\x12\x1a.whichside.v1.CheckRequest\x1a\x1b.whichside.v1.CheckResponse\x12\x43\n\x06Induce\x12\x1b.whichside.v1.InduceRequest\x1a\x1c.whichside.v1.InduceResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'whichside.v1.ilp_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_CHECKREQUEST']._serialized_start=40
-  _globals['_CHECKREQUEST']._serialized_end=86
-  _globals['_CHECKRESPONSE']._serialized_start=88
-  _globals['_CHECKRESPONSE']._serialized_end=118
-  _globals['_ILPSERVICE']._serialized_start=120
-  _globals['_ILPSERVICE']._serialized_end=198
+  _globals['_CHECKREQUEST']._serialized_start=66
+  _globals['_CHECKREQUEST']._serialized_end=112
+  _globals['_CHECKRESPONSE']._serialized_start=114
+  _globals['_CHECKRESPONSE']._serialized_end=144
+  _globals['_INDUCEREQUEST']._serialized_start=146
+  _globals['_INDUCEREQUEST']._serialized_end=238
+  _globals['_INDUCERESPONSE']._serialized_start=240
+  _globals['_INDUCERESPONSE']._serialized_end=296
+  _globals['_ILPSERVICE']._serialized_start=299
+  _globals['_ILPSERVICE']._serialized_end=446
 # @@protoc_insertion_point(module_scope)

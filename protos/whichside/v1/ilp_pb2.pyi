@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from whichside.v1 import facts_pb2 as _facts_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -65,3 +66,56 @@ class CheckResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CheckResponse: _TypeAlias = CheckResponse  # noqa: Y015
+
+@_typing.final
+class InduceRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLES_FIELD_NUMBER: _builtins.int
+    IS_LEFT_FIELD_NUMBER: _builtins.int
+    MOST_THEORIES_FIELD_NUMBER: _builtins.int
+    most_theories: _builtins.int
+    @_builtins.property
+    def tables(self) -> _containers.RepeatedCompositeFieldContainer[_facts_pb2.Table]:
+        """The background, with its mode declarations."""
+
+    @_builtins.property
+    def is_left(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bool]:
+        """For each panel of the tables."""
+
+    def __init__(
+        self,
+        *,
+        tables: _abc.Iterable[_facts_pb2.Table] | None = ...,
+        is_left: _abc.Iterable[_builtins.bool] | None = ...,
+        most_theories: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["is_left", b"is_left", "most_theories", b"most_theories", "tables", b"tables"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___InduceRequest: _TypeAlias = InduceRequest  # noqa: Y015
+
+@_typing.final
+class InduceResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    THEORIES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def theories(self) -> _containers.RepeatedCompositeFieldContainer[_facts_pb2.Theory]:
+        """Roughly best first. Up to a fifth of the panels may be exceptions to one."""
+
+    def __init__(
+        self,
+        *,
+        theories: _abc.Iterable[_facts_pb2.Theory] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["theories", b"theories"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___InduceResponse: _TypeAlias = InduceResponse  # noqa: Y015

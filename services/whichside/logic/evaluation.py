@@ -104,10 +104,20 @@ class Evaluator:
         self.facts = facts
         self._known: dict[Quantity, Floats] = {}
 
-    def can_state(self, test: Test) -> bool:
-        return all(s.kind in self.facts for s in test.selections) and all(
-            name in self.facts[kind].columns for kind, name in test.predicates()
-        )
+    def objection_to(self, theory: Theory) -> str | None:
+        """Why the theory cannot be evaluated on these facts, if it cannot."""
+        for quantity in (quantity for test in theory.tests for quantity in test.quantities):
+            kind = quantity.of.kind
+            if kind not in self.facts or any(s.kind != kind for s in quantity.selections):
+                return f"{kind!r} is not a kind of thing, or is related to another kind"
+            table = self.facts[kind]
+            for name in (n for s in quantity.selections for n in s.having + s.lacking):
+                if table.roles.get(name) != "property":
+                    return f"{name!r} is not a property of a {kind}"
+            role = "relation" if quantity.to else "measure"
+            if quantity.summary != "count" and table.roles.get(quantity.measure) != role:
+                return f"{quantity.measure!r} is not a {role} of a {kind}"
+        return None
 
     def quantity(self, quantity: Quantity) -> Floats:
         if quantity not in self._known:

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from whichside.common.errors import InvalidInputError
 from whichside.v1 import facts_pb2
 from whichside.v1.facts_pb2 import Predicate
 
@@ -57,6 +58,11 @@ class Table:
         """Each predicate's column in the array of its role."""
         roles = (self.properties, self.measures, self.relations)
         return {p.name: column for role in roles for column, p in enumerate(role)}
+
+    @cached_property
+    def roles(self) -> dict[str, str]:
+        roles = {"property": self.properties, "measure": self.measures, "relation": self.relations}
+        return {p.name: role for role, predicates in roles.items() for p in predicates}
 
     @cached_property
     def predicates(self) -> dict[str, Predicate]:
@@ -117,8 +123,10 @@ def to_messages(facts: Facts) -> list[facts_pb2.Table]:
 
 
 def from_messages(messages: Iterable[facts_pb2.Table]) -> Facts:
-    """Raises ValueError if an array's size does not match the counts."""
-    return {message.kind.name: _table(message) for message in messages}
+    try:
+        return {message.kind.name: _table(message) for message in messages}
+    except ValueError as error:
+        raise InvalidInputError(f"a table's arrays do not match its counts: {error}") from error
 
 
 def _table(message: facts_pb2.Table) -> Table:

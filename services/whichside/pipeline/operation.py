@@ -14,6 +14,11 @@ class Model(BaseModel):
 
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False)
 
+    def _repr_html_(self) -> str:
+        from whichside.report.views import fragment
+
+        return fragment(self)
+
 
 Request = TypeVar("Request", bound=Model)
 Reply = TypeVar("Reply", bound=Model)

@@ -1,8 +1,8 @@
 """What a solve tells its user."""
 
-from typing import Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from whichside.images.field import Image
 from whichside.logic.theory import Theory
@@ -29,12 +29,18 @@ class SavedRule(Model):
     format_version: Literal[1] = 1
     text: str = ""
     theory: Theory
-    softness: list[float] = Field(max_length=8)
+    softness: list[Annotated[float, Field(ge=0.001)]] = Field(min_length=1, max_length=8)
     """For each test, how far from its threshold a value must be to count as clear."""
     reliability: float = Field(ge=0.5, le=1)
     """The chance that a clear case is sorted rightly."""
     library: list[Function] = Field(default=[], max_length=200)
     """The invented figures that it speaks of."""
+
+    @model_validator(mode="after")
+    def _one_softness_a_test(self) -> Self:
+        if len(self.softness) != len(self.theory.tests):
+            raise ValueError("softness needs one number for each test")
+        return self
 
 
 class Rule(Model):

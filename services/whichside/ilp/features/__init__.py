@@ -1,0 +1,1 @@
+"""Searches theories that count things and compare their measures, for many small worlds."""

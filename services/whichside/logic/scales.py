@@ -1,0 +1,63 @@
+"""How large a difference in a value looks, and how striking a gap between two sides is."""
+
+import math
+from typing import NamedTuple
+
+from whichside.common.jit import kernel
+from whichside.logic.facts import Facts
+from whichside.logic.theory import Test
+from whichside.v1.facts_pb2 import Predicate
+
+
+class Scale(NamedTuple):
+    """See Predicate in facts.proto. A `landmark` of NaN is none."""
+
+    step: float
+    knee: float
+    landmark: float
+    whole_numbers: bool
+
+
+COUNTS = Scale(0.3, 4.0, math.nan, True)
+
+
+def scale_of(predicate: Predicate) -> Scale:
+    landmark = predicate.landmark if predicate.HasField("landmark") else math.nan
+    return Scale(predicate.step, predicate.knee, landmark, bool(predicate.wording.unit))
+
+
+def scale_of_test(test: Test, facts: Facts) -> Scale:
+    quantity = test.quantity
+    if quantity.summary == "count":
+        scale = COUNTS
+    else:
+        scale = scale_of(facts[quantity.of.kind].predicates[quantity.measure])
+    if test.minus:
+        return of_difference(scale)
+    return of_spread(scale) if quantity.summary == "spread" else scale
+
+
+def of_difference(scale: Scale) -> Scale:
+    """What matters in a difference is mostly its sign."""
+    return Scale(scale.step, 2 * scale.step, 0.0, scale.whole_numbers)
+
+
+def of_spread(scale: Scale) -> Scale:
+    return Scale(scale.step, 3 * scale.step, math.nan, scale.whole_numbers)
+
+
+@kernel
+def perceived(value: float, step: float, knee: float) -> float:
+    """The value in just noticeable differences from 0."""
+    return (knee * math.asinh(value / knee) if knee else value) / step
+
+
+@kernel
+def unperceived(steps: float, step: float, knee: float) -> float:
+    return knee * math.sinh(steps * step / knee) if knee else steps * step
+
+
+@kernel
+def margin_bits(gap: float, span: float, values: int) -> float:
+    """The bits for evenly scattered values to leave this gap, in perceived units, at one place."""
+    return -max(values - 2, 0) * math.log2(1 - gap / (span + 3))

@@ -1,0 +1,23 @@
+"""Has SWI-Prolog confirm that a rule's text sorts the examples as the solver says."""
+
+from whichside.common.errors import UnavailableError
+from whichside.logic import prolog
+from whichside.logic.evaluation import Evaluator
+from whichside.logic.theory import Theory
+from whichside.pipeline.context import Context, InProcess
+from whichside.v1.ilp_pb2 import CheckRequest, CheckResponse
+
+
+def prolog_agrees(theory: Theory, examples: Evaluator, context: Context) -> bool:
+    """False also where SWI-Prolog is not installed."""
+    expected = examples.says_left(theory).tolist()
+    text = prolog.facts_text(examples.facts, prolog.used_by(theory)) + prolog.theory_text(theory)
+    goals = [f"left({prolog.panel_name(panel)})" for panel in range(len(expected))]
+    try:
+        response = context.ask(CheckRequest(program=text, goals=goals), CheckResponse)
+    except UnavailableError:
+        # A served ILP service always has Prolog, so there it means that the service is down.
+        if not isinstance(context.transport, InProcess):
+            raise
+        return False
+    return list(response.holds) == expected

@@ -1,0 +1,55 @@
+"""The facts of a fixed set of dreamed drawings, from which base rates are read."""
+
+import contextlib
+import hashlib
+import tempfile
+import threading
+from pathlib import Path
+
+from google.protobuf.message import DecodeError
+from platformdirs import user_cache_path
+
+from whichside.logic.facts import Facts, from_messages
+from whichside.pipeline.context import Context
+from whichside.pipeline.solving.perceiving import tabulate_sources
+from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
+from whichside.v1.transducer_pb2 import TabulateResponse
+
+DREAMS = 600
+SAMPLE = 24
+
+_lock = threading.Lock()
+_banks: list[Facts] = []
+
+
+def dream_bank(context: Context) -> Facts:
+    with _lock:
+        if not _banks:
+            _banks.append(from_messages(_stored(context).tables))
+        return _banks[0]
+
+
+def _dream(count: int, context: Context) -> TabulateResponse:
+    dreams = context.ask(DreamDrawingsRequest(count=count, seed=0), DreamDrawingsResponse).dreams
+    return tabulate_sources([dream.source for dream in dreams], (), context)
+
+
+def _stored(context: Context) -> TabulateResponse:
+    """The bank takes seconds to dream, so it is cached on disk.
+
+    The facts of its first dreams name the file: another vocabulary or world gives another name.
+    """
+    sample = _dream(SAMPLE, context).SerializeToString(deterministic=True)
+    name = f"dreams-{DREAMS}-{hashlib.sha256(sample).hexdigest()[:20]}.pb"
+    path = user_cache_path("whichside") / name
+    with contextlib.suppress(OSError, DecodeError):
+        return TabulateResponse.FromString(path.read_bytes())
+    bank = _dream(DREAMS, context)
+    with contextlib.suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        for outdated in path.parent.glob("dreams-*.pb"):
+            outdated.unlink()
+        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
+            file.write(bank.SerializeToString())
+        Path(file.name).replace(path)
+    return bank

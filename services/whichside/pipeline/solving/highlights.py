@@ -1,0 +1,45 @@
+"""The things in a panel that make a rule true or false."""
+
+import numpy as np
+
+from whichside.logic.evaluation import Evaluator, members_of
+from whichside.logic.facts import Floats
+from whichside.logic.theory import Quantity, Theory
+from whichside.logo.drawing import PANEL_UNITS
+from whichside.pipeline.solving.replies import Box
+
+MOST_BOXES = 40
+PADDING = 2.0
+
+
+def highlights(theory: Theory, panels: Evaluator, panel: int, width: int, height: int) -> list[Box]:
+    quantities = (quantity for test in theory.tests for quantity in test.quantities)
+    boxes = np.unique(np.vstack([_witnesses(q, panels, panel) for q in quantities]), axis=0)
+    pixels = max(width, height) / PANEL_UNITS
+    return [
+        Box(
+            x=round(width / 2 + (left - PADDING) * pixels, 1),
+            y=round(height / 2 - (top + PADDING) * pixels, 1),
+            width=round((right - left + 2 * PADDING) * pixels, 1),
+            height=round((top - bottom + 2 * PADDING) * pixels, 1),
+        )
+        for left, bottom, right, top in boxes[:MOST_BOXES].tolist()
+    ]
+
+
+def _witnesses(quantity: Quantity, panels: Evaluator, panel: int) -> Floats:
+    """The boxes of all that is counted, or of the things that have the extreme value."""
+    table = panels.facts[quantity.of.kind].only(np.array([panel]))
+    chosen = members_of(quantity.of, table)
+    others = members_of(quantity.to, table) if quantity.to else chosen
+    if quantity.summary in ("count", "spread"):
+        return table.boxes[chosen | others]
+    value, column = panels.quantity(quantity)[panel], table.columns[quantity.measure]
+    if np.isnan(value):
+        return table.boxes[:0]
+    if quantity.to is None:
+        return table.boxes[chosen & (table.values[:, column] == value)]
+    pairs = (table.pair_values[:, column] == value).reshape(len(chosen), -1) & np.outer(
+        chosen, others
+    )
+    return table.boxes[pairs.any(axis=0) | pairs.any(axis=1)]

@@ -1,0 +1,62 @@
+"""English for numbers and for selections of things."""
+
+from whichside.logic.facts import Facts
+from whichside.logic.theory import Selection
+from whichside.v1.facts_pb2 import Wording
+
+NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+
+def plural(noun: str) -> str:
+    for joint in (" of ", " that ", " with "):
+        if joint in noun:
+            head, rest = noun.split(joint, 1)
+            return plural(head) + joint + rest
+    if noun.endswith("ty"):
+        return noun[:-1] + "ies"
+    return noun + ("es" if noun.endswith(("s", "ch")) else "s")
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def counted(number: float, noun: str) -> str:
+    word = NUMBERS[int(number)] if 0 <= number < len(NUMBERS) else f"{number:.0f}"
+    return f"{word} {noun if number == 1 else plural(noun)}"
+
+
+def as_complement(wording: Wording) -> str:
+    """A property, to follow "is"."""
+    if wording.noun:
+        return with_article(wording.noun)
+    return wording.adjective or f"one {wording.qualifier}"
+
+
+def noun_for(selection: Selection, facts: Facts) -> str:
+    """Such as "solid triangle", with no article."""
+    table = facts[selection.kind]
+    wordings = [table.predicates[name].wording for name in selection.having]
+    adjectives = [wording.adjective for wording in wordings if wording.adjective]
+    # "The largest solid figure" would mean the largest of the solid ones.
+    if len(wordings) > 1 and (rank := next(filter(_is_superlative, adjectives), None)):
+        adjectives.remove(rank)
+        ranks = [f"that is the {rank} {table.kind.wording.noun}"]
+    else:
+        ranks = []
+    head, *other_nouns = [w.noun for w in wordings if w.noun] or [table.kind.wording.noun]
+    lacking = (table.predicates[name].wording for name in selection.lacking)
+    return " ".join(
+        (
+            *adjectives,
+            head,
+            *(wording.qualifier for wording in wordings if wording.qualifier),
+            *(f"that is also {with_article(noun)}" for noun in other_nouns),
+            *ranks,
+            *(f"that is not {as_complement(wording)}" for wording in lacking),
+        )
+    )
+
+
+def _is_superlative(adjective: str) -> bool:
+    return adjective.endswith(("est", "most")) or adjective.startswith("most ")

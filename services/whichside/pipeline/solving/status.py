@@ -1,0 +1,19 @@
+"""How far the best rule can be trusted."""
+
+from collections.abc import Sequence
+
+from whichside.pipeline.solving.ranking import Ranked
+from whichside.pipeline.solving.replies import Status
+
+SOLVED_ABOVE = 6.0
+"""Calibrated on shuffled problems: docs/results.md gives the method."""
+
+
+def status_of(ranked: Sequence[Ranked], panels: int) -> Status:
+    if not ranked:
+        return "unsolved"
+    best = ranked[0]
+    if best.unexpectedness > SOLVED_ABOVE:
+        return "solved"
+    fits = len(best.exceptions) <= panels // 10 and best.unexpectedness > 0
+    return "tentative" if fits or not len(best.exceptions) else "unsolved"

@@ -1,0 +1,21 @@
+"""Reports each stage of a solve as it begins, and times it."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from whichside.pipeline.context import Context
+from whichside.pipeline.solving.replies import STAGES
+
+
+class Stopwatch:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.seconds: dict[str, float] = {}
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[None]:
+        self.context.progress(name, STAGES.index(name), len(STAGES))
+        started = time.perf_counter()
+        yield
+        self.seconds[name] = round(time.perf_counter() - started, 4)

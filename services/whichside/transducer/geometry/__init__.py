@@ -1,0 +1,1 @@
+"""Plane geometry on polygons and point sets."""

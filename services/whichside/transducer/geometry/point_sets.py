@@ -1,0 +1,115 @@
+"""Kernels on sets of points."""
+
+import math
+
+import numpy as np
+
+from whichside.common.jit import kernel
+from whichside.logic.facts import Floats, Indices
+from whichside.logo.geometry import Points
+
+
+@kernel
+def gaps(rings: Floats, firsts: Indices, seconds: Indices) -> Floats:
+    """The least distance between the points of each pair of rings."""
+    found = np.empty(len(firsts))
+    for pair in range(len(firsts)):
+        a, b = rings[firsts[pair]], rings[seconds[pair]]
+        least = np.inf
+        for i in range(len(a)):
+            for j in range(len(b)):
+                least = min(least, (a[i, 0] - b[j, 0]) ** 2 + (a[i, 1] - b[j, 1]) ** 2)
+        found[pair] = math.sqrt(least)
+    return found
+
+
+@kernel
+def spanning_tree(distances: Floats) -> Indices:
+    """Each point's parent in a minimum spanning tree. The first point is its own parent."""
+    size = len(distances)
+    parents = np.zeros(size, np.intp)
+    joined = np.zeros(size, np.bool_)
+    newest = 0
+    for _ in range(size):
+        joined[newest] = True
+        nearest = -1
+        for point in range(size):
+            if not joined[point]:
+                if distances[point, newest] < distances[point, parents[point]]:
+                    parents[point] = newest
+                reach = distances[point, parents[point]]
+                if nearest < 0 or reach < distances[nearest, parents[nearest]]:
+                    nearest = point
+        newest = nearest
+    return parents
+
+
+def distances_within(points: Points) -> Floats:
+    places = points[:, 0] + 1j * points[:, 1]
+    return np.asarray(np.abs(places[:, None] - places))
+
+
+@kernel
+def bends(points: Points) -> Floats:
+    """For each point, the least angle by which a path from one other to a third turns at it."""
+    found = np.full(len(points), np.nan)
+    for middle in range(len(points) * (len(points) > 2)):
+        straightest = -1.0
+        for a in range(len(points)):
+            ux, uy = points[middle, 0] - points[a, 0], points[middle, 1] - points[a, 1]
+            for b in range(a):
+                vx, vy = points[b, 0] - points[middle, 0], points[b, 1] - points[middle, 1]
+                lengths = math.sqrt((ux * ux + uy * uy) * (vx * vx + vy * vy))
+                if a != middle and b != middle:
+                    # Points at one place are in line with anything.
+                    cosine = (ux * vx + uy * vy) / lengths if lengths > 1 else 1.0
+                    straightest = max(straightest, cosine)
+        found[middle] = math.degrees(math.acos(min(straightest, 1.0)))
+    return found
+
+
+@kernel
+def widest_views(centres: Points, rings: Floats) -> Floats:
+    """From each centre, the widest angle in which none of the other rings is seen."""
+    sectors = 120
+    found = np.empty(len(centres))
+    for viewer in range(len(centres)):
+        blocked = np.zeros(sectors, np.bool_)
+        for other in range(len(rings)):
+            for k in range(rings.shape[1] * (other != viewer)):
+                dx = rings[other, k, 0] - centres[viewer, 0]
+                dy = rings[other, k, 1] - centres[viewer, 1]
+                blocked[int((math.atan2(dy, dx) / (2 * math.pi) + 1) * sectors) % sectors] = True
+        widest = run = 0
+        for sector in range(2 * sectors):
+            run = 0 if blocked[sector % sectors] else run + 1
+            widest = max(widest, run)
+        found[viewer] = min(widest, sectors) * 360 / sectors
+    return found
+
+
+@kernel
+def misfit(points: Points, centre: Floats, angle: float, mirror: bool, field: Floats) -> float:
+    """How far points fall from the ink once turned, or mirrored in an axis, about a centre.
+
+    All is in pixels, and `field` holds each pixel's distance from the ink.
+    """
+    turn = math.radians(2 * angle if mirror else angle)
+    cos, sin, flip = math.cos(turn), math.sin(turn), -1.0 if mirror else 1.0
+    last = len(field) - 1
+    total = 0.0
+    for k in range(len(points)):
+        dx, dy = points[k, 0] - centre[0], flip * (points[k, 1] - centre[1])
+        column = min(max(int(centre[0] + cos * dx - sin * dy + 0.5), 0), last)
+        row = min(max(int(centre[1] + sin * dx + cos * dy + 0.5), 0), last)
+        total += field[row, column] ** 2
+    return math.sqrt(total / len(points))
+
+
+@kernel
+def mirror_misfits(points: Points, centre: Floats, field: Floats) -> Floats:
+    """The misfit in each of 60 axes: the first is horizontal, and the 31st vertical."""
+    found = np.empty(60)
+    for step in range(60):
+        found[step] = misfit(points, centre, 3.0 * step, True, field)
+    return found

@@ -1,0 +1,184 @@
+"""Kernels on one polygon, given as its vertices anticlockwise."""
+
+import math
+
+import cv2
+import numpy as np
+
+from whichside.common.jit import kernel
+from whichside.logic.facts import Floats, Indices
+from whichside.logo.geometry import Points
+
+
+def hull_indices(polygon: Points) -> Indices:
+    """The vertices of the convex hull, anticlockwise."""
+    return cv2.convexHull(polygon.astype(np.float32), returnPoints=False).ravel().astype(np.intp)
+
+
+def hull_of(points: Points) -> Points:
+    return points[hull_indices(points)]
+
+
+@kernel
+def signed_area(polygon: Points) -> float:
+    twice = 0.0
+    for i in range(len(polygon)):
+        twice += polygon[i - 1, 0] * polygon[i, 1] - polygon[i, 0] * polygon[i - 1, 1]
+    return twice / 2
+
+
+def anticlockwise(polygon: Points) -> Points:
+    return np.ascontiguousarray(polygon if signed_area(polygon) >= 0 else polygon[::-1])
+
+
+@kernel
+def _edge(polygon: Points, i: int, j: int) -> float:
+    return math.hypot(polygon[j, 0] - polygon[i, 0], polygon[j, 1] - polygon[i, 1])
+
+
+@kernel
+def moments(polygon: Points) -> tuple[float, float, float, float, float, float, float]:
+    """Area, perimeter, centre (x, y) and covariance (xx, xy, yy).
+
+    The boundary has a little weight of its own, so that a line or a point has moments too.
+    """
+    area = perimeter = mass = sx = sy = sxx = sxy = syy = 0.0
+    left, bottom = polygon[0, 0], polygon[0, 1]
+    for i in range(len(polygon)):
+        ax, ay = polygon[i - 1, 0] - left, polygon[i - 1, 1] - bottom
+        bx, by = polygon[i, 0] - left, polygon[i, 1] - bottom
+        wedge, length = (ax * by - bx * ay) / 2, math.hypot(bx - ax, by - ay)
+        rim = 0.05 * length + 1e-9
+        area += wedge
+        perimeter += length
+        mass += wedge + rim
+        sx += (wedge / 3 + rim / 2) * (ax + bx)
+        sy += (wedge / 3 + rim / 2) * (ay + by)
+        second = wedge / 6 + rim / 3
+        sxx += second * (ax * ax + ax * bx + bx * bx)
+        syy += second * (ay * ay + ay * by + by * by)
+        sxy += second * (ax * ay + bx * by + (ax * by + bx * ay) / 2)
+    x, y = sx / mass, sy / mass
+    xx, xy, yy = sxx / mass - x * x, sxy / mass - x * y, syy / mass - y * y
+    return area, perimeter, x + left, y + bottom, xx, xy, yy
+
+
+@kernel
+def resample(polygon: Points, count: int) -> Points:
+    """`count` points equally spaced around the polygon."""
+    size = len(polygon)
+    perimeter = 0.0
+    for i in range(size):
+        perimeter += _edge(polygon, i - 1, i)
+    ring = np.empty((count, 2))
+    i, behind = 0, 0.0
+    for k in range(count):
+        wanted = perimeter * k / count
+        while i < size - 1 and behind + _edge(polygon, i, i + 1) < wanted:
+            behind += _edge(polygon, i, i + 1)
+            i += 1
+        j = (i + 1) % size
+        share = (wanted - behind) / (_edge(polygon, i, j) + 1e-12)
+        for axis in range(2):
+            ring[k, axis] = polygon[i, axis] + share * (polygon[j, axis] - polygon[i, axis])
+    return ring
+
+
+@kernel
+def contains(polygon: Points, x: float, y: float) -> bool:
+    inside = False
+    for i in range(len(polygon)):
+        ax, ay, bx, by = polygon[i - 1, 0], polygon[i - 1, 1], polygon[i, 0], polygon[i, 1]
+        if (ay > y) != (by > y) and x < ax + (y - ay) / (by - ay) * (bx - ax):
+            inside = not inside
+    return inside
+
+
+@kernel
+def _twice_triangle(polygon: Points, a: int, b: int, c: int) -> float:
+    ux, uy = polygon[b, 0] - polygon[a, 0], polygon[b, 1] - polygon[a, 1]
+    return float(ux * (polygon[c, 1] - polygon[a, 1]) - uy * (polygon[c, 0] - polygon[a, 0]))
+
+
+@kernel
+def inscribed_areas(hull: Points) -> tuple[float, float]:
+    """The areas of the largest triangle and the largest quadrangle in a convex polygon."""
+    size = len(hull)
+    apexes = np.zeros((size, size))
+    for a in range(size):
+        apex = a
+        for end in range(a + 1, a + size):
+            c = end % size
+            while apex + 1 < end and _twice_triangle(
+                hull, a, (apex + 1) % size, c
+            ) >= _twice_triangle(hull, a, apex % size, c):
+                apex += 1
+            apexes[a, c] = _twice_triangle(hull, a, apex % size, c)
+    triangle = quadrangle = 0.0
+    for a in range(size):
+        for c in range(size):
+            triangle = max(triangle, apexes[a, c])
+            quadrangle = max(quadrangle, apexes[a, c] + apexes[c, a])
+    return triangle / 2, quadrangle / 2
+
+
+@kernel
+def pockets(polygon: Points, on_hull: Indices) -> Floats:
+    """For each hull edge: its two vertices, the deepest vertex behind it, and that one's depth.
+
+    `on_hull` holds the hull's vertices in ascending order.
+    """
+    size = len(polygon)
+    found = np.zeros((len(on_hull), 4))
+    for k in range(len(on_hull)):
+        first, last = on_hull[k - 1], on_hull[k]
+        mouth = _edge(polygon, first, last) + 1e-9
+        found[k, 0], found[k, 1], found[k, 2] = first, last, first
+        for step in range(1, (last - first) % size):
+            depth = _twice_triangle(polygon, first, last, (first + step) % size) / mouth
+            if depth > found[k, 3]:
+                found[k, 2], found[k, 3] = (first + step) % size, depth
+    return found
+
+
+@kernel
+def neck(ring: Points) -> tuple[float, float, float]:
+    """The tightest neck of an evenly spaced outline, and the widest disc inside it.
+
+    Returns the neck's width over the smaller bulge's, the direction along it in degrees, and
+    the disc's diameter.
+    """
+    size = len(ring)
+    inward = np.empty((size, 2))
+    for i in range(size):
+        span = _edge(ring, i - 1, (i + 1) % size) + 1e-9
+        inward[i, 0] = (ring[i - 1, 1] - ring[(i + 1) % size, 1]) / span
+        inward[i, 1] = (ring[(i + 1) % size, 0] - ring[i - 1, 0]) / span
+    # The diameter of the largest disc inside that touches each point.
+    room = np.zeros(size)
+    widest = 0.0
+    for i in range(size):
+        room[i] = 1e3
+        for j in range(size):
+            dx, dy = ring[j, 0] - ring[i, 0], ring[j, 1] - ring[i, 1]
+            rise = dx * inward[i, 0] + dy * inward[i, 1]
+            if rise > 1e-6 and 2 < (j - i) % size < size - 2:
+                room[i] = min(room[i], (dx * dx + dy * dy) / rise)
+        room[i] *= room[i] < 1e3
+        widest = max(widest, room[i])
+    bulges = np.zeros((size, size))
+    for i in range(size):
+        for step in range(1, size):
+            j = (i + step) % size
+            bulges[i, j] = max(bulges[i, j - 1], room[j - 1])
+    tightest, direction = 1.0, np.nan
+    for i in range(size):
+        for j in range(i + 4, min(size, i + size - 3)):
+            dx, dy = ring[j, 0] - ring[i, 0], ring[j, 1] - ring[i, 1]
+            width = math.sqrt(dx * dx + dy * dy)
+            ratio = width / (min(bulges[i, j], bulges[j, i]) + 1e-9)
+            leaves = dx * inward[i, 0] + dy * inward[i, 1] > 0.5 * width
+            arrives = dx * inward[j, 0] + dy * inward[j, 1] < -0.5 * width
+            if ratio < tightest and leaves and arrives:
+                tightest, direction = ratio, math.degrees(math.atan2(dx, -dy))
+    return tightest, direction, widest

@@ -1,0 +1,197 @@
+"""Measurements of many outlines at once. Each is computed when it is first needed."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whichside.logic.facts import Floats, Indices
+from whichside.logo.geometry import Points
+from whichside.transducer.geometry import polygons
+
+Complex = NDArray[np.complex128]
+
+RING = 60
+"""Points around an outline. It divides by every common order of symmetry."""
+DIRECTIONS = 32
+INK = 1.0
+"""The usual width of a line: nothing drawn is thinner."""
+
+_COMPASS = np.exp(2j * np.pi * np.arange(DIRECTIONS) / DIRECTIONS)
+_AXES = np.array([_COMPASS.real, _COMPASS.imag])
+
+
+def from_horizontal(degrees: Floats) -> Floats:
+    """The angle between an undirected line and the horizontal: 0 to 90."""
+    return np.asarray(np.abs((degrees + 90) % 180 - 90))
+
+
+class Shapes:
+    def __init__(self, outlines: Sequence[Points]) -> None:
+        self.outlines = outlines
+
+    @cached_property
+    def on_hull(self) -> list[Indices]:
+        return [polygons.hull_indices(outline) for outline in self.outlines]
+
+    @cached_property
+    def hulls(self) -> "Shapes":
+        return Shapes([o[on] for o, on in zip(self.outlines, self.on_hull, strict=True)])
+
+    @cached_property
+    def _moments(self) -> Floats:
+        return np.array([polygons.moments(o) for o in self.outlines]).reshape(-1, 7).T
+
+    @property
+    def area(self) -> Floats:
+        return np.asarray(np.abs(self._moments[0]))
+
+    @property
+    def perimeter(self) -> Floats:
+        return np.asarray(self._moments[1])
+
+    @cached_property
+    def centroid(self) -> Complex:
+        return np.asarray(self._moments[2] + 1j * self._moments[3])
+
+    @property
+    def centre(self) -> Complex:
+        """Of the hull, which an open or self-crossing outline has too."""
+        return self.hulls.centroid
+
+    @cached_property
+    def centre_points(self) -> Points:
+        return np.column_stack((self.centre.real, self.centre.imag))
+
+    @cached_property
+    def size(self) -> Floats:
+        """The width, averaged over all directions."""
+        return self.hulls.perimeter / np.pi + INK
+
+    @cached_property
+    def _stretch(self) -> Complex:
+        """Points along twice the angle of the long axis. Its length is 0 if round, 1 for a line."""
+        xx, xy, yy = self.hulls._moments[4:]
+        return np.asarray((xx - yy + 2j * xy) / (xx + yy + INK**2 / 6))
+
+    @cached_property
+    def axis(self) -> Floats:
+        return np.asarray(np.angle(self._stretch, deg=True) / 2)
+
+    @cached_property
+    def elongation(self) -> Floats:
+        stretch = np.minimum(np.abs(self._stretch), 0.9999)
+        return np.asarray(np.sqrt((1 + stretch) / (1 - stretch)))
+
+    @cached_property
+    def long_axis(self) -> Floats:
+        """The axis, where the shape is long enough to have one."""
+        return np.where(self.elongation > 1.15, self.axis, np.nan)
+
+    @cached_property
+    def reach(self) -> Floats:
+        """How far each shape extends in each direction, anticlockwise from east."""
+        if not self.outlines:
+            return np.zeros((0, DIRECTIONS))
+        hulls = self.hulls.outlines
+        starts = np.cumsum([0, *(len(hull) for hull in hulls[:-1])])
+        x, y = np.concatenate(hulls).T
+        return np.maximum.reduceat(np.outer(x, _AXES[0]) + np.outer(y, _AXES[1]), starts)
+
+    @cached_property
+    def boxes(self) -> Floats:
+        """Left, bottom, right and top."""
+        quarter = DIRECTIONS // 4
+        return np.asarray(self.reach[:, [2 * quarter, 3 * quarter, 0, quarter]] * (-1, -1, 1, 1))
+
+    @cached_property
+    def extent(self) -> Complex:
+        left, bottom, right, top = self.boxes.T
+        return np.asarray(right - left + INK + 1j * (top - bottom + INK))
+
+    @cached_property
+    def box_centre(self) -> Complex:
+        left, bottom, right, top = self.boxes.T
+        return np.asarray((left + right + 1j * (bottom + top)) / 2)
+
+    @cached_property
+    def convexity(self) -> Floats:
+        return np.asarray((self.area + 1e-6) / (self.hulls.area + 1e-6))
+
+    @cached_property
+    def inscribed(self) -> Floats:
+        """The shares of the hull that its largest triangle and quadrangle take."""
+        areas = np.array([polygons.inscribed_areas(hull) for hull in self.hulls.outlines])
+        return np.asarray(areas.reshape(-1, 2).T / (self.hulls.area + 1e-6))
+
+    @cached_property
+    def ring_points(self) -> Floats:
+        return np.array([polygons.resample(o, RING) for o in self.outlines]).reshape(-1, RING, 2)
+
+    @cached_property
+    def rings(self) -> Complex:
+        return np.asarray(self.ring_points[..., 0] + 1j * self.ring_points[..., 1])
+
+    @cached_property
+    def unroundness(self) -> Floats:
+        """How much the distance from the centre varies, as a share of it."""
+        return _variation(self.rings - self.centre[:, None])
+
+    @cached_property
+    def unovalness(self) -> Floats:
+        """The same, once the shape is squeezed along its axis until it is as wide as long."""
+        level = (self.rings - self.centre[:, None]) * np.exp(-1j * np.radians(self.axis))[:, None]
+        return _variation(level.real / self.elongation[:, None] + 1j * level.imag)
+
+    @cached_property
+    def spectra(self) -> Complex:
+        """Fourier terms of each ring, without its position and size."""
+        terms = np.fft.fft(self.rings)
+        terms[:, 0] = 0
+        return np.asarray(terms / (np.linalg.norm(terms, axis=1, keepdims=True) + 1e-9))
+
+    @cached_property
+    def pockets(self) -> list[Floats]:
+        """The real bays among `polygons.pockets`, deepest first."""
+        found = []
+        for outline, on_hull, size in zip(self.outlines, self.on_hull, self.size, strict=True):
+            rows = polygons.pockets(outline, np.sort(on_hull))
+            rows = rows[rows[:, 3] > 0.8 + 0.025 * size]
+            found.append(rows[np.argsort(-rows[:, 3])] if len(rows) > 1 else rows)
+        return found
+
+    @cached_property
+    def opening(self) -> Complex:
+        """The unit vector out of the deepest bay."""
+        outward = np.full(len(self.outlines), np.nan, np.complex128)
+        for index, (outline, bays) in enumerate(zip(self.outlines, self.pockets, strict=True)):
+            if len(bays):
+                dx, dy = outline[int(bays[0, 1])] - outline[int(bays[0, 0])]
+                outward[index] = complex(dy, -dx) / (np.hypot(dx, dy) + 1e-9)
+        return outward
+
+    @cached_property
+    def necks(self) -> Floats:
+        """The three results of `polygons.neck`."""
+        rings = (
+            polygons.resample(outline, int(min(max(perimeter / 2, 16), 120)))
+            for outline, perimeter in zip(self.outlines, self.perimeter, strict=True)
+        )
+        return np.array([polygons.neck(ring) for ring in rings]).reshape(-1, 3).T
+
+
+def mismatch(products: Complex) -> Floats:
+    """The root mean square distance between two rings at their best turn and starting point.
+
+    `products` multiplies one's spectrum by the conjugate of the other's.
+    """
+    # Centring the terms before padding them tries the starts between the ring's points too.
+    turns = np.fft.fft(np.fft.fftshift(products, axes=1), 4 * RING)
+    agreement = np.abs(turns).max(axis=1, initial=0)
+    return np.asarray(np.sqrt(np.maximum(1 - agreement**2, 0)))
+
+
+def _variation(offsets: Complex) -> Floats:
+    radii = np.abs(offsets)
+    return np.asarray(radii.std(axis=1) / (radii.mean(axis=1) + 1e-9))

@@ -1,0 +1,1 @@
+"""Finds the things in a drawing: figures, parts, strokes, sides, corners and so on."""

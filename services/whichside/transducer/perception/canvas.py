@@ -1,0 +1,33 @@
+"""The picture that a program draws, in which ink that touches is found."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from whichside.logo.drawing import PANEL_UNITS, Drawing
+from whichside.logo.geometry import Points
+from whichside.logo.render import render
+
+PIXELS = 250
+SCALE = PIXELS / PANEL_UNITS
+_MIDDLE = (PIXELS - 1) / 2
+
+Mask = NDArray[np.uint8]
+
+
+def ink_of(drawing: Drawing) -> Mask:
+    return (render(drawing, PIXELS, PIXELS) < 140).view(np.uint8)
+
+
+def to_pixels(points: Points) -> Points:
+    return np.asarray(points * (SCALE, -SCALE) + _MIDDLE)
+
+
+def to_units(pixels: NDArray[np.generic]) -> Points:
+    return np.asarray((pixels.reshape(-1, 2).astype(np.float64) - _MIDDLE) / (SCALE, -SCALE))
+
+
+def smooth_outline(contour: NDArray[np.int32]) -> Points:
+    """A contour in panel units, without its pixel steps."""
+    corners = cv2.approxPolyDP(contour, 0.9, closed=True)
+    return to_units(corners if len(corners) > 8 else contour)

@@ -1,0 +1,82 @@
+"""Things seen together, because they are alike or because they are near."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from whichside.logic.facts import Bools, Floats, Indices
+from whichside.logo.geometry import Points
+from whichside.transducer.geometry.point_sets import distances_within, spanning_tree
+from whichside.transducer.geometry.polygons import hull_of
+from whichside.transducer.perception.thing import Thing
+from whichside.transducer.perception.things import Things
+
+CLUSTER_JUMP = 1.7
+"""Clusters part where a link is this many times longer than any within them."""
+MOST_LINKED = 400
+
+
+@dataclass(eq=False, kw_only=True)
+class Group(Thing):
+    """Its outline is the hull of its members' centres."""
+
+    rows: Indices
+    centres: Points
+    labels: tuple[str, ...] = ()
+
+
+def _group(things: Things[Thing], rows: Indices, labels: tuple[str, ...] = ()) -> Group:
+    centres = things.shapes.centre_points[rows]
+    return Group(outline=hull_of(centres), rows=rows, centres=centres, labels=labels)
+
+
+def group_alike(things: Things[Thing], classes: Mapping[str, Bools]) -> list[list[Group]]:
+    """One group for each class with several members. Classes of the same members share it."""
+    groups: list[list[Group]] = [[] for _ in things.counts]
+    table = np.array(list(classes.values())).reshape(len(classes), len(things))
+    for rows in things.panels():
+        alike: dict[bytes, list[str]] = {}
+        for name, members, size in zip(classes, table[:, rows], table[:, rows].sum(1), strict=True):
+            if size > 1:
+                alike.setdefault(members.tobytes(), []).append(name)
+        groups[things.panel[rows.start]] = [
+            _group(things, rows.start + np.flatnonzero(np.frombuffer(key, np.bool_)), tuple(names))
+            for key, names in alike.items()
+        ]
+    return groups
+
+
+def links(things: Things[Thing]) -> tuple[Indices, Floats]:
+    """The shortest tree through each panel's things: each one's parent, and how far it is."""
+    parents = np.arange(len(things))
+    for rows in things.panels():
+        if 1 < rows.stop - rows.start <= MOST_LINKED:
+            centres = things.shapes.centre_points[rows]
+            parents[rows] = rows.start + spanning_tree(distances_within(centres))
+    return parents, np.abs(things.shapes.centre - things.shapes.centre[parents])
+
+
+def group_linked(things: Things[Thing], kept: Bools) -> list[list[Group]]:
+    """The pieces into which the tree falls when only some things keep their link."""
+    roots = np.where(kept, things.of(links)[0], np.arange(len(things)))
+    while (roots != roots[roots]).any():
+        roots = roots[roots]
+    groups: list[list[Group]] = [[] for _ in things.counts]
+    order = np.argsort(roots, kind="stable")
+    for rows in np.split(order, np.flatnonzero(np.diff(roots[order])) + 1) if len(order) else ():
+        groups[things.panel[rows[0]]].append(_group(things, rows))
+    return groups
+
+
+def group_near(things: Things[Thing]) -> list[list[Group]]:
+    lengths, sizes = things.of(links)[1], things.shapes.size
+
+    def longest_within(rows: slice) -> float:
+        ladder = np.sort(lengths[rows])
+        # The root has no link, so the ladder starts from things that would just touch.
+        ladder = np.maximum(ladder, 1.2 * np.median(sizes[rows]))
+        jumps = ladder[1:] / ladder[:-1]
+        return float(ladder[jumps.argmax()] if (jumps > CLUSTER_JUMP).any() else np.inf)
+
+    return group_linked(things, lengths <= things.by_panel(longest_within, MOST_LINKED))

@@ -1,0 +1,141 @@
+"""Strokes as paths: their points, and the corners that cut them into sides."""
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from whichside.logo import geometry
+from whichside.logo.drawing import Pen, Segment, Stroke
+from whichside.logo.geometry import Points, signed_angle
+from whichside.transducer.geometry.polygons import anticlockwise, signed_area
+from whichside.transducer.perception.thing import Thing
+
+THINNEST = 0.7
+CORNER_TURN = 33.0
+POLYGON_CORNER_TURN = 16.0
+"""Between two long straight lines, a slighter turn is seen as a corner."""
+STUB = 2.2
+"""A segment shorter than this is part of a corner."""
+
+
+def centre_line(stroke: Stroke) -> Stroke:
+    """The stroke without the texture of its pens. A dot becomes a small filled circle."""
+    first = stroke.segments[0]
+    if not stroke.filled and geometry.length_of(stroke) < stroke.width / 2:
+        radius = max(stroke.width - THINNEST, THINNEST) / 2
+        rim = Segment(first.x, first.y - radius, 0, 2 * math.pi * radius, 360)
+        return Stroke((rim,), THINNEST, stroke.colour, filled=True)
+    segments = tuple(Segment(*segment[:5], Pen()) for segment in stroke.segments)
+    return replace(stroke, segments=segments, width=max(stroke.width, THINNEST))
+
+
+@dataclass(eq=False, kw_only=True)
+class Path(Thing):
+    """A stroke, or a side of one."""
+
+    stroke: Stroke
+    points: Points
+    length: float
+    closed: bool
+    handedness: float = 0.0
+    """1 on an outline drawn anticlockwise, -1 on one drawn clockwise, 0 on an open stroke."""
+    parent: "Path | None" = None
+    """The stroke on which it ends, if it is a branch."""
+    branches: list["Path"] = field(default_factory=list)
+
+    @cached_property
+    def chord(self) -> complex:
+        return complex(*(self.points[-1] - self.points[0]))
+
+    @cached_property
+    def sag(self) -> float:
+        """The farthest that it strays from its chord: positive to the left."""
+        if abs(self.chord) < 1e-6:
+            return self.length
+        across = (self.points - self.points[0]) @ (-self.chord.imag, self.chord.real)
+        return float(across[np.abs(across).argmax()]) / abs(self.chord)
+
+    @cached_property
+    def is_straight(self) -> bool:
+        return not self.closed and abs(self.sag) < 0.45 + 0.025 * self.length
+
+
+@dataclass(eq=False, kw_only=True)
+class Corner(Thing):
+    turn: float
+    handedness: float
+    pointing: float
+
+
+def path_of(stroke: Stroke, handedness: float | None = None) -> Path:
+    points = geometry.points(stroke, 1.0)
+    length = geometry.length_of(stroke)
+    closed = stroke.filled or (math.dist(points[0], points[-1]) < 1 and length > 5)
+    if handedness is None:
+        handedness = math.copysign(1, signed_area(points)) if closed else 0.0
+    outline = anticlockwise(points) if closed else np.concatenate((points, points[-2:0:-1]))
+    return Path(
+        outline=outline,
+        stroke=stroke,
+        points=points,
+        length=length,
+        closed=closed,
+        handedness=handedness,
+    )
+
+
+def _is_stub(segment: Segment) -> bool:
+    return segment.length < STUB or segment.length < 1.3 * math.radians(abs(segment.sweep))
+
+
+def _is_line(segment: Segment) -> bool:
+    return segment.length > 5 and abs(segment.sweep) < 5
+
+
+def _turn_between(segments: tuple[Segment, ...], first: int, last: int) -> float:
+    """From the end of one segment to the start of a later one, which may wrap around."""
+    turn = 0.0
+    for index in range(first, last):
+        before, after = segments[index % len(segments)], segments[(index + 1) % len(segments)]
+        turn += signed_angle(after.heading - before.heading - before.sweep)
+        turn += after.sweep if index + 1 < last else 0.0
+    return turn
+
+
+def sides_and_corners(path: Path) -> tuple[list[Path], list[Corner]]:
+    segments, size = path.stroke.segments, len(path.stroke.segments)
+    limbs = [index for index, segment in enumerate(segments) if not _is_stub(segment)]
+    following = [*limbs[1:], limbs[0] + size] if path.closed and limbs else limbs[1:]
+    corners, cuts = [], []
+    for first, last in zip(limbs, following, strict=False):
+        before, after = segments[first], segments[last % size]
+        turn = _turn_between(segments, first, last)
+        if abs(turn) > (
+            POLYGON_CORNER_TURN if _is_line(before) and _is_line(after) else CORNER_TURN
+        ):
+            corners.append(
+                Corner(
+                    outline=np.array([[after.x, after.y]]),
+                    owner=path.owner,
+                    turn=turn,
+                    handedness=path.handedness,
+                    pointing=after.heading - turn / 2 - math.copysign(90, turn),
+                )
+            )
+            cuts.append((first, last))
+    if not cuts:
+        return [path], []
+    ends, starts = (list(each) for each in zip(*cuts, strict=True))
+    if path.closed:
+        ends = [*ends[1:], ends[0] + size]
+    else:
+        starts, ends = [0, *starts], [*ends, size - 1]
+    sides = []
+    for start, end in zip(starts, ends, strict=True):
+        run = tuple(segments[index % size] for index in range(start, end + 1))
+        side = path_of(replace(path.stroke, segments=run, filled=False), path.handedness)
+        side.owner = path.owner
+        sides.append(side)
+    return sides, corners

@@ -1,0 +1,73 @@
+"""The procedures of transducer.proto."""
+
+from collections.abc import Sequence
+
+from whichside.common.call import Call
+from whichside.common.errors import InvalidInputError, LimitExceededError
+from whichside.logic.facts import Facts, to_messages
+from whichside.logic.prolog import facts_text
+from whichside.logo.figures import figures_in
+from whichside.logo.geometry import length_of
+from whichside.logo.interpreter import Run, run
+from whichside.transducer import tabulation
+from whichside.transducer.aleph_modes import geometric_modes
+from whichside.transducer.trace import trace_facts
+from whichside.transducer.trace_aleph import aleph_task
+from whichside.transducer.trace_diagram import state_diagram
+from whichside.v1 import transducer_pb2 as pb
+from whichside.v1.common_pb2 import LibraryFunction
+
+MAX_LINE_LENGTH = 40_000
+"""In one panel, in panel units: enough to black it out four times."""
+MAX_INVENTED = 32
+
+
+def tabulate(request: pb.TabulateRequest, call: Call) -> pb.TabulateResponse:
+    runs = _runs(request.programs, request.library, call)
+    return pb.TabulateResponse(tables=to_messages(_facts(runs, request.library, call)))
+
+
+def transduce(request: pb.TransduceRequest, call: Call) -> pb.TransduceResponse:
+    runs = _runs(request.programs, request.library, call)
+    text, modes = trace_facts(runs), []
+    if not request.paper_facts_only:
+        facts = _facts(runs, request.library, call)
+        text, modes = f"{text}\n{facts_text(facts)}", geometric_modes(facts)
+    files = aleph_task(text, len(runs), request.positives, modes) if request.positives else {}
+    return pb.TransduceResponse(prolog=text, aleph_files=files)
+
+
+def draw_diagrams(request: pb.DrawDiagramsRequest, call: Call) -> pb.DrawDiagramsResponse:
+    runs = _runs(request.programs, request.library, call)
+    return pb.DrawDiagramsResponse(svgs=map(state_diagram, runs))
+
+
+def warm_up() -> None:
+    """Compiles the kernels, on a scene with something of every kind."""
+    source = """(fill (arc 4 360)) (pen_up) (goto -40 -40) (pen_down) (forward 30) (turn 135)
+        (forward 20) (turn 120) (forward 30) (pen_up) (goto 30 20) (pen_down) (arc 9 360)"""
+    tabulate(pb.TabulateRequest(programs=[source]), Call())
+
+
+def _runs(programs: Sequence[str], library: Sequence[LibraryFunction], call: Call) -> list[Run]:
+    runs = []
+    for index, source in enumerate(programs):
+        call.check()
+        try:
+            runs.append(run(source, library))
+        except InvalidInputError as error:
+            raise type(error)(f"programs[{index}]: {error}") from error
+    return runs
+
+
+def _facts(runs: Sequence[Run], library: Sequence[LibraryFunction], call: Call) -> Facts:
+    invented = figures_in(library)
+    if len(invented) > MAX_INVENTED:
+        raise LimitExceededError(
+            f"library has {len(invented)} figures: the limit is {MAX_INVENTED}"
+        )
+    drawings = {f"programs[{index}]": each.drawing for index, each in enumerate(runs)}
+    for name, drawing in (drawings | invented).items():
+        if sum(map(length_of, drawing)) > MAX_LINE_LENGTH:
+            raise LimitExceededError(f"{name} draws over {MAX_LINE_LENGTH} units of line")
+    return tabulation.tabulate(list(drawings.values()), invented, call)

@@ -1,0 +1,219 @@
+"""Which way things lie, point, widen and open."""
+
+import numpy as np
+
+from whichside.logic.facts import Bools, Floats, Indices
+from whichside.transducer.geometry.shapes import Complex, from_horizontal
+from whichside.transducer.perception.bays import Bay
+from whichside.transducer.perception.figures import Figure
+from whichside.transducer.perception.nodes import Node
+from whichside.transducer.perception.paths import Corner
+from whichside.transducer.perception.thing import Thing
+from whichside.transducer.perception.things import Things
+from whichside.transducer.vocabulary.defining import measure, relation, trait
+from whichside.transducer.vocabulary.kinds import (
+    BAY,
+    CORNER,
+    END,
+    FIGURE,
+    PART,
+    SIDE,
+    STROKE,
+    WHOLE,
+    owners,
+)
+
+
+def _axis(things: Things[Thing]) -> Floats:
+    if things.kind is END:
+        return things.each(lambda end: end.arms[0] if isinstance(end, Node) else np.nan)
+    if things.kind is BAY:
+        return things.each(lambda bay: bay.pointing if isinstance(bay, Bay) else np.nan)
+    return things.shapes.long_axis
+
+
+@measure(
+    FIGURE, STROKE, also=[PART, SIDE, WHOLE, BAY], cost=3, step=5, landmark=45, noun="slope",
+    high="is vertical", low="is horizontal", more="is steeper than",
+)  # fmt: skip
+def steepness(things: Things[Thing]) -> Floats:
+    """The angle of its long axis to the horizontal."""
+    return from_horizontal(things.of(_axis))
+
+
+@trait(FIGURE, SIDE, cost=3.3, adjective="horizontal")
+def horizontal(things: Things[Thing]) -> Bools:
+    """Its long axis is within 15° of the horizontal."""
+    return np.asarray(things.of(steepness) < 15)
+
+
+@trait(FIGURE, SIDE, cost=3.3, adjective="vertical")
+def vertical(things: Things[Thing]) -> Bools:
+    """Its long axis is within 15° of the vertical."""
+    return np.asarray(things.of(steepness) > 75)
+
+
+@measure(
+    FIGURE, also=[WHOLE, PART], cost=3, step=0.12, landmark=0, noun="proportions",
+    high="is taller than it is wide", low="is wider than it is tall",
+)  # fmt: skip
+def tallness(things: Things[Thing]) -> Floats:
+    """The logarithm of its height over its width."""
+    return np.asarray(np.log(things.shapes.extent.imag / things.shapes.extent.real))
+
+
+@measure(
+    FIGURE, also=[WHOLE, STROKE], cost=5, step=0.1, landmark=0, noun="slant",
+    high="rises to the right", low="falls to the right",
+)  # fmt: skip
+def slant(things: Things[Thing]) -> Floats:
+    """The sine of twice the angle of its long axis."""
+    return np.asarray(np.sin(np.radians(2 * things.of(_axis))))
+
+
+@measure(
+    FIGURE, also=[WHOLE], cost=5, step=0.012, landmark=0, noun="taper",
+    high="widens to the right", low="widens to the left",
+)  # fmt: skip
+def widening_right(things: Things[Thing]) -> Floats:
+    """How far its hull's centre is to the right of its middle, in widths."""
+    shapes = things.shapes
+    return np.asarray((shapes.centre - shapes.box_centre).real / shapes.extent.real)
+
+
+@measure(
+    FIGURE, also=[WHOLE], cost=5, step=0.012, landmark=0, noun="taper",
+    high="is wider at the top", low="is wider at the bottom",
+)  # fmt: skip
+def widening_up(things: Things[Thing]) -> Floats:
+    """How far its hull's centre is above its middle, in heights."""
+    shapes = things.shapes
+    return np.asarray((shapes.centre - shapes.box_centre).imag / shapes.extent.imag)
+
+
+@measure(
+    FIGURE, cost=5.5, step=0.15, landmark=0, noun="opening",
+    high="opens to the right", low="opens to the left",
+)  # fmt: skip
+def opening_right(things: Things[Thing]) -> Floats:
+    """The cosine of the direction in which its deepest bay opens."""
+    return things.shapes.opening.real
+
+
+@measure(
+    FIGURE, also=[STROKE], cost=5.5, step=0.15, landmark=0, noun="opening",
+    high="opens upwards", low="opens downwards",
+)  # fmt: skip
+def opening_up(things: Things[Thing]) -> Floats:
+    """The sine of the direction in which its deepest bay opens."""
+    return np.where(np.isnan(things.shapes.opening), np.nan, things.shapes.opening.imag)
+
+
+@measure(
+    CORNER, cost=5, step=0.15, landmark=0, noun="direction",
+    high="points up", low="points down",
+)  # fmt: skip
+def pointing_up(corners: Things[Corner]) -> Floats:
+    """The sine of the direction in which it points."""
+    return np.asarray(np.sin(np.radians(corners.each(lambda corner: corner.pointing))))
+
+
+@measure(
+    PART, also=[BAY], cost=4.5, step=6, landmark=45, noun="direction",
+    high="lies across its figure's axis", low="lies along its figure's axis",
+)  # fmt: skip
+def angle_to_figure(things: Things[Thing]) -> Floats:
+    """The angle between its long axis and its figure's."""
+    axes = things.batch.things(FIGURE).shapes.long_axis[things.of(owners)]
+    return from_horizontal(things.of(_axis) - axes)
+
+
+def _grain(figures: Things[Figure]) -> Complex:
+    """The mean of the strokes' directions, with their angles doubled so that opposites agree."""
+
+    def mean_direction(figure: Figure) -> complex:
+        steps = np.concatenate([np.diff(p.points, axis=0) for p in figure.paths] or [[[1, 0]]])
+        steps = steps[:, 0] + 1j * steps[:, 1]
+        lengths = np.abs(steps) + 1e-9
+        return complex((steps**2 / lengths).sum() / lengths.sum())
+
+    return figures.each(mean_direction, complex)
+
+
+@measure(
+    WHOLE, also=[FIGURE], cost=4, step=0.06, landmark=0, noun="direction of the lines",
+    high="has mostly horizontal lines", low="has mostly vertical lines",
+)  # fmt: skip
+def levelness(figures: Things[Figure]) -> Floats:
+    """From -1, if all its lines are vertical, to 1 if all are horizontal."""
+    return figures.of(_grain).real
+
+
+@measure(
+    WHOLE, cost=4, step=0.04, noun="parallelism",
+    high="has nearly parallel lines", low="has lines in different directions",
+)  # fmt: skip
+def parallelism(figures: Things[Figure]) -> Floats:
+    """From 0, if its lines favour no direction, to 1 if all are parallel."""
+    return np.abs(figures.of(_grain))
+
+
+@relation(
+    FIGURE, END, BAY, also=[PART, SIDE, STROKE], cost=3.5, step=5, landmark=45, symmetric=True,
+    noun="angle", high="is at a wide angle to", low="is parallel to",
+)  # fmt: skip
+def angle_between(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
+    """The angle between their long axes: 0 to 90."""
+    return from_horizontal(things.of(_axis)[firsts] - things.of(_axis)[seconds])
+
+
+def _bearing(things: Things[Thing], firsts: Indices, seconds: Indices) -> Complex:
+    offsets = things.shapes.centre[seconds] - things.shapes.centre[firsts]
+    return np.asarray(offsets / np.where(np.abs(offsets) > 2, np.abs(offsets), np.nan))
+
+
+@relation(
+    FIGURE, cost=5.5, step=4, noun="aim",
+    high="lies broadside to", low="points along its axis at",
+)  # fmt: skip
+def aim(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
+    """The angle between the first one's long axis and the way to the second."""
+    bearing = np.angle(_bearing(things, firsts, seconds), deg=True)
+    return from_horizontal(bearing - things.of(_axis)[firsts])
+
+
+def _bearing_from_opening(things: Things[Thing], firsts: Indices, seconds: Indices) -> Complex:
+    return np.asarray(_bearing(things, firsts, seconds) * things.shapes.opening[firsts].conj())
+
+
+@relation(
+    FIGURE, cost=5, step=0.15, landmark=0, noun="facing",
+    high="has {} on its concave side", low="has {} on its convex side",
+)  # fmt: skip
+def facing(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
+    """The cosine of the angle between the first one's opening and the way to the second."""
+    return _bearing_from_opening(things, firsts, seconds).real
+
+
+@relation(
+    PART, also=[FIGURE], cost=6, step=0.12, landmark=0, noun="side",
+    high="has {} to the left of its concavity, seen from inside",
+    low="has {} to the right of its concavity, seen from inside",
+)  # fmt: skip
+def flanking(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
+    """The sine of the angle from the first one's opening to the way to the second."""
+    return _bearing_from_opening(things, firsts, seconds).imag
+
+
+@measure(
+    FIGURE, cost=6.5, step=0.3, noun="balance",
+    high="divides the other figures unevenly", low="divides the other figures in half",
+)  # fmt: skip
+def imbalance(things: Things[Thing]) -> Floats:
+    """How many more of the other figures lie on one side of its long axis than on the other."""
+    firsts, seconds = things.pairs
+    heading = np.exp(-1j * np.radians(things.shapes.axis[firsts]))
+    sides = np.sign(np.nan_to_num((_bearing(things, firsts, seconds) * heading).imag))
+    excess = np.abs(np.bincount(firsts, sides, len(things)))
+    others = np.bincount(firsts, minlength=len(things)) - 1
+    return np.where((things.shapes.elongation > 2) & (others > 1), excess, np.nan)

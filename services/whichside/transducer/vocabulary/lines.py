@@ -1,0 +1,256 @@
+"""How strokes run: straight or curved, their corners, ends, junctions and branches."""
+
+import itertools
+import math
+
+import numpy as np
+
+from whichside.logic.facts import Bools, Floats
+from whichside.logo.geometry import signed_angle
+from whichside.transducer.perception.bays import Bay
+from whichside.transducer.perception.figures import Figure
+from whichside.transducer.perception.nodes import Node
+from whichside.transducer.perception.paths import Corner, Path
+from whichside.transducer.perception.things import Things
+from whichside.transducer.vocabulary.defining import measure, tally, trait
+from whichside.transducer.vocabulary.kinds import BAY, CORNER, FIGURE, JUNCTION, SIDE, STROKE, WHOLE
+
+
+@trait(STROKE, SIDE, cost=1, adjective="straight")
+def straight(paths: Things[Path]) -> Bools:
+    """Keeps close to its chord."""
+    return paths.each(lambda path: path.is_straight, bool)
+
+
+@trait(STROKE, SIDE, cost=2, adjective="curved")
+def curved(paths: Things[Path]) -> Bools:
+    """Not straight."""
+    return ~paths.of(straight)
+
+
+@trait(STROKE, cost=2.5, adjective="closed")
+def looped(paths: Things[Path]) -> Bools:
+    """Ends where it starts."""
+    return paths.each(lambda path: path.closed, bool)
+
+
+@measure(
+    WHOLE, FIGURE, cost=3.5, step=0.06, noun="curvedness",
+    high="is mostly made of curves", low="is mostly made of straight lines",
+)  # fmt: skip
+def curvedness(figures: Things[Figure]) -> Floats:
+    """The share of its length that is not straight."""
+    bent = figures.each(lambda f: sum(side.length for side in f.sides if not side.is_straight))
+    return np.asarray(bent / (figures.each(lambda f: sum(s.length for s in f.sides)) + 1e-9))
+
+
+def _turning(path: Path) -> float:
+    segments = path.stroke.segments
+    joints = (
+        signed_angle(b.heading - a.heading - a.sweep) for a, b in itertools.pairwise(segments)
+    )
+    return sum(abs(segment.sweep) for segment in segments) + sum(map(abs, joints))
+
+
+@measure(
+    FIGURE, also=[WHOLE], cost=4, step=40, knee=300, noun="wiggliness",
+    high="is wiggly", low="is not wiggly",
+)  # fmt: skip
+def wiggliness(figures: Things[Figure]) -> Floats:
+    """The degrees through which its strokes turn, left and right added."""
+    return figures.each(lambda figure: sum(map(_turning, figure.paths)))
+
+
+@measure(
+    STROKE, cost=4, step=0.08, knee=0.3, landmark=0, noun="winding",
+    high="winds outwards anticlockwise", low="winds outwards clockwise",
+)  # fmt: skip
+def winding(paths: Things[Path]) -> Floats:
+    """The turns that it makes about its centre, going from its inner end to its outer."""
+
+    def turns(path: Path) -> float:
+        offsets = (path.points - path.points.mean(axis=0)) @ (1, 1j)
+        half = len(offsets) // 2
+        outward = np.abs(offsets[half:]).mean() - np.abs(offsets[:half]).mean()
+        swept = np.angle(offsets[1:] * offsets[:-1].conj()).sum() / (2 * math.pi)
+        return float(swept * np.sign(outward))
+
+    return paths.each(lambda path: np.nan if path.closed or path.is_straight else turns(path))
+
+
+@measure(
+    STROKE, cost=3.5, step=1, knee=10, noun="distance between the ends",
+    high="has its ends far apart", low="has its ends close together",
+)  # fmt: skip
+def span(paths: Things[Path]) -> Floats:
+    """The distance between its ends."""
+    return paths.each(lambda path: abs(path.chord))
+
+
+@measure(
+    SIDE, cost=3.5, step=0.02, landmark=0, noun="bulge",
+    high="bulges outwards", low="curves inwards",
+)  # fmt: skip
+def bulge(sides: Things[Path]) -> Floats:
+    """How far a side of an outline bows outwards, as a share of its length."""
+    return sides.each(lambda s: -s.sag * s.handedness / s.length if s.handedness else np.nan)
+
+
+@tally(FIGURE, cost=2.5, unit="corner", more="has more corners than")
+def corner_count(figures: Things[Figure]) -> Floats:
+    """How many corners its strokes have."""
+    return figures.each(lambda figure: len(figure.corners))
+
+
+@tally(FIGURE, cost=4.5, unit="hole", more="has more holes than")
+def hole_count(figures: Things[Figure]) -> Floats:
+    """How many white regions it encloses."""
+    return figures.each(lambda figure: len(figure.holes))
+
+
+@tally(WHOLE, cost=5.5, unit="piece")
+def piece_count(figures: Things[Figure]) -> Floats:
+    """Into how many pieces corners and junctions cut its lines."""
+
+    def pieces(figure: Figure) -> float:
+        junctions = [node.outline[0] for node in figure.junctions]
+        cuts = sum(len(node.passing) for node in figure.junctions)
+        if junctions and figure.corners:
+            corners = np.array([corner.outline[0] for corner in figure.corners])
+            cuts -= (np.abs((corners[:, None] - junctions) @ (1, 1j)).min(axis=1) < 3).sum()
+        return len(figure.sides) + cuts
+
+    return figures.each(pieces)
+
+
+@measure(
+    CORNER, cost=1.5, step=6, noun="angle",
+    high="is blunt", low="is sharp",
+)  # fmt: skip
+def corner_angle(corners: Things[Corner]) -> Floats:
+    """The angle between its two sides: 0 to 180."""
+    return corners.each(lambda corner: abs(180 - abs(corner.turn)))
+
+
+@trait(CORNER, cost=2, adjective="acute")
+def acute(corners: Things[Corner]) -> Bools:
+    """Under 75°."""
+    return np.asarray(corners.of(corner_angle) < 75)
+
+
+@trait(CORNER, cost=2.5, adjective="right-angled")
+def right_angled(corners: Things[Corner]) -> Bools:
+    """Within 10° of a right angle."""
+    return np.asarray(np.abs(corners.of(corner_angle) - 90) < 10)
+
+
+@trait(CORNER, cost=3, adjective="obtuse")
+def obtuse(corners: Things[Corner]) -> Bools:
+    """Over 105°."""
+    return np.asarray(corners.of(corner_angle) > 105)
+
+
+@trait(CORNER, cost=2, adjective="inward-pointing")
+def reflex(corners: Things[Corner]) -> Bools:
+    """Points into the outline that it is on."""
+    return corners.each(lambda corner: corner.turn * corner.handedness < 0, bool)
+
+
+@trait(CORNER, cost=2, adjective="outward-pointing")
+def salient(corners: Things[Corner]) -> Bools:
+    """Points out of the outline that it is on."""
+    return corners.each(lambda corner: corner.turn * corner.handedness > 0, bool)
+
+
+@tally(JUNCTION, cost=2, unit="arm")
+def arm_count(junctions: Things[Node]) -> Floats:
+    """How many lines leave it."""
+    return junctions.each(lambda junction: len(junction.arms))
+
+
+@trait(JUNCTION, cost=1, noun="crossing")
+def crossing(junctions: Things[Node]) -> Bools:
+    """Has four arms or more."""
+    return np.asarray(junctions.of(arm_count) > 3)
+
+
+def _sectors(junctions: Things[Node]) -> list[list[float]]:
+    """The angles between neighbouring arms, smallest first."""
+    turns = (sorted(junction.arms) for junction in junctions.items)
+    return [sorted(b - a for a, b in itertools.pairwise([*t, t[0] + 360])) for t in turns]
+
+
+@measure(
+    JUNCTION, cost=4, step=5, knee=12, noun="shape",
+    high="is shaped like a Y", low="has a line running straight through it",
+)  # fmt: skip
+def forking(junctions: Things[Node]) -> Floats:
+    """How far the widest angle between neighbouring arms is from 180°."""
+    return np.array([abs(sectors[-1] - 180) for sectors in junctions.of(_sectors)])
+
+
+@measure(
+    JUNCTION, cost=4.5, step=0.08, knee=0.25, noun="evenness",
+    high="has unequal angles", low="has two equal angles",
+)  # fmt: skip
+def unevenness(junctions: Things[Node]) -> Floats:
+    """The logarithm of the ratio of its two smallest angles."""
+    return np.array([math.log((s[1] + 1) / (s[0] + 1)) for s in junctions.of(_sectors)])
+
+
+@trait(STROKE, cost=2.5, noun="branch")
+def branch(paths: Things[Path]) -> Bools:
+    """Grows out of another stroke."""
+    return paths.each(lambda path: path.parent is not None, bool)
+
+
+def _branching_side(paths: Things[Path]) -> Floats:
+    def side(path: Path) -> float:
+        if path.parent is None:
+            return 0
+        middle, trunk = path.points[len(path.points) // 2], path.parent.points
+        return float(middle[0] - trunk[np.abs((trunk - middle) @ (1, 1j)).argmin(), 0])
+
+    return paths.each(side)
+
+
+@trait(STROKE, cost=3, noun="left branch")
+def left_branch(paths: Things[Path]) -> Bools:
+    """A branch that lies to the left of its trunk."""
+    return np.asarray(paths.of(_branching_side) < 0)
+
+
+@trait(STROKE, cost=3, noun="right branch")
+def right_branch(paths: Things[Path]) -> Bools:
+    """A branch that lies to the right of its trunk."""
+    return np.asarray(paths.of(_branching_side) > 0)
+
+
+@trait(STROKE, cost=3, qualifier="with branches of its own")
+def branching(paths: Things[Path]) -> Bools:
+    """Other strokes grow out of it."""
+    return paths.each(lambda path: bool(path.branches), bool)
+
+
+@trait(STROKE, cost=3.5, qualifier="that ends in a solid")
+def tipped(paths: Things[Path]) -> Bools:
+    """Ends on a solid part."""
+    junctions = paths.batch.things(JUNCTION).items
+    on_solids = (node for node in junctions if any(p.stroke.filled for p in node.passing))
+    found = {path for node in on_solids for path in node.ending}
+    return paths.each(lambda path: path in found, bool)
+
+
+@measure(
+    BAY, cost=3, step=0.05, knee=0.3, noun="depth",
+    high="is deep", low="is shallow",
+)  # fmt: skip
+def bay_depth(bays: Things[Bay]) -> Floats:
+    """Its depth over the width of its mouth."""
+    return bays.each(lambda bay: bay.depth / (bay.mouth + 1))
+
+
+@trait(BAY, cost=2, adjective="deep")
+def deep(bays: Things[Bay]) -> Bools:
+    """More than half as deep as its mouth is wide."""
+    return np.asarray(bays.of(bay_depth) > 0.5)

@@ -1,0 +1,158 @@
+"""How things resemble each other, and themselves when mirrored or turned."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from whichside.logic.facts import Floats, Indices
+from whichside.transducer.geometry import point_sets
+from whichside.transducer.geometry.shapes import RING, mismatch
+from whichside.transducer.perception import canvas
+from whichside.transducer.perception.figures import Figure
+from whichside.transducer.perception.scene import Scene
+from whichside.transducer.perception.thing import Thing
+from whichside.transducer.perception.things import Things
+from whichside.transducer.vocabulary import shape
+from whichside.transducer.vocabulary.defining import measure, relation, tally
+from whichside.transducer.vocabulary.kinds import BAY, FIGURE, PART, WHOLE
+from whichside.transducer.vocabulary.size import size_contrast
+
+SAME_SHAPE = 0.09
+
+
+def _mismatches(things: Things[Thing], mirror: bool) -> Floats:
+    firsts, seconds = things.pairs
+    spectra, once = things.shapes.spectra, firsts < seconds
+    others = spectra[seconds[once]]
+    found = np.zeros(len(firsts))
+    found[once] = mismatch(spectra[firsts[once]] * (others if mirror else others.conj()))
+    swapped = np.lexsort((firsts, seconds))
+    return np.asarray(found + found[swapped])
+
+
+def _direct_mismatches(things: Things[Thing]) -> Floats:
+    return _mismatches(things, mirror=False)
+
+
+@relation(
+    FIGURE, also=[PART, BAY], cost=3, step=0.015, knee=0.06, symmetric=True,
+    noun="difference in shape", high="differs in shape from", low="has the same shape as",
+)  # fmt: skip
+def shape_contrast(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
+    """How much their outlines differ, at the best scale and turn: 0 to 1."""
+    return things.of(_direct_mismatches)
+
+
+@relation(
+    FIGURE, cost=6.5, step=0.015, knee=0.06, symmetric=True, noun="mirroring",
+    high="is no mirror image of", low="is a mirror image of",
+)  # fmt: skip
+def mirror_contrast(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
+    """The same, with one of them mirrored."""
+    return _mismatches(things, mirror=True)
+
+
+@relation(
+    FIGURE, cost=3.5, step=0.3, landmark=0.5, symmetric=True, noun="colour",
+    high="differs in colour from", low="has the same colour as",
+)  # fmt: skip
+def colour_contrast(figures: Things[Figure], firsts: Indices, seconds: Indices) -> Floats:
+    """1 if just one of them is solid, or else 0."""
+    solid = figures.of(shape.solid)
+    return np.asarray(solid[firsts] != solid[seconds], float)
+
+
+@relation(
+    FIGURE, cost=3, step=0.025, knee=0.1, symmetric=True, noun="difference",
+    high="differs from", low="is identical to",
+)  # fmt: skip
+def contrast(figures: Things[Figure], firsts: Indices, seconds: Indices) -> Floats:
+    """Their differences in shape, size and colour, taken together."""
+    pair = (figures, firsts, seconds)
+    return np.asarray(
+        shape_contrast(*pair) + 0.5 * size_contrast(*pair) + 0.4 * colour_contrast(*pair)
+    )
+
+
+@tally(WHOLE, cost=4.5, unit="different shape")
+def shape_count(wholes: Things[Figure]) -> Floats:
+    """How many of its figures have a shape that no earlier one has."""
+    figures = wholes.batch.things(FIGURE)
+    firsts, seconds = figures.pairs
+    repeats = np.unique(seconds[(firsts < seconds) & (figures.of(_direct_mismatches) < SAME_SHAPE)])
+    counts = figures.counts - np.bincount(figures.panel[repeats], minlength=len(figures.counts))
+    return np.where(figures.counts <= FIGURE.most_related, counts, np.nan)[wholes.panel]
+
+
+@measure(
+    FIGURE, also=[PART], cost=4.5, step=0.012, knee=0.04, noun="symmetry",
+    high="has no axis of symmetry", low="has an axis of symmetry",
+)  # fmt: skip
+def asymmetry(things: Things[Thing]) -> Floats:
+    """How much its outline differs from its own mirror image."""
+    return mismatch(things.shapes.spectra**2)
+
+
+@measure(
+    FIGURE, cost=5.5, step=0.015, knee=0.05, noun="regularity",
+    high="is irregular", low="is regular, the same all round",
+)  # fmt: skip
+def irregularity(things: Things[Thing]) -> Floats:
+    """How much its outline differs from itself at its best turn of a third or less."""
+    power = np.abs(things.shapes.spectra) ** 2
+    frequencies = np.fft.fftfreq(RING, 1 / RING)
+    strays = [power[:, (frequencies - 1) % order != 0].sum(axis=1) for order in (3, 4, 5, 7)]
+    return np.asarray(np.sqrt(np.min(strays, axis=0)))
+
+
+def _ink_misfits(wholes: Things[Figure], find: Callable[[Scene, Floats], object]) -> Floats:
+    scenes = (wholes.batch.scenes[panel] for panel in wholes.panel)
+    found = [find(s, w.ink_centre_pixel) for s, w in zip(scenes, wholes.items, strict=True)]
+    return np.asarray(np.array(found, float).T / (canvas.SCALE * wholes.shapes.size))
+
+
+def _mirror_misfits(wholes: Things[Figure]) -> Floats:
+    def find(scene: Scene, centre: Floats) -> Floats:
+        return point_sets.mirror_misfits(scene.ink_samples, centre, scene.distance_from_ink)
+
+    return _ink_misfits(wholes, find) if len(wholes) else np.zeros((60, 0))
+
+
+@measure(
+    WHOLE, cost=3.5, step=0.003, knee=0.01, noun="symmetry",
+    high="has no axis of symmetry", low="has an axis of symmetry",
+)  # fmt: skip
+def mirror_misfit(wholes: Things[Figure]) -> Floats:
+    """How far its ink is from its own mirror image, in the best axis, as a share of its size."""
+    return np.asarray(wholes.of(_mirror_misfits).min(axis=0))
+
+
+@measure(
+    WHOLE, cost=3.7, step=0.003, knee=0.01, noun="symmetry",
+    high="has no vertical axis of symmetry", low="has a vertical axis of symmetry",
+)  # fmt: skip
+def vertical_misfit(wholes: Things[Figure]) -> Floats:
+    """The same, in the vertical axis."""
+    return np.asarray(wholes.of(_mirror_misfits)[30])
+
+
+@measure(
+    WHOLE, cost=5, step=0.003, knee=0.01, noun="symmetry",
+    high="has no horizontal axis of symmetry", low="has a horizontal axis of symmetry",
+)  # fmt: skip
+def horizontal_misfit(wholes: Things[Figure]) -> Floats:
+    """The same, in the horizontal axis."""
+    return np.asarray(wholes.of(_mirror_misfits)[0])
+
+
+@measure(
+    WHOLE, cost=4.5, step=0.003, knee=0.01, noun="symmetry",
+    high="changes when turned upside down", low="looks the same turned upside down",
+)  # fmt: skip
+def half_turn_misfit(wholes: Things[Figure]) -> Floats:
+    """How far its ink is from itself after half a turn, as a share of its size."""
+
+    def find(scene: Scene, centre: Floats) -> float:
+        return point_sets.misfit(scene.ink_samples, centre, 180.0, False, scene.distance_from_ink)
+
+    return _ink_misfits(wholes, find)

@@ -1,16 +1,27 @@
 """Outlines that touch other ink, found by the holes inside them."""
 
+import cmath
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from whichside.synthesis.ink.bitmap import Bitmap, Contour
-from whichside.synthesis.ink.curves import Curve, Shape, as_rows, distances_to, widened
+from whichside.synthesis.ink.curves import (
+    Circle,
+    Curve,
+    Shape,
+    as_rows,
+    distances_to,
+    dot,
+    unit,
+    widened,
+)
 from whichside.synthesis.ink.graph import Edge, Graph
 from whichside.synthesis.ink.outlines import Profile, fit_closed, is_round, oval, profile_of
+from whichside.synthesis.ink.solids import Solid
 
-SMALLEST_HOLE = 1.4
+SMALLEST_HOLE = 1.5
 LARGEST_ROUGH_BEAD = 9.0
 
 
@@ -19,12 +30,16 @@ class Bead:
     shape: Shape
     width: float
     edges: list[Edge]
+    doubtful: bool
+    """It is more likely a loop in a line, or the space between two lines that cross."""
 
 
 def find_beads(
-    graph: Graph, holes: list[Contour], at_solid: set[int], bitmap: Bitmap
+    graph: Graph, holes: list[Contour], solids: list[Solid], bitmap: Bitmap
 ) -> list[Bead]:
-    """The outlines that are round, or that lie on top of a solid."""
+    """The outlines that are round, that lie on top of a solid, or that are shaded on one side."""
+    at_solid = {node for solid in solids for node in solid.nodes}
+    at_shading = {node for solid in solids if solid.is_shading for node in solid.nodes}
     edges = [edge for edge in graph.edges if not _stands_alone(edge, graph, at_solid)]
     if not edges or not holes:
         return []
@@ -35,19 +50,26 @@ def find_beads(
         hole = bitmap.outline(contour)[::-1].copy()
         profile = profile_of(hole)
         is_oval = _may_be_oval(profile)
-        if profile.radius < SMALLEST_HOLE or not (is_oval or (at_solid and _is_convex(hole))):
+        if not is_oval and not (solids and profile.radius > 2.5):
             continue
         near = [edges[index] for index in np.flatnonzero(distances_to(middles, hole) < reaches)]
-        rim = [edge for edge in near if (distances_to(edge.points, hole) < edge.radii + 1).all()]
+        rim = [
+            edge
+            for edge in near
+            if (distances_to(edge.points, hole) < edge.radii + 1).mean() > 0.75
+        ]
         if not rim:
             continue
-        is_oval = is_oval and (is_round(profile) or any(map(_is_curved, rim)))
-        if is_oval or any(node in at_solid for edge in rim for node in edge.nodes):
+        is_oval = is_oval and _bulging(rim, profile.centre) > (0.6 if is_round(profile) else 1.5)
+        nodes = {node for edge in rim for node in edge.nodes}
+        is_shaded = nodes <= at_shading and profile.radius > 4
+        if is_oval or is_shaded or (nodes & at_solid and _is_convex(hole)):
             radii = np.sort(np.concatenate([edge.radii for edge in rim]))
             radius = radii.item(len(radii) // 3)
             outline = widened(hole, radius - 0.5 / bitmap.scale)
             shape = oval(profile_of(outline)) if is_oval else fit_closed(outline)
-            beads.append(Bead(shape, 2 * radius, rim))
+            doubtful = not isinstance(shape, Circle) and not nodes & at_solid
+            beads.append(Bead(shape, 2 * radius, rim, doubtful and _hangs_by_ends(profile, rim)))
     return beads
 
 
@@ -57,18 +79,31 @@ def _stands_alone(edge: Edge, graph: Graph, at_solid: set[int]) -> bool:
 
 
 def _may_be_oval(hole: Profile) -> bool:
+    if hole.radius * (1 - abs(hole.stretch)) < SMALLEST_HOLE:
+        return False
     if hole.radius > LARGEST_ROUGH_BEAD or hole.elongation > 4:
         return is_round(hole)
-    if hole.radius < 2.2:
-        return hole.elongation < 1.6 and hole.roughness < 0.12
+    if hole.radius < 2.6:
+        return hole.elongation < 1.7 and hole.roughness < 0.17
     allowed = 0.33 if hole.elongation < 1.7 else 0.1 * hole.radius
     return hole.roughness * hole.radius < allowed and abs(hole.harmonics[3]) * hole.radius < 0.55
 
 
-def _is_curved(edge: Edge) -> bool:
-    """The side of a cell in a grid is not."""
-    middle = edge.points.item(len(edge.points) // 2)
-    return bool(abs(middle - (edge.points.item(0) + edge.points.item(-1)) / 2) > 1.1)
+def _hangs_by_ends(hole: Profile, rim: list[Edge]) -> bool:
+    axis = cmath.rect(1, cmath.phase(hole.stretch) / 2)
+    reach = hole.radius * (1 + abs(hole.stretch))
+    joints = (edge.points.item(side) for edge in rim for side in (0, -1))
+    return all(abs(dot(joint - hole.centre, axis)) > 0.85 * reach for joint in joints)
+
+
+def _bulging(rim: list[Edge], centre: complex) -> float:
+    """How far the rim bows outwards between its junctions, in all. A cell in a grid does not."""
+    total = 0.0
+    for edge in rim:
+        middle = edge.points.item(len(edge.points) // 2)
+        chord_middle = (edge.points.item(0) + edge.points.item(-1)) / 2
+        total += dot(middle - chord_middle, unit(middle - centre))
+    return total
 
 
 def _is_convex(hole: Curve) -> bool:

@@ -64,7 +64,7 @@ def find_ink(gray: Pixels) -> Bitmap:
     levels = np.flatnonzero(counts)
     resized = cv2.resize(gray, (width, height), interpolation=method)
     scale = working / PANEL_UNITS
-    if len(levels) <= 4 and levels[-1] - levels[0] >= FAINTEST_INK:
+    if (np.diff(levels) > 0.8 * max(levels[-1] - levels[0], 2 * FAINTEST_INK)).any():
         mask = (resized < (levels[0] + levels[-1]) / 2).view(np.uint8)
     else:
         mask = _ink_in_greys(resized, counts, scale)
@@ -88,5 +88,5 @@ def _ink_in_greys(gray: Pixels, counts: NDArray[np.float32], scale: float) -> Pi
     sharp = cv2.addWeighted(dark, 1 + SHARPENING, blurred, -SHARPENING, 0)
     peaks = cv2.dilate(sharp, np.ones((int(2.5 * scale) | 1,) * 2, np.uint8))
     mask = np.zeros(gray.shape, np.uint8)
-    mask[window] = sharp > peaks.clip(int(0.6 * contrast), contrast) // 2
+    mask[window] = sharp > peaks.clip(int(0.45 * contrast), contrast) // 2
     return mask

@@ -10,11 +10,11 @@ from whichside.logo.drawing import Colour, Stroke
 from whichside.synthesis.ink.bitmap import Bitmap, Contour, Pixels
 from whichside.synthesis.ink.curves import Circle, Floats, Shape
 from whichside.synthesis.ink.graph import Edge
-from whichside.synthesis.ink.outlines import fit_closed, profile_of
+from whichside.synthesis.ink.outlines import Profile, fit_closed, profile_of
 from whichside.synthesis.ink.regions import regions_of
 from whichside.synthesis.ink.solids import Solid
 
-LARGEST_BLOB = 6.5
+LARGEST_BLOB = 7.5
 
 
 def filled(shape: Shape, bitmap: Bitmap, colour: Colour = "black") -> Stroke:
@@ -31,27 +31,22 @@ def fills(solids: list[Solid], lines: list[Edge], bitmap: Bitmap) -> list[Stroke
         points, radii = _centres([edge for solid in solids for edge in solid.edges], bitmap)
         _stamp(mask, points, radii + 1, 1)
         mask &= bitmap.mask
-    cores = [(_core(solid), solid) for solid in solids]
-    pixels = bitmap.to_pixels(np.array([core.centre for core, _ in cores])).tolist()
+    pixels = bitmap.to_pixels(np.array([_centre(solid) for solid in solids])).tolist()
     strokes = []
     for region in regions_of(mask):
         left, top, width, height = cv2.boundingRect(region.outer)
         # What is left beside a line, with no solid's centre in it, is not solid.
         held = [
-            core
-            for core, (x, y) in zip(cores, pixels, strict=True)
+            solid
+            for solid, (x, y) in zip(solids, pixels, strict=True)
             if 0 <= x - left < width and 0 <= y - top < height
             if cv2.pointPolygonTest(region.outer, (x, y), False) >= 0
         ]
         if not held:
             continue
         outline = bitmap.outline(region.outer)
-        core, solid = held[0]
-        area = cv2.contourArea(region.outer) / bitmap.scale**2
-        # The lines that leave a round blob give it corners that it does not have.
-        slack = 1.17 + 1.0 / core.radius
-        if solid.exits and core.radius < LARGEST_BLOB and area < slack * math.pi * core.radius**2:
-            profile = profile_of(outline)
+        profile = profile_of(outline)
+        if held[0].exits and _is_blob(profile):
             strokes.append(filled(Circle(profile.centre, profile.radius), bitmap))
         else:
             strokes.append(filled(fit_closed(outline), bitmap))
@@ -59,11 +54,17 @@ def fills(solids: list[Solid], lines: list[Edge], bitmap: Bitmap) -> list[Stroke
     return strokes
 
 
-def _core(solid: Solid) -> Circle:
-    """The largest disc in the solid."""
+def _is_blob(profile: Profile) -> bool:
+    """Whether a solid is round, but for the corners that lines pull out of it as they leave."""
+    allowed = 0.14 if profile.radius < 4.6 else 0.085
+    return (
+        profile.radius < LARGEST_BLOB and profile.elongation < 1.5 and profile.roughness < allowed
+    )
+
+
+def _centre(solid: Solid) -> complex:
     edge = max(solid.edges, key=lambda edge: edge.radii.max())
-    index = edge.radii.argmax()
-    return Circle(edge.points.item(index), edge.radii.item(index))
+    return edge.points.item(edge.radii.argmax())
 
 
 def _centres(edges: list[Edge], bitmap: Bitmap) -> tuple[Contour, Floats]:

@@ -1,6 +1,7 @@
 """The shortest description of a curve as lines and arcs, with corners and smooth joins."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -79,7 +80,7 @@ def cornered(curve: Curve, cuts: Indices, straight: Flags, closed: bool) -> Fit:
 def _jumps(chain: Chain) -> list[float]:
     """How far the heading jumps at the start of each piece, as if the chain were closed."""
     vertices, bends = chain.vertices.tolist(), chain.bends.tolist()
-    chords = [end - start for start, end in zip(vertices, vertices[1:], strict=False)]
+    chords = [end - start for start, end in pairwise(vertices)]
     return [
         abs(math.remainder(turn(chords[i - 1], chords[i]) - bends[i - 1] - bends[i], math.tau))
         for i in range(len(bends))
@@ -136,7 +137,7 @@ def _doubt(curve: Curve, index: int, jump: float, closed: bool) -> float:
     def at(offset: int) -> complex:
         return curve.item((index + offset) % last if closed else min(max(index + offset, 0), last))
 
-    # A steady curve turns as much between two chords that meet as between two that do not.
+    # A corner turns no more over twice the distance, and a steady curve twice as much.
     across = turn(at(-2) - at(-6), at(6) - at(2))
     wider = turn(at(-6) - at(-11), at(11) - at(6))
     abruptness = abs(across) - 0.9 * max(math.copysign(1, across) * (wider - across), 0.0)

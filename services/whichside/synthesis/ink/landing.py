@@ -1,11 +1,12 @@
 """Carries the end of a branch on until it lies on the stroke that it runs into."""
 
 import cmath
+import math
 from collections import defaultdict
 
 import numpy as np
 
-from whichside.synthesis.ink.curves import Chain, Curve, Shape, unit
+from whichside.synthesis.ink.curves import Chain, Curve, Shape, turn, unit
 from whichside.synthesis.ink.paths import Path
 
 SPACING = 0.2
@@ -35,4 +36,9 @@ def _land(chain: Chain, side: int, host: Curve, is_own: bool) -> None:
     costs = np.abs(offsets.imag) + 0.25 * np.abs(offsets.real)
     costs[offsets.real < (0.1 if is_own else -0.5 * abs(chord))] = np.inf
     if costs.min() < FARTHEST:
-        chain.vertices[-side] = host[costs.argmin()]
+        landed = chain.vertices[-side] = host.item(costs.argmin())
+        if bend := chain.bends.item(-side):
+            # The arc keeps its middle.
+            way = 1 if side else -1
+            middle = end - chord / 2 * (1 + 1j * way * math.tan(bend / 2))
+            chain.bends[-side] = way * turn(middle - (end - chord), landed - middle)

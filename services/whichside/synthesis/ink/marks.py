@@ -10,14 +10,24 @@ import numpy as np
 from whichside.common.jit import kernel
 from whichside.logo.drawing import Stroke
 from whichside.synthesis.ink.bitmap import Bitmap, Contour
-from whichside.synthesis.ink.curves import Circle, Curve, Floats, as_rows, distances_to
+from whichside.synthesis.ink.curves import (
+    Chain,
+    Circle,
+    Curve,
+    Floats,
+    as_rows,
+    cross,
+    distances_to,
+    unit,
+)
 from whichside.synthesis.ink.fills import filled
 from whichside.synthesis.ink.graph import Groups
 from whichside.synthesis.ink.neighbours import close_pairs
-from whichside.synthesis.ink.outlines import fit_closed, profile_of
+from whichside.synthesis.ink.outlines import Profile, corner_places, fit_closed, profile_of
 from whichside.synthesis.ink.regions import SMALL_RING, Region, erase
 
 LARGEST_MARK = 20.0
+LARGEST_DOT = 2.6
 RAYS = 48
 _DIRECTIONS = np.exp(1j * math.tau * (np.arange(RAYS + 1) % RAYS) / RAYS)
 
@@ -25,18 +35,17 @@ _DIRECTIONS = np.exp(1j * math.tau * (np.arange(RAYS + 1) % RAYS) / RAYS)
 def take_marks(regions: list[Region], bitmap: Bitmap) -> tuple[list[Stroke], list[Region]]:
     """The marks, which are erased from the bitmap, and the regions that are not marks."""
     read = {region: _read_mark(region, bitmap) for region in regions}
-    marks = {region: mark for region, mark in read.items() if mark}
-    scraps = [r for r, mark in read.items() if not r.holes and not (mark and mark.filled)]
+    scraps = [r for r, marks in read.items() if not r.holes and not (marks and marks[0].filled)]
     strokes = []
     for ring, pieces in _broken_rings(scraps, bitmap):
         strokes.append(ring)
         for piece in pieces:
-            read[piece] = ring
-            marks.pop(piece, None)
-    for region, mark in read.items():
-        if mark:
+            del read[piece]
+    others = dict.fromkeys(region for region, marks in read.items() if not marks)
+    for region in regions:
+        if region not in others:
             erase(bitmap.mask, region)
-    return [*marks.values(), *strokes], [region for region, mark in read.items() if not mark]
+    return [mark for marks in read.values() for mark in marks] + strokes, list(others)
 
 
 def _broken_rings(scraps: list[Region], bitmap: Bitmap) -> Iterator[tuple[Stroke, list[Region]]]:
@@ -71,32 +80,59 @@ def _extent(contour: Contour, bitmap: Bitmap) -> float:
     return max(cv2.boundingRect(contour)[2:]) / bitmap.scale
 
 
-def _read_mark(region: Region, bitmap: Bitmap) -> Stroke | None:
-    """A dot, a small solid or a small ring, if the region is one."""
+def _read_mark(region: Region, bitmap: Bitmap) -> list[Stroke]:
+    """The strokes of a dot, a cross, a small solid or a small ring, or none for anything else."""
     extent = _extent(region.outer, bitmap)
     if extent > LARGEST_MARK or len(region.holes) > 1:
-        return None
-    if extent < 2.6:
-        centre = complex(bitmap.outline(region.outer)[1:].mean())
-        return Stroke(Circle(centre, 0.0).segments(), extent)
-    if not _is_convex(region.outer, bitmap):
-        return None
+        return []
     outer = bitmap.outline(region.outer)
+    if extent < LARGEST_DOT:
+        return [Stroke(Circle(complex(outer[1:].mean()), 0.0).segments(), extent)]
+    if region.holes:
+        is_ring = _is_convex(region.outer, bitmap) and _is_convex(region.holes[0], bitmap)
+        return _ring(outer, bitmap.outline(region.holes[0]), bitmap) if is_ring else []
     profile = profile_of(outer)
-    if not region.holes:
-        breadth = 2 * profile.radius * (1 - abs(profile.stretch))
-        is_dash = profile.elongation > max(1.7, breadth)
-        return None if is_dash else filled(fit_closed(outer), bitmap)
-    if profile.elongation > 2 or not _is_convex(region.holes[0], bitmap):
-        return None
-    hole = bitmap.outline(region.holes[0])
+    if strokes := _cross(outer, profile):
+        return strokes
+    breadth = 2 * profile.radius * (1 - abs(profile.stretch))
+    if profile.elongation > max(1.7, breadth) or not _is_convex(region.outer, bitmap):
+        return []
+    return [filled(fit_closed(outer), bitmap)]
+
+
+def _ring(outer: Curve, hole: Curve, bitmap: Bitmap) -> list[Stroke]:
     centre = complex(hole[1:].mean())
     inside, outside = _reaches(hole, centre), _reaches(outer, centre)
     walls = np.sort(outside - inside)
     width = walls.item(RAYS // 3) + 1 / bitmap.scale
-    if width > 3.6 or walls.item(3 * RAYS // 4) > 2 * width + 0.5:
-        return None
-    return Stroke(fit_closed(centre + _DIRECTIONS * (inside + outside) / 2).segments(), width)
+    if (
+        width > 3.6
+        or walls.item(3 * RAYS // 4) > 2 * width + 0.5
+        or outside.max() > 3 * outside.min()
+    ):
+        return []
+    return [Stroke(fit_closed(centre + _DIRECTIONS * (inside + outside) / 2).segments(), width)]
+
+
+def _cross(outer: Curve, profile: Profile) -> list[Stroke]:
+    """Four arms, which are too short and too fused in the middle to be thinned reliably."""
+    if profile.roughness < 0.17 or profile.elongation > 1.8 or profile.corners()[0] != 4:
+        return []
+    tips = outer[corner_places(outer, profile)].tolist()
+    if len(tips) < 4:
+        return []
+    spans = tips[2] - tips[0], tips[3] - tips[1]
+    centre = tips[0] + spans[0] * (cross(tips[1] - tips[0], spans[1]) / (cross(*spans) + 1e-9))
+    arms = [abs(tip - centre) for tip in tips]
+    width = cv2.contourArea(as_rows(outer)) / (sum(arms) - 1.5) + 0.3
+    if width > min(3.0, 0.2 * sum(arms)) or min(arms) < 0.4 * max(arms):
+        return []
+    strays = np.minimum(*(abs(((outer - centre) / unit(span)).imag) for span in spans))
+    if strays.max() > width / 2 + 0.9:
+        return []
+    insets = [unit(span) * (width / 2 - 0.3) for span in spans]
+    lines = [np.array([tips[i] + insets[i], tips[i + 2] - insets[i]]) for i in (0, 1)]
+    return [Stroke(Chain(line, np.zeros(1)).segments(), width) for line in lines]
 
 
 def _is_convex(contour: Contour, bitmap: Bitmap) -> bool:

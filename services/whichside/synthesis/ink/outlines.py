@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whichside.common.jit import kernel
-from whichside.synthesis.ink.curves import Chain, Circle, Curve, Shape, resample
+from whichside.synthesis.ink.curves import Chain, Circle, Curve, Indices, Shape, resample
 from whichside.synthesis.ink.fitting import STEP, Fit, best_fit, cornered, starting_at
 
 MOST_CORNERS = 12
@@ -86,12 +86,17 @@ def fit_closed(outline: Curve) -> Shape:
     return best_fit(curve, closed=True).chain
 
 
-def _polygon(curve: Curve, profile: Profile) -> Fit:
+def corner_places(curve: Curve, profile: Profile) -> Indices:
+    """The points that reach furthest in the directions in which the harmonics put corners."""
     count, _ = profile.corners()
     turns = (math.tau * np.arange(count) + cmath.phase(profile.harmonics[count])) / count
     offsets = curve[:-1] - profile.centre
     offsets -= profile.stretch * offsets.conj()
-    cuts = np.unique((offsets[:, None] * np.exp(-1j * turns)).real.argmax(axis=0))
+    return np.unique((offsets[:, None] * np.exp(-1j * turns)).real.argmax(axis=0))
+
+
+def _polygon(curve: Curve, profile: Profile) -> Fit:
+    cuts = corner_places(curve, profile)
     curve = starting_at(curve, int(cuts[0]))
     cuts = np.append(cuts - cuts[0], len(curve) - 1)
     return cornered(curve, cuts, np.ones(len(cuts) - 1, np.bool_), True)
@@ -121,12 +126,12 @@ def _profile(outline: Curve) -> tuple[complex, float, complex, Curve, float]:
         spread += (a * a.conjugate() + a * b.conjugate() + b * b.conjugate()).real * part / 6
     harmonics = np.zeros(MOST_CORNERS + 1, np.complex128)
     if abs(area) < 0.1:
-        return outline[0], 0.2, 0j, harmonics, 1.0
+        return outline[0], 0.2, 0j, harmonics, math.inf
     centre = first * (1 / area)
     spread = spread / area - abs(centre) ** 2
     skew = (second * (1 / area) - centre * centre) * (1 / spread)
     if spread <= 0 or abs(skew) >= 1:
-        return outline[0], 0.2, 0j, harmonics, 1.0
+        return outline[0], 0.2, 0j, harmonics, math.inf
     stretch = skew * (1 / (1 + math.sqrt(1 - abs(skew) ** 2)))
     centre += outline[0]
     squares = swept = 0.0

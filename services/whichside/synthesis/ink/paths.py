@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whichside.synthesis.ink.curves import Curve
+from whichside.synthesis.ink.curves import Curve, travelled
 from whichside.synthesis.ink.graph import Edge, End, Graph
 from whichside.synthesis.ink.ports import Port
+
+WIDEST_CLOSURE = 12.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +46,17 @@ def _walk(end: End, ports: dict[End, Port], done: set[Edge]) -> Path:
         if not last or not last.partner or last.partner is first:
             break
         end = last.partner.end
+    points = np.concatenate(pieces)
+    if not closed and first and last and first.junction == last.junction:
+        # It went through the junction, if it comes back to nearly the same place from afar.
+        gap = abs(points.item(0) - points.item(-1))
+        closed = gap < WIDEST_CLOSURE and travelled(points).item(-1) > 8 * gap + 10
     if closed:
-        pieces.append(pieces[0][:1])
+        points = np.append(points, points[0])
     ordered = np.sort(np.concatenate(radii))
     width = 2 * float(ordered[len(ordered) // 5 : len(ordered) * 4 // 5 + 1].mean())
-    stops = [
-        p.junction if p and not p.partner and not len(p.passage) else None for p in (first, last)
-    ]
-    if stops[1] is not None:
-        passes.pop()
-    return Path(np.concatenate(pieces), width, closed, passes, (stops[0], stops[1]))
+    start, stop = (
+        port.junction if port and not closed and not len(port.passage) else None
+        for port in (first, last)
+    )
+    return Path(points, width, closed, passes[:-1] if stop is not None else passes, (start, stop))

@@ -14,8 +14,8 @@ SPECK_AREA = 2.7
 STIPPLE = 9
 """So many specks are no accident."""
 PINHOLE_AREA = 2.6
-SLIVER_AREA = 8.0
-SMALL_RING = 9.0
+SLIVER_AREA = 12.0
+SMALL_RING = 10.0
 FRAME_WIDTH = 2.2
 
 
@@ -76,7 +76,7 @@ def _fill_pinholes(region: Region, bitmap: Bitmap) -> None:
     holes, region.holes = region.holes, []
     for hole in holes:
         area = _area(hole, bitmap, -1)
-        is_sliver = area < SLIVER_AREA and 2 * area * bitmap.scale < 0.95 * len(hole)
+        is_sliver = area < SLIVER_AREA and 2 * area * bitmap.scale < 1.05 * len(hole)
         if area < 0.4 if is_ring else area < PINHOLE_AREA or is_sliver:
             paint(bitmap.mask, [hole], 1)
         else:

@@ -10,7 +10,7 @@ from whichside.synthesis.ink.neighbours import close_pairs
 
 BUMP = 0.7
 """A branch that sticks out less than this is the roughness of the ink's edge."""
-SHORTEST_BRANCH = 1.6
+SHORTEST_BRANCH = 1.8
 LONGEST_FUSED_TIP = 22.0
 WIDEST_GAP = 1.7
 WIDEST_HAIRLINE_GAP = 3.4
@@ -29,13 +29,14 @@ def _twigs(graph: Graph) -> list[End]:
 
 def prune_bumps(graph: Graph) -> None:
     for edge in list(graph.edges):
-        if edge.nodes[0] == edge.nodes[1] and edge.length < 1.5:
+        if edge.nodes[0] == edge.nodes[1] and edge.length < 1.5 and graph.degree(edge.nodes[0]) > 2:
             graph.remove(edge)
     for node in list(graph.ends):
         graph.dissolve(node)
     while bumps := [root for root in _twigs(graph) if _protrusion(root) < BUMP]:
         for root in bumps:
-            graph.remove(root.edge)
+            if graph.degree(root.node) > 1:
+                graph.remove(root.edge)
         for root in bumps:
             graph.dissolve(root.node)
 
@@ -53,7 +54,7 @@ def _restore_tip(graph: Graph, root: End, fixed: set[int]) -> bool:
     if root.node in fixed or root.far.node in fixed:
         return False
     first, second = (end for end in graph.ends[root.node] if end != root)
-    if _is_tip(root, first, second):
+    if _is_tip(root, first, second, _is_in_tree(graph, first, second)):
         _fold(graph, root)
     elif _protrusion(root) < SHORTEST_BRANCH and not _is_crossbar(graph, first, second):
         graph.remove(root.edge)
@@ -66,20 +67,36 @@ def _is_crossbar(graph: Graph, *sides: End) -> bool:
     return any(end.edge.length < end.radius and graph.degree(end.far.node) > 2 for end in sides)
 
 
-def _is_tip(stem: End, first: End, second: End) -> bool:
+def _is_in_tree(graph: Graph, *sides: End) -> bool:
+    """Whether one side is a long branch, and the other goes on to fork into another."""
+
+    def is_branch(end: End) -> bool:
+        return graph.degree(end.far.node) == 1 and end.edge.length > 12
+
+    forks = (
+        any(is_branch(end) for end in graph.ends[side.far.node] if end != side.far)
+        for side in sides
+    )
+    return any(map(is_branch, sides)) and any(forks)
+
+
+def _is_tip(stem: End, first: End, second: End, in_tree: bool) -> bool:
     if min(first.edge.length, second.edge.length) < stem.radius:
         return False
     one, other = first.direction(stem.radius, 4), second.direction(stem.radius, 4)
-    outward = stem.direction(0, 4)
     angle = abs(turn(one, other))
-    if angle > math.radians(115) or dot(unit(one + other), outward) > -0.6:
+    pointing = -dot(unit(one + other), stem.direction(0, 4))
+    radius = (first.edge.radius() + second.edge.radius()) / 2
+    if stem.edge.length < 2.5 + 1.5 * radius and angle < math.radians(140) and pointing > 0.2:
+        return angle < math.radians(100) or _protrusion(stem) > SHORTEST_BRANCH
+    if angle > math.radians(100) or pointing < 0.6:
         return False
-    radius = min(first.edge.radius(), second.edge.radius())
-    fused = min(radius / math.tan(max(angle, 0.2) / 2), 7.0)
-    thick = np.flatnonzero(stem.radii > 1.2 * radius + 0.05)
-    if len(thick) > len(stem.radii) / 3:
-        fused = max(fused, stem.edge.length * thick[-1] / len(stem.radii))
-    overshoot = 1.5 * radius + (2.5 if angle < math.radians(70) else 0.7)
+    fused = min(radius / math.tan(max(angle, 0.2) / 2), 10.0)
+    if in_tree:
+        return stem.edge.length < fused + radius
+    thin = stem.radii < 1.2 * radius
+    fused = max(fused, stem.edge.length * (thin.argmax() / len(thin) if thin.any() else 1.0))
+    overshoot = 1.5 * radius + (3.5 if angle < math.radians(85) else 1.5)
     return stem.edge.length < min(fused + overshoot, LONGEST_FUSED_TIP)
 
 

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from whichside.synthesis.ink.bitmap import Bitmap
-from whichside.synthesis.ink.curves import Curve, dot, turn, unit
+from whichside.synthesis.ink.curves import Curve, cross, dot, turn, unit
 from whichside.synthesis.ink.graph import Edge, End, Graph, Groups, looped_edges
 from whichside.synthesis.ink.neighbours import close_pairs
 from whichside.synthesis.ink.paths import Path, paths_through
@@ -23,6 +23,7 @@ from whichside.synthesis.ink.ports import (
 )
 
 LONGEST_PASSAGE = 18.0
+LONGEST_HIDDEN_LINE = 32.0
 LONGEST_CORNER = 11.0
 
 
@@ -41,29 +42,38 @@ def route(
     for edge in knots + rims + inner:
         junctions.join(*edge.nodes)
     occupied = set(map(junctions.find, at_figure))
-    looped = looped_edges(graph)
-    for edge in (*knots, *taken):
+    for edge in taken:
         graph.remove(edge)
+    looped = looped_edges(graph)
+    for edge in knots:
+        graph.remove(edge)
+    for edge in list(graph.edges):
+        if edge.length < 4 and len({junctions.find(node) for node in edge.nodes}) == 1:
+            graph.remove(edge)
+    solid = {junctions.find(edge.nodes[0]) for edge in inner}
     meeting = defaultdict(list)
     for node, ends in graph.ends.items():
         meeting[junctions.find(node)] += ends
-    ports: list[Port] = []
-    for junction, ends in meeting.items():
-        if junction in occupied:
-            here = [port_of(end, junction) for end in ends]
-            _continue_on_ink(here, bitmap)
-            if len(here) == 2 and not here[0].partner:
-                _turn_on_ink(here[0], here[1], bitmap)
-        elif len(ends) == 2 and ends[0].node == ends[1].node:
-            here = [Port(end, junction, 0, end.point, 1, end.point) for end in ends]
-            link(here[0], here[1], np.empty(0, np.complex128))
-        elif len(ends) > 1:
-            here = [port_of(end, junction) for end in ends]
-            _pair(here, looped, bitmap)
-        else:
-            continue
-        ports += here
-    return paths_through(graph, {port.end: port for port in ports}), junctions
+    ports = {
+        junction: [port_of(end, junction) for end in ends]
+        for junction, ends in meeting.items()
+        if len(ends) > 1 or junction in occupied
+    }
+    for junction, here in ports.items():
+        if junction not in occupied:
+            _pair(here, looped)
+        _continue_on_ink(here, LONGEST_PASSAGE, GOOD_CONTINUATION, bitmap)
+        if junction in occupied and len(here) == 2 and not here[0].partner:
+            _turn_on_ink(here[0], here[1], junction in solid, bitmap)
+    # A straight line may run hidden along another for a good way.
+    clear = [port for junction, here in ports.items() if junction not in occupied for port in here]
+    _continue_on_ink(clear, LONGEST_HIDDEN_LINE, GOOD_CONTINUATION / 2, bitmap)
+    for junction, here in ports.items():
+        _make_corners(here, looped)
+        if junction not in occupied and not any(port.partner for port in here):
+            _meet(here)
+    by_end = {port.end: port for here in ports.values() for port in here}
+    return paths_through(graph, by_end), junctions
 
 
 def _is_knot(graph: Graph, edge: Edge, at_figure: set[int]) -> bool:
@@ -72,17 +82,23 @@ def _is_knot(graph: Graph, edge: Edge, at_figure: set[int]) -> bool:
     degrees = graph.degree(first), graph.degree(second)
     span = edge.radii.item(0) + edge.radii.item(-1)
     if first == second:
-        return False
+        return edge.length < 4 and degrees[0] > 2
     if min(degrees) < 3:
         return not at_figure.isdisjoint(edge.nodes) and edge.length < min(span, 2.5)
-    pinched = edge.radii.min() < 0.2 * span or at_figure.issuperset(edge.nodes)
-    if edge.length < 0.9 * span + (1.4 if pinched else 0.3):
+    if edge.length < 0.9 * span + 0.3:
         return True
-    return (
-        edge.length < 12
-        and degrees == (3, 3)
-        and all(_is_half_of_crossing(graph, End(edge, side)) for side in (0, 1))
-    )
+    if edge.length > 12 or degrees != (3, 3) or at_figure.issuperset(edge.nodes):
+        return False
+    sides = End(edge, 0), End(edge, 1)
+    if edge.length < span + 1.8 and all(_is_rung(graph, side) for side in sides):
+        return True
+    return all(_is_half_of_crossing(graph, side) for side in sides)
+
+
+def _is_rung(graph: Graph, inward: End) -> bool:
+    """Whether the edge leaves the side of a line, as where ink bleeds across a narrow gap."""
+    one, other = (e.direction(inward.radius, 4) for e in graph.ends[inward.node] if e != inward)
+    return dot(one, other) < -0.5
 
 
 def _is_half_of_crossing(graph: Graph, inward: End) -> bool:
@@ -95,23 +111,40 @@ def _is_half_of_crossing(graph: Graph, inward: End) -> bool:
     return dot(unit(one + other), inward.direction(0, 4)) < -0.7 and inward.edge.length < fused
 
 
-def _pair(ports: list[Port], looped: dict[Edge, int], bitmap: Bitmap) -> None:
-    def share_a_loop(first: Port, second: Port) -> bool:
-        return looped.get(first.end.edge, -1) == looped.get(second.end.edge, -2)
+def _share_a_loop(pair: tuple[Port, Port], looped: dict[Edge, int]) -> bool:
+    return looped.get(pair[0].end.edge, -1) == looped.get(pair[1].end.edge, -2)
 
-    if len(ports) == 3:
-        _join_any([pair for pair in combinations(ports, 2) if share_a_loop(*pair)])
+
+def _pair(ports: list[Port], looped: dict[Edge, int]) -> None:
+    """The simple cases: a closed line, an outline with a tail, and a crossing."""
+    if len(ports) == 2 and ports[0].end.node == ports[1].end.node:
+        ports[0].trim = ports[1].trim = 0
+        link(ports[0], ports[1], np.empty(0, np.complex128))
+    elif len(ports) == 3:
+        _join_any([pair for pair in combinations(ports, 2) if _share_a_loop(pair, looped)])
     elif len(ports) == 4:
         _cross(*ports)
-    _continue_on_ink(ports, bitmap)
+
+
+def _make_corners(ports: list[Port], looped: dict[Edge, int]) -> None:
+    """Joins the sides of an outline, and two lines that touch a third from the same side."""
     left = [port for port in ports if not port.partner]
     near = [(left[a], left[b]) for a, b in close_pairs([port.end.point for port in left], 6)]
-    _join_any([pair for pair in near if len(left) == 2 or share_a_loop(*pair)])
-    if not any(port.partner for port in ports):
-        centre = meeting_point(ports)
-        for port in ports:
-            is_near = abs(centre - port.point) < LONGEST_CORNER
-            port.passage = np.array([centre if is_near else port.end.point])
+    _join_any([pair for pair in near if _share_a_loop(pair, looped)])
+    if len(left) == 2 and len(ports) > 2:
+        through = next(port.direction for port in ports if port not in left)
+        if cross(through, left[0].direction) * cross(through, left[1].direction) > 0:
+            _join_any(near)
+
+
+def _meet(ports: list[Port]) -> None:
+    if len(ports) == 2:
+        link(ports[0], ports[1], way(ports[0], ports[1]))
+        return
+    centre = meeting_point(ports)
+    for port in ports:
+        is_near = abs(centre - port.point) < LONGEST_CORNER
+        port.passage = np.array([centre if is_near else port.end.point])
 
 
 def _join_any(pairs: list[tuple[Port, Port]]) -> None:
@@ -128,26 +161,28 @@ def _cross(a: Port, b: Port, c: Port, d: Port) -> None:
         _join_any(list(options[totals.index(min(totals))]))
 
 
-def _continue_on_ink(ports: list[Port], bitmap: Bitmap) -> None:
+def _continue_on_ink(ports: list[Port], reach: float, limit: float, bitmap: Bitmap) -> None:
     """Links the ports that continue one another, the smoothest first."""
     free = [port for port in ports if not port.partner]
-    pairs = close_pairs([port.point for port in free], LONGEST_PASSAGE)
+    pairs = close_pairs([port.point for port in free], reach)
     for cost, one, other in sorted((strain(free[a], free[b]), a, b) for a, b in pairs):
         first, second = free[one], free[other]
-        if cost < GOOD_CONTINUATION and not first.partner and not second.partner:
+        if cost < limit and not first.partner and not second.partner:
             passage = sweep(first, second)
             if _is_inked(passage, bitmap):
                 link(first, second, passage)
 
 
-def _turn_on_ink(first: Port, second: Port, bitmap: Bitmap) -> None:
+def _turn_on_ink(first: Port, second: Port, in_solid: bool, bitmap: Bitmap) -> None:
     """A line goes on past the blob or bead that sits on it, even at a corner."""
-    if abs(first.point - second.point) < LONGEST_CORNER:
+    is_plausible = in_solid or strain(first, second) < 1.4 * GOOD_CONTINUATION
+    if is_plausible and abs(first.point - second.point) < LONGEST_CORNER:
         for passage in (way(first, second), sweep(first, second)):
-            if _is_inked(passage, bitmap):
+            if not first.partner and _is_inked(passage, bitmap):
                 link(first, second, passage)
-                return
 
 
 def _is_inked(passage: Curve, bitmap: Bitmap) -> bool:
-    return len(passage) < 6 or bool(bitmap.is_ink(passage).mean() > 0.8)
+    return len(passage) < 6 or bool(
+        bitmap.is_ink(passage).mean() > (0.8 if len(passage) < 24 else 0.92)
+    )

@@ -88,6 +88,11 @@ def _runs(flat: Pixels, skeleton: Indices, around: Indices) -> tuple[Indices, In
     size = count = 0
     for loops in (False, True):
         for start in skeleton:
+            if loops and _neighbours(flat, start, around) == 0:
+                pixels[size] = pixels[size + 1] = start
+                size += 2
+                stops[count] = size
+                count += 1
             while links[start] and (loops or is_node[start]):
                 pixel = pixels[size] = start
                 size += 1

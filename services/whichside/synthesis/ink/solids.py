@@ -14,7 +14,11 @@ from whichside.synthesis.ink.graph import Edge, End, Graph, connected
 USUAL_RADIUS = 1.0
 THICKEST_PEN = 4.2
 THINNEST_SOLID = 2.0
-LONGEST_TIP = 3.5
+THINNEST_SHADING = 1.75
+SHORTEST_SHADING = 7.0
+"""Ink that stays thick for this long need not be so thick to count as solid."""
+LONGEST_BARB = 6.0
+LONGEST_TIP = 4.3
 """A thin end no longer than this is a corner of the solid, and not a line that leaves it."""
 
 
@@ -25,12 +29,23 @@ class Solid:
     exits: int
     """How many lines leave it."""
 
+    @property
+    def nodes(self) -> set[int]:
+        return {node for edge in self.edges for node in edge.nodes}
+
+    @property
+    def is_shading(self) -> bool:
+        """Whether it is a line that has grown thick, more than a figure."""
+        thickest = max(edge.radii.max() for edge in self.edges)
+        length = sum(edge.length for edge in self.edges)
+        return bool(self.exits == 2 and thickest < 5.5 and length > 3 * thickest)
+
 
 def split_solids(graph: Graph) -> list[Solid]:
     """Takes the solid parts out of the graph, cutting edges where lines run into them."""
     solids = []
     for edges in connected(graph.edges):
-        if max(edge.radii.max() for edge in edges) >= THINNEST_SOLID:
+        if max(edge.radii.max() for edge in edges) >= THINNEST_SHADING:
             solids += _split_figure(graph, edges)
     return solids
 
@@ -44,12 +59,12 @@ def _pen_radius(edges: list[Edge]) -> float:
         return middle
     thin = radii[: radii.searchsorted(THINNEST_SOLID)]
     is_plenty = length * len(thin) > 10 * len(radii) and len(thin) > 0.2 * len(radii)
-    return thin.item(len(thin) * 2 // 5) if is_plenty else USUAL_RADIUS
+    return thin.item(len(thin) // 3) if is_plenty else USUAL_RADIUS
 
 
 def _split_figure(graph: Graph, edges: list[Edge]) -> list[Solid]:
     pen = _pen_radius(edges)
-    thin, thick = _cut(graph, edges, max(THINNEST_SOLID, 1.35 * pen + 0.9), 1.2 * pen + 0.45)
+    thin, thick = _cut(graph, edges, pen)
     inside = {node for edge in thick for node in edge.nodes}
     for part in connected(thin, apart_at=inside) if thick else ():
         if _is_corner(part, inside):
@@ -60,10 +75,15 @@ def _split_figure(graph: Graph, edges: list[Edge]) -> list[Solid]:
     for part in connected(thick):
         nodes = dict.fromkeys(node for edge in part for node in edge.nodes)
         exits = [end for node in nodes for end in graph.ends[node]]
-        if _is_fused_lines(part, exits, pen):
+        barbs = [e for e in exits if graph.degree(e.far.node) == 1 and e.edge.length < LONGEST_BARB]
+        barbs = [barb for barb in barbs if barb.far.node not in inside and len(exits) > 2]
+        lines = [line for end in exits if end not in barbs for line in _lines_from(graph, end)]
+        if _is_fused_lines(part, lines, pen):
             restored += part
-        else:
-            solids.append(Solid(part, len(exits)))
+            continue
+        for barb in barbs:
+            graph.remove(barb.edge)
+        solids.append(Solid(part + [barb.edge for barb in barbs], len(exits)))
     for edge in restored:
         graph.add(edge)
     for node in [node for edge in restored for node in edge.nodes]:
@@ -71,12 +91,19 @@ def _split_figure(graph: Graph, edges: list[Edge]) -> list[Solid]:
     return solids
 
 
-def _cut(graph: Graph, edges: list[Edge], core: float, rim: float) -> tuple[list[Edge], list[Edge]]:
+def _cut(graph: Graph, edges: list[Edge], pen: float) -> tuple[list[Edge], list[Edge]]:
     """The thin parts of the edges, which stay in the graph, and the thick parts, which do not."""
+    levels = (
+        max(THINNEST_SOLID, 1.35 * pen + 0.8),
+        max(THINNEST_SHADING, 1.65 * pen),
+        1.2 * pen + 0.4,
+    )
     solid_nodes: set[int] = set()
     while True:
         flags = {
-            edge: _spread(edge.radii, core, rim, *(node in solid_nodes for node in edge.nodes))
+            edge: _spread(
+                edge.radii, edge.distances, levels, *(node in solid_nodes for node in edge.nodes)
+            )
             for edge in edges
         }
         reached = {edge.nodes[side] for edge in edges for side in (0, 1) if flags[edge][-side]}
@@ -112,33 +139,53 @@ def _is_corner(part: list[Edge], inside: set[int]) -> bool:
     return bool(thirds.min() > 0.15 or thirds.max() < -0.15)
 
 
+def _lines_from(graph: Graph, way_out: End) -> list[End]:
+    """The line that leaves a solid, or the lines that it forks into at once."""
+    if way_out.edge.length < 3 and graph.degree(way_out.far.node) > 2:
+        return [end for end in graph.ends[way_out.far.node] if end != way_out.far]
+    return [way_out]
+
+
 def _is_fused_lines(part: list[Edge], exits: list[End], pen: float) -> bool:
     """Whether the lines that meet here account for all the ink."""
     if len(exits) < 2:
         return False
     thickest = max(edge.radii.max() for edge in part)
     length = sum(edge.length for edge in part)
-    pen = max(pen, sum(end.edge.radius() for end in exits) / len(exits))
-    if thickest < 1.5 * pen + 0.5:
+    pen = max(pen, min(end.edge.radius() for end in exits))
+    is_zigzag = any(abs(end.at(10) - end.point) < 0.75 * min(end.edge.length, 10) for end in exits)
+    if thickest < 1.5 * pen + 0.4 or (is_zigzag and thickest < 2.6 and length < SHORTEST_SHADING):
         return True
     if len(exits) > 4 and length > 3 * len(exits) / 2:
         # A heavy line among light ones, thickened wherever they meet it.
         typical = np.median(np.concatenate([edge.radii for edge in part]))
         return bool(typical < 2.2 and thickest < 3.4)
-    directions = [end.direction(0, 5) for end in exits[:6]]
-    angles = [abs(turn(*pair)) for pair in combinations(directions, 2)]
-    fanned = sum(angle < math.radians(70) for angle in angles)
-    return bool(fanned and thickest < pen * (1.6 + 0.4 * min(fanned, 3)) + 0.5)
+    fanned = sum(
+        abs(one.point - other.point) < 3 * thickest
+        and abs(turn(one.direction(0, 5), other.direction(0, 5))) < math.radians(70)
+        for one, other in combinations(exits[:6], 2)
+    )
+    return bool(fanned and thickest < pen * (1.6 + 0.4 * min(fanned, 3)) + 0.7)
 
 
 @kernel
-def _spread(radii: Floats, core: float, rim: float, from_start: bool, from_end: bool) -> Flags:
-    """Points thicker than `core` are solid, and so are their neighbours down to `rim`."""
+def _spread(
+    radii: Floats, distances: Floats, levels: tuple[float, float, float], first: bool, last: bool
+) -> Flags:
+    """Which points are solid: the very thick, the lastingly thick, and thickish ones next to those.
+
+    `first` and `last` tell if the nodes are known to be solid.
+    """
+    core, shading, rim = levels
     solid = np.zeros(len(radii), np.bool_)
     for backwards in (False, True):
-        inside = from_end if backwards else from_start
+        inside = last if backwards else first
+        since = distances[-1] if backwards else 0.0
         for step in range(len(radii)):
             index = len(radii) - 1 - step if backwards else step
-            inside = radii[index] >= (rim if inside else core)
+            if radii[index] < shading:
+                since = distances[index]
+            is_core = radii[index] >= core or abs(distances[index] - since) > SHORTEST_SHADING
+            inside = is_core or (inside and radii[index] >= rim)
             solid[index] |= inside
     return solid

@@ -36,7 +36,8 @@ def _figures(regions: list[Region], bitmap: Bitmap) -> list[Stroke]:
     at_solid = {node for edge in inner for node in edge.nodes}
     restore_tips(graph, at_solid)
     mend_gaps(graph, at_solid)
-    beads = find_beads(graph, [hole for r in regions for hole in r.holes], at_solid, bitmap)
+    beads = find_beads(graph, [hole for r in regions for hole in r.holes], solids, bitmap)
+    beads = [bead for bead in beads if not bead.doubtful]
     paths, junctions = route(graph, [edge for bead in beads for edge in bead.edges], inner, bitmap)
     shapes = [fit_closed(path.points) if path.closed else fit_open(path.points) for path in paths]
     if any(path.stops != (None, None) for path in paths):

@@ -1,6 +1,6 @@
 """Learns a library from the bare primitives: write, compress, prune, refit the prior, repeat."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 
@@ -12,7 +12,7 @@ from whichside.synthesis.invention import Panel
 from whichside.synthesis.library import Library
 from whichside.synthesis.naming import unused
 from whichside.synthesis.sleep.compression import propose
-from whichside.synthesis.sleep.titles import title
+from whichside.synthesis.sleep.titles import SAMPLES, title
 from whichside.synthesis.writing.programs import folded
 from whichside.synthesis.writing.rewriting import Rewriter, inline
 from whichside.synthesis.writing.steps import Actions
@@ -50,19 +50,26 @@ def tokens_with(panel: Panel, library: Library) -> int:
     return size(folded(action) for part in panel.write(library) for action in part)
 
 
-def _calls_in(terms: Iterable[Term], definitions: Iterable[Definition]) -> dict[str, list[Form]]:
-    """Every call that the terms make, directly or through other functions."""
-    by_name = {definition.name: definition for definition in definitions}
-    calls: dict[str, list[Form]] = defaultdict(list)
-    pending = list(terms)
-    while pending:
-        if isinstance(term := pending.pop(), tuple):
-            if isinstance(term[0], str) and term[0] in by_name:
-                name, parameters, body = by_name[term[0]]
-                calls[name].append(term)
-                term = inline(body, dict(zip(parameters, term[1:], strict=True)), {})
-            pending += term
+def _calls_in(terms: Iterable[Term], definitions: Sequence[Definition]) -> dict[str, list[Form]]:
+    """The calls that the terms make; for a function with none, those that other functions make."""
+    direct, indirect = list(_forms_in(terms)), list[Form]()
+    calls = {}
+    for name, parameters, body in reversed(definitions):  # Callers come first.
+        own, others = ([form for form in forms if form[0] == name] for forms in (direct, indirect))
+        if own or others:
+            calls[name] = own or others
+            for call in calls[name][:SAMPLES]:
+                indirect += _forms_in(
+                    inline(body, dict(zip(parameters, call[1:], strict=True)), {})
+                )
     return calls
+
+
+def _forms_in(terms: Iterable[Term]) -> Iterator[Form]:
+    for term in terms:
+        if isinstance(term, tuple):
+            yield term
+            yield from _forms_in(term)
 
 
 def _refactored(definitions: Iterable[Definition]) -> Iterator[Definition]:
@@ -98,7 +105,7 @@ def _fitted_weights(programs: Iterable[Actions], names: Iterable[str]) -> dict[s
 
 def _published(definitions: Mapping[str, Definition], programs: Sequence[Actions]) -> Library:
     """With readable names, definitions that build on one another, and examples."""
-    calls = _calls_in(programs, _refactored(definitions.values()))
+    calls = _calls_in(programs, list(_refactored(definitions.values())))
     titles: dict[str, str] = {}
     for name in sorted(calls, key=lambda name: (-len(calls[name]), name)):
         titles[name] = unused(title(definitions[name], calls[name]), titles.values())

@@ -25,11 +25,13 @@ def title(definition: Definition, calls: Sequence[Form]) -> str:
     ((name, votes),) = Counter(map(name_of, drawings)).most_common(1)
     prefix = "" if is_placed else "then_"
     is_loop = "repeat" in heads or "for" in heads
-    if is_loop and votes < len(drawings) and all(is_regular(each[0]) for each in drawings):
+    if is_loop and "count" in definition.parameters and all(is_regular(d[0]) for d in drawings):
         return f"{prefix}polygon"
     if is_loop:
         return prefix + (
-            name if votes >= 0.7 * len(drawings) else f"repeated_{_pieces(definition)}"
+            name
+            if votes >= 0.7 * len(drawings)
+            else f"loop_of_{_pieces(definition).removesuffix('_turn')}"
         )
     if votes == len(drawings) and name in ("circle", "dot"):
         return prefix + name

@@ -7,7 +7,7 @@ import numpy as np
 
 from whichside.logo.drawing import Stroke
 from whichside.logo.geometry import corners, length_of, transform
-from whichside.synthesis.writing.tolerance import MOST, outline, stray
+from whichside.synthesis.writing.tolerance import NOISE, outline, stray
 
 SHORTEST_ROW = 4
 """Three marks are shorter written out."""
@@ -41,7 +41,7 @@ def _alike(strokes: Sequence[Stroke]) -> Iterator[list[int]]:
         stroke = strokes[index]
         style = (stroke.filled, stroke.width, *(segment.pen for segment in stroke.segments))
         groups = styles.setdefault(style, [])
-        if not groups or lengths[index] > lengths[groups[-1][-1]] + 2 * MOST:
+        if not groups or lengths[index] > lengths[groups[-1][-1]] + 2 * NOISE:
             groups.append([])
         groups[-1].append(index)
     for groups in styles.values():
@@ -58,11 +58,11 @@ def _longest_run(centres: dict[int, complex]) -> list[int]:
     places = np.array(list(centres.values()))
     neighbours = np.abs(places[:, None] - places).argsort(1, kind="stable")[:, 1 : NEIGHBOURS + 1]
     runs = np.column_stack((np.arange(len(places)).repeat(neighbours.shape[1]), neighbours.ravel()))
-    runs = runs[np.abs(places[runs[:, 0]] - places[runs[:, 1]]) > 3 * MOST]
+    runs = runs[np.abs(places[runs[:, 0]] - places[runs[:, 1]]) > 3 * NOISE]
     while len(runs) and runs.shape[1] < len(places):
         first, last = places[runs[:, 0]], places[runs[:, -1]]
         misses = np.abs((last + (last - first) / (runs.shape[1] - 1))[:, None] - places)
-        goes_on = misses.min(1) < 2 * MOST
+        goes_on = misses.min(1) < 2 * NOISE
         if not goes_on.any():
             break
         runs = np.column_stack((runs, misses.argmin(1)))[goes_on]
@@ -81,6 +81,6 @@ def _fitted(strokes: Sequence[Stroke], members: list[int], centres: np.ndarray) 
     (mark,) = transform((strokes[members[middle]],), shift=shift)
     pieces = outline((mark,))
     for member, place in zip(members, places, strict=True):
-        if stray(pieces + (place.real, place.imag) * 2, outline((strokes[member],))) > MOST:
+        if stray(pieces + (place.real, place.imag) * 2, outline((strokes[member],))) > 1.2 * NOISE:
             return None
     return Row(members, complex(places[0]), step, mark)

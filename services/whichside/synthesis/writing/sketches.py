@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from whichside.logo.drawing import Drawing, Stroke
 from whichside.logo.geometry import is_closed, transform
-from whichside.synthesis.writing.growth import periodic, spiral
+from whichside.synthesis.writing.growth import periodic
 from whichside.synthesis.writing.rows import Row, find_rows
+from whichside.synthesis.writing.spirals import spiral
 from whichside.synthesis.writing.steps import Actions, rounded, rounded_angle, step_by_step
 from whichside.synthesis.writing.symmetry import symmetric
 

@@ -19,6 +19,7 @@ from whichside.logo.geometry import (
 from whichside.synthesis.writing.steps import Actions, follow, placement, rounded, rounded_angle
 from whichside.synthesis.writing.tolerance import tolerance
 
+SLIGHTEST_SWEEP = 4.0
 SHARPEST_JOINT = 15.0
 """A circle has no sharper one, however small it is."""
 
@@ -75,6 +76,7 @@ def _loop(segments: Sequence[Segment], period: int, windings: int) -> Actions | 
     allowed = tolerance(2 * max(map(abs, starts + middles)))
     corners = [sum(starts[index::period]) / repeats for index in range(period)]
     sweeps = [sum(s.sweep for s in segments[index::period]) / repeats for index in range(period)]
+    sweeps = [0.0 if abs(sweep) < SLIGHTEST_SWEEP else sweep for sweep in sweeps]
     if any(abs(sweep) > 300 for sweep in sweeps):
         return None
 

@@ -6,13 +6,13 @@ from whichside.common.jit import kernel
 from whichside.logo.drawing import Drawing
 from whichside.logo.geometry import Points, corners
 
-MOST = 0.6
-SHARE_OF_EXTENT = 0.045
-"""Small figures are held closer, so that a small oblong does not become a square."""
+NOISE = 0.5
+"""Half a pixel of a small panel."""
 
 
 def tolerance(extent: float) -> float:
-    return min(MOST, SHARE_OF_EXTENT * extent)
+    """Small figures are held closest, so that a small oblong does not become a square."""
+    return min(0.045 * extent, NOISE + 0.005 * extent, 0.9)
 
 
 def outline(drawing: Drawing) -> Points:
@@ -27,11 +27,12 @@ def extent_of(pieces: Points) -> float:
 
 def stray(first: Points, second: Points) -> float:
     """The furthest that either outline is from the other."""
-    return max(_furthest(first, second), _furthest(second, first))
+    return max(furthest(first, second), furthest(second, first))
 
 
 @kernel
-def _furthest(pieces: Points, others: Points) -> float:
+def furthest(pieces: Points, others: Points) -> float:
+    """The furthest that any of the pieces is from the others."""
     worst = 0.0
     for index in range(len(pieces)):
         for share in (0.0, 0.5, 1.0):

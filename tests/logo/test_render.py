@@ -1,0 +1,57 @@
+import math
+
+import numpy as np
+import pytest
+
+from whichside.images.decoding import decode
+from whichside.logo.fidelity import fidelity
+from whichside.logo.interpreter import run
+from whichside.logo.primitives import PATTERNS
+from whichside.logo.render import render, to_svg
+
+
+def picture(source, width=200, height=200):
+    return render(run(source).drawing, width, height)
+
+
+def ink(gray):
+    return (255 - gray.astype(float)).sum() / 255
+
+
+@pytest.mark.parametrize("pixels", [1, 1.5, 2, 3.3, 12])
+@pytest.mark.parametrize("heading", [0, 17, 45])
+def test_a_line_is_as_wide_as_asked(pixels, heading):
+    gray = picture(f"(width {pixels / 2}) (face {heading}) (forward 40)")
+    assert ink(gray) == pytest.approx(80 * pixels + math.pi * pixels**2 / 4, abs=0.15 * 80)
+
+
+def test_y_points_up_from_the_centre_of_a_wide_panel():
+    rows, columns = np.nonzero(
+        picture("(pen_up) (goto 30 10) (pen_down) (forward 0)", 200, 80) < 128
+    )
+    assert (columns.mean(), rows.mean()) == (159.5, 19.5)
+
+
+def test_white_cuts_a_hole_in_a_solid():
+    ring = picture("(fill (arc 20 360)) (white (fill (arc 10 360)))")
+    assert ink(ring) == pytest.approx(4 * math.pi * (20.5**2 - 10.5**2), rel=0.02)
+
+
+@pytest.mark.parametrize("pattern", PATTERNS)
+def test_the_svg_shows_the_same_picture(pattern):
+    source = f"(fill (arc 12 -360)) (white (arc 6 -300)) (pen {pattern} 4 6 (arc 14 250))"
+    svg = decode(to_svg(run(source).drawing, 300, 240).encode(), "svg")
+    assert fidelity(picture(source, svg.shape[1], svg.shape[0]), svg) > 0.99
+
+
+def test_fidelity_allows_a_hundredth_of_the_longer_side():
+    def dots(*places):
+        gray = np.full((50, 200), 255, np.uint8)
+        for place in places:
+            gray[place] = 0
+        return gray
+
+    assert fidelity(dots((9, 9)), dots((11, 11))) == 1
+    assert fidelity(dots((9, 9)), dots((9, 12))) == 0
+    assert fidelity(dots((9, 9), (30, 30)), dots((9, 9))) == pytest.approx(2 / 3)
+    assert (fidelity(dots(), dots()), fidelity(dots(), dots((1, 1)))) == (1, 0)

@@ -1,0 +1,79 @@
+"""Puts the gateway together, and runs it."""
+
+import logging
+import signal
+from collections.abc import Callable
+from importlib.metadata import version
+
+import uvicorn
+from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
+
+from whichside.common import telemetry
+from whichside.common.rpc.client import Channels
+from whichside.common.settings import Settings, check_exposure, host_and_port
+from whichside.gateway import page, problems
+from whichside.gateway.access import Access, bearer_scheme
+from whichside.gateway.bodies import BodyLimit
+from whichside.gateway.desk import Desk
+from whichside.gateway.observing import Observing
+from whichside.gateway.routes import jobs, operations, status
+from whichside.pipeline.jobs.store import JobStore
+
+log = logging.getLogger(__name__)
+
+
+def build_app(settings: Settings, is_stopping: Callable[[], bool]) -> FastAPI:
+    app = FastAPIOffline(
+        title="Whichside",
+        version=version("whichside"),
+        description="Says what tells two sets of drawings apart. Images are files in base64.",
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+        swagger_ui_parameters={"validatorUrl": None},
+        telemetry={
+            "operation_spans": False,
+            "exclude": lambda scope: not scope["path"].startswith("/v1/"),
+        },
+    )
+    store = JobStore(settings)
+    desk = Desk(store, settings, is_stopping)
+    refusals = problems.documented(401, 403, 422, 503)
+    for routes in (operations.router(desk), jobs.router(desk)):
+        app.include_router(routes, dependencies=[bearer_scheme], responses=refusals)
+    app.include_router(status.router(store, Channels(settings)))
+    app.include_router(page.router)
+    problems.install(app)
+    app.add_middleware(BodyLimit, limit_mb=settings.max_body_mb)
+    app.add_middleware(Access, keys=settings.api_keys)
+    app.add_middleware(Observing)
+    return app
+
+
+def serve(settings: Settings) -> None:
+    address = settings.required("listen")
+    host, port = host_and_port(address)
+    check_exposure(host, settings)
+    server: uvicorn.Server = uvicorn.Server(
+        uvicorn.Config(
+            build_app(settings, is_stopping=lambda: server.should_exit),
+            host=host,
+            port=port,
+            ssl_certfile=settings.tls_cert,
+            ssl_keyfile=settings.tls_key,
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            timeout_keep_alive=75,  # Longer than proxies and clients keep an idle connection.
+            timeout_graceful_shutdown=round(settings.drain_s) + 2,
+        )
+    )
+    # Having drained, uvicorn passes the signal on to this handler. Let the process exit cleanly.
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, server.handle_exit)
+    telemetry.start_metrics(settings)
+    log.info("listening", extra={"address": address})
+    server.run()

@@ -1,0 +1,86 @@
+"""Jobs as clients see them."""
+
+import json
+import operator
+from datetime import datetime
+from functools import reduce
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, create_model
+
+from whichside.common import telemetry
+from whichside.gateway.problems import STATUS_OF_CODE, Problem
+from whichside.pipeline.jobs.records import Record, State
+from whichside.pipeline.jobs.store import LONGEST_DEADLINE_S
+from whichside.pipeline.operation import Model
+from whichside.pipeline.operations import all_operations
+
+
+class Submission(Model):
+    kind: str
+    request: Model
+    deadline_s: float = Field(LONGEST_DEADLINE_S, gt=0, le=LONGEST_DEADLINE_S)
+    """The job fails if it has not ended this long after it was accepted."""
+
+
+class JobProgress(Model):
+    stage: str
+    done: int
+    total: int
+
+
+class JobSummary(Model):
+    id: str
+    kind: str
+    state: State
+    created_at: datetime
+    started_at: datetime | None
+    finished_at: datetime | None
+    tries: int
+    """More than 1 if a worker died while it had the job."""
+    progress: JobProgress | None
+    error: Problem | None
+    """Set if the job failed or was cancelled."""
+
+    @classmethod
+    def of(cls, record: Record) -> "JobSummary":
+        error = None
+        if code := record.error_code:
+            request_id = json.loads(record.headers)[telemetry.REQUEST_ID_HEADER]
+            error = Problem.of(STATUS_OF_CODE[code], code, record.error_detail, request_id)
+        progress = record.progress and json.loads(record.progress)
+        fields = record.model_dump(include=set(cls.model_fields))
+        return cls.model_validate(fields | {"progress": progress, "error": error})
+
+
+class JobList(Model):
+    jobs: list[JobSummary]
+    next: str | None
+    """Pass it as `before` for the next page."""
+
+
+def job_json(record: Record, result: str | None) -> str:
+    """A result may be megabytes of JSON already, so it is spliced in without being parsed."""
+    summary = JobSummary.of(record).model_dump_json()
+    return f'{summary.removesuffix("}")},"result":{result or "null"}}}'
+
+
+def job_model() -> type[Model]:
+    """The schema of `job_json`."""
+    replies = reduce(operator.or_, (operation.reply for operation in all_operations().values()))
+    result = Field(description="The reply of the kind's route, once the job has succeeded.")
+    return create_model("Job", __base__=JobSummary, result=(replies | None, result))
+
+
+def submission_model() -> Any:
+    """One `Submission` for each kind, told apart by `kind`."""
+    kinds = (
+        create_model(
+            f"{''.join(filter(str.isalnum, kind.title()))}Job",
+            __base__=Submission,
+            kind=(Literal[kind], ...),
+            request=(operation.request, ...),
+        )
+        for kind, operation in all_operations().items()
+    )
+    return Annotated[reduce(operator.or_, kinds), Field(discriminator="kind")]

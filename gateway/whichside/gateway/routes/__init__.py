@@ -1,0 +1,1 @@
+"""The routes. Each module builds a router from what its routes need."""

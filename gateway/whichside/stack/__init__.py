@@ -1,0 +1,1 @@
+"""Runs the whole server on one machine, each part its own process."""

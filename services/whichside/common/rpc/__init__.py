@@ -1,0 +1,1 @@
+"""gRPC for every service: one server and one client, both built from the protos."""

@@ -1,0 +1,123 @@
+"""Calls the services, spreading the calls over each one's replicas."""
+
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, cast
+
+import grpc
+from google.protobuf.descriptor import Descriptor
+from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+
+from whichside.common.call import Call
+from whichside.common.errors import UnavailableError, error_for
+from whichside.common.procedures import SERVICES, method_for, service_of
+from whichside.common.rpc.wire import ERROR_OF_STATUS, LONGEST_CALL_S, OPTIONS, path_of
+from whichside.common.settings import Settings
+
+CANCEL_CHECK_S = 0.1
+HEALTH_TIMEOUT_S = 2
+CHANNEL_OPTIONS = (
+    ("grpc.lb_policy_name", "round_robin"),
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 500),
+    ("grpc.dns_min_time_between_resolutions_ms", 1000),
+    ("grpc.enable_http_proxy", 0),
+)
+
+
+class ServiceDownError(UnavailableError):
+    """No replica could be reached, or the one that had the call died."""
+
+    def __init__(self, service: str) -> None:
+        super().__init__(f"the {service} service is down")
+        self.service = service
+
+
+class Channels:
+    """A process's connections to the five services. They reconnect by themselves."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._channels = {service: _connect(service, settings) for service in SERVICES}
+        self._token = settings.service_token
+        self._under_way: dict[Any, Call] = {}
+        threading.Thread(target=self._cancel_unwanted, daemon=True).start()
+
+    def is_up(self, service: str, wait_s: float = 0) -> bool:
+        stub = health_pb2_grpc.HealthStub(self._channels[service])
+        try:
+            reply = stub.Check(
+                health_pb2.HealthCheckRequest(),
+                timeout=wait_s or HEALTH_TIMEOUT_S,
+                wait_for_ready=bool(wait_s),
+            )
+        except grpc.RpcError:
+            return False
+        return bool(reply.status == health_pb2.HealthCheckResponse.SERVING)
+
+    def send(self, request: Message, call: Call, headers: Mapping[str, str]) -> Any:
+        call.check()
+        method = method_for(cast(Descriptor, request.DESCRIPTOR))
+        service = service_of(method)
+        channel = self._channels[service]
+        path, parse = path_of(method), GetMessageClass(method.output_type).FromString
+        serialize = type(request).SerializeToString
+        timeout = min(call.seconds_left, LONGEST_CALL_S)
+        metadata = (*headers.items(), ("authorization", f"Bearer {self._token}".strip()))
+        if method.server_streaming:
+            rpc = channel.unary_stream(path, serialize, parse)(request, timeout, metadata)
+            return self._replies(service, rpc, call)
+        future = channel.unary_unary(path, serialize, parse).future(request, timeout, metadata)
+        with self._watching(service, future, call):
+            return future.result()
+
+    def _replies(self, service: str, rpc: Any, call: Call) -> Iterator[Message]:
+        with self._watching(service, rpc, call):
+            yield from rpc
+
+    @contextmanager
+    def _watching(self, service: str, rpc: Any, call: Call) -> Iterator[None]:
+        self._under_way[rpc] = call
+        try:
+            yield
+        except (grpc.RpcError, grpc.FutureCancelledError) as error:
+            call.check()
+            # We did not cancel it, so a server that was stopping did.
+            if rpc.code() in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED):
+                raise ServiceDownError(service) from error
+            raise error_for(ERROR_OF_STATUS.get(rpc.code(), "internal"), rpc.details()) from error
+        finally:
+            del self._under_way[rpc]
+            rpc.cancel()
+
+    def _cancel_unwanted(self) -> None:
+        """A thread that waits for a reply cannot also watch its `Call`, so this one does."""
+        while True:
+            time.sleep(CANCEL_CHECK_S)
+            for rpc, call in self._under_way.copy().items():
+                if call.is_cancelled():
+                    rpc.cancel()
+
+
+@dataclass(frozen=True)
+class GrpcTransport:
+    """One job's way to the services. It holds the job's headers, so any thread may use it."""
+
+    channels: Channels
+    headers: Mapping[str, str]
+
+    def send(self, request: Message, call: Call) -> Any:
+        return self.channels.send(request, call, self.headers)
+
+
+def _connect(service: str, settings: Settings) -> grpc.Channel:
+    address = settings.required(f"{service}_address")
+    options = OPTIONS + CHANNEL_OPTIONS
+    if settings.tls_ca:
+        credentials = grpc.ssl_channel_credentials(settings.tls_ca.read_bytes())
+        return grpc.secure_channel(address, credentials, options)
+    return grpc.insecure_channel(address, options)

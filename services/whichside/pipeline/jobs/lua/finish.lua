@@ -1,0 +1,13 @@
+-- KEYS[4]: the totals. ARGV: lane entry, final state, fields and values. The first ending stands.
+leave_lane(ARGV[1])
+if not is_open(ARGV[1]) then return 0 end
+
+redis.call('HSET', job, 'finished_at', now(), unpack(ARGV, 3))
+redis.call('HDEL', job, 'request')
+enter(ARGV[2])
+local kind, retention_s = unpack(redis.call('HMGET', job, 'kind', 'retention_s'))
+redis.call('HINCRBY', KEYS[4], kind .. ' ' .. ARGV[2], 1)
+for _, key in ipairs({job, events}) do
+  redis.call('PEXPIRE', key, math.ceil(retention_s * 1000))
+end
+return 1

@@ -1,0 +1,95 @@
+"""Jobs of every kind, which differ by their seed. Together they use all five services."""
+
+import base64
+import io
+import json
+import random
+from typing import Any
+
+from PIL import Image, ImageDraw
+
+from whichside.pipeline.context import Context
+from whichside.pipeline.operations import all_operations
+
+Job = tuple[str, dict[str, Any]]
+
+
+def png(picture: Image.Image) -> str:
+    file = io.BytesIO()
+    picture.save(file, "PNG")
+    return base64.b64encode(file.getvalue()).decode()
+
+
+def _panel(rng: random.Random, corners: int) -> str:
+    picture = Image.new("L", (100, 100), 255)
+    circle = rng.uniform(40, 60), rng.uniform(40, 60), rng.uniform(18, 32)
+    ImageDraw.Draw(picture).regular_polygon(circle, corners, rng.uniform(0, 90), outline=0, width=2)
+    return png(picture)
+
+
+def solve(seed: int) -> Job:
+    rng = random.Random(seed)
+    left, right = ([_panel(rng, corners) for _ in range(6)] for corners in (3, 4))
+    return "solve", {"left": left, "right": right}
+
+
+def synthesize(seed: int) -> Job:
+    return "synthesize", {"panels": [_panel(random.Random(seed), 5)]}
+
+
+def render(seed: int) -> Job:
+    source = f"(repeat 5 (forward {10 + seed % 997 / 50}) (turn 72))"
+    return "render", {"source": source, "width": 64, "height": 64}
+
+
+def transduce(seed: int) -> Job:
+    return "transduce", {"programs": [render(seed)[1]["source"]]}
+
+
+def query(seed: int) -> Job:
+    return "complog_query", {"program": f"4 :: eagle. {5 + seed % 97} :: #eagle. query(eagle)."}
+
+
+def learn(seed: int) -> Job:
+    files = {
+        "bk.pl": f"red(a{seed}). red(b). round(b). round(c).",
+        "exs.pl": f"pos(wanted(a{seed})). pos(wanted(b)). neg(wanted(c)).",
+        "bias.pl": "head_pred(wanted,1). body_pred(red,1). body_pred(round,1).",
+    }
+    return _kind_of("/v1/ilp/learn"), {"files": files}
+
+
+def experiment(seed: int, cycles: int = 2, runs: int = 1) -> Job:
+    return _kind_of("/v1/dreaming/experiment"), {"cycles": cycles, "runs": runs, "seed": seed}
+
+
+def endless() -> Job:
+    """Keeps the dreaming service busy for minutes."""
+    return experiment(0, cycles=1000, runs=1000)
+
+
+MIXED = (solve, synthesize, render, transduce, query, learn, experiment)
+
+
+def mixed(seed: int) -> Job:
+    return MIXED[seed % len(MIXED)](seed)
+
+
+def route_of(kind: str) -> str:
+    return all_operations()[kind].route
+
+
+def _kind_of(route: str) -> str:
+    return next(kind for kind, operation in all_operations().items() if operation.route == route)
+
+
+def right_result(kind: str, request: dict[str, Any]) -> Any:
+    """What the operation gives in this process, as `timeless` leaves it."""
+    operation = all_operations()[kind]
+    reply = operation.run(operation.request.model_validate(request), Context())
+    return timeless(json.loads(reply.model_dump_json(by_alias=True)))
+
+
+def timeless(result: dict[str, Any]) -> dict[str, Any]:
+    """A result without the fields that say how long it took."""
+    return {name: value for name, value in result.items() if "seconds" not in name}

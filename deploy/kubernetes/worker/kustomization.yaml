@@ -1,0 +1,9 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+nameSuffix: -worker
+labels:
+  - pairs: { app.kubernetes.io/component: worker }
+    includeSelectors: true
+resources: [../part]
+patches:
+  - path: deployment.yaml

@@ -81,12 +81,17 @@ def _stands_alone(edge: Edge, graph: Graph, at_solid: set[int]) -> bool:
 def _may_be_oval(hole: Profile) -> bool:
     if hole.radius * (1 - abs(hole.stretch)) < SMALLEST_HOLE:
         return False
+    # A lens has its sharpest places on its long axis, where a rounded bead has its bluntest.
+    pointedness = (hole.harmonics[4] * unit(hole.stretch).conjugate() ** 2).real
+    if hole.elongation > 1.7 and pointedness > 0.03:
+        return False
     if hole.radius > LARGEST_ROUGH_BEAD or hole.elongation > 4:
         return is_round(hole)
     if hole.radius < 2.6:
         return hole.elongation < 1.7 and hole.roughness < 0.17
     allowed = 0.33 if hole.elongation < 1.7 else 0.1 * hole.radius
-    return hole.roughness * hole.radius < allowed and abs(hole.harmonics[3]) * hole.radius < 0.55
+    has_corners = abs(hole.harmonics[3]) * hole.radius > 0.55 or abs(hole.harmonics[4]) > 0.115
+    return hole.roughness * hole.radius < allowed and not has_corners
 
 
 def _hangs_by_ends(hole: Profile, rim: list[Edge]) -> bool:

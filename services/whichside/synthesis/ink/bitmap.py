@@ -12,7 +12,7 @@ from whichside.synthesis.ink.curves import Curve, Flags, smoothed
 Pixels = NDArray[np.uint8]
 Contour = NDArray[np.int32]
 
-SMALLEST_SIDE, LARGEST_SIDE = 294, 400
+WORKING_SIDE = 294
 MARGIN = 2
 FAINTEST_INK = 30
 SHARPENING = 0.8
@@ -27,6 +27,8 @@ class Bitmap:
     """Pixels in a unit."""
     origin: complex
     """The column and row of the panel's centre."""
+    side: int
+    """Of the whole panel, in pixels."""
 
     def to_units(self, pixels: Curve) -> Curve:
         return np.asarray((pixels - self.origin).conj() / self.scale)
@@ -44,35 +46,52 @@ class Bitmap:
         columns, rows = self.to_pixels(points).T
         return np.asarray(self.mask.take(rows * self.mask.shape[1] + columns, mode="clip") > 0)
 
-    def cropped(self) -> "Bitmap":
-        left, top, width, height = cv2.boundingRect(self.mask)
-        inked = self.mask[top : top + height, left : left + width]
-        mask = np.zeros((height + 2 * MARGIN, width + 2 * MARGIN), np.uint8)
-        mask[MARGIN : MARGIN + height, MARGIN : MARGIN + width] = inked
-        return Bitmap(mask, self.scale, self.origin - complex(left - MARGIN, top - MARGIN))
+    @classmethod
+    def of_panel(cls, mask: Pixels, scale: float) -> "Bitmap":
+        left, top, width, height = cv2.boundingRect(mask)
+        centre = complex(mask.shape[1] - 1, mask.shape[0] - 1) / 2
+        inked = np.zeros((height + 2 * MARGIN, width + 2 * MARGIN), np.uint8)
+        inked[MARGIN:-MARGIN, MARGIN:-MARGIN] = mask[top : top + height, left : left + width]
+        return cls(inked, scale, centre - complex(left - MARGIN, top - MARGIN), max(mask.shape))
 
 
-def find_ink(gray: Pixels) -> Bitmap:
-    side = max(gray.shape)
-    working = min(max(side, SMALLEST_SIDE), LARGEST_SIDE)
-    height, width = (max(round(length * working / side), 1) for length in gray.shape)
-    method = cv2.INTER_CUBIC if working > side else cv2.INTER_AREA
-    if side > 2 * working:
+def resized(gray: Pixels, side: int) -> Pixels:
+    """With a longer side of `side` pixels."""
+    factor = side / max(gray.shape)
+    height, width = (max(round(length * factor), 1) for length in gray.shape)
+    if factor < 0.3:
         # Averaging would fade a hairline away.
-        gray = cv2.erode(gray, np.ones((side // (2 * working) | 1,) * 2, np.uint8))
-    counts = cv2.calcHist([gray], [0], None, [256], [0, 256]).ravel()
-    levels = np.flatnonzero(counts)
-    resized = cv2.resize(gray, (width, height), interpolation=method)
-    scale = working / PANEL_UNITS
-    if (np.diff(levels) > 0.8 * max(levels[-1] - levels[0], 2 * FAINTEST_INK)).any():
-        mask = (resized < (levels[0] + levels[-1]) / 2).view(np.uint8)
+        gray = np.asarray(cv2.erode(gray, np.ones((int(0.6 / factor),) * 2, np.uint8)), np.uint8)
+    method = cv2.INTER_CUBIC if factor > 1 else cv2.INTER_AREA
+    return np.asarray(cv2.resize(gray, (width, height), interpolation=method), np.uint8)
+
+
+def find_ink(gray: Pixels, grain: float = 1.0) -> Bitmap:
+    """A bitmap whose unit is `grain` panel units."""
+    working = resized(gray, round(WORKING_SIDE / grain))
+    scale = max(working.shape) * grain / PANEL_UNITS
+    if (middle := _two_tone_middle(gray)) is not None and working.size > gray.size:
+        mask = (working < middle).view(np.uint8)
     else:
-        mask = _ink_in_greys(resized, counts, scale)
-    return Bitmap(mask, scale, complex(width - 1, height - 1) / 2).cropped()
+        mask = _ink_in_greys(working, scale)
+    return Bitmap.of_panel(mask, scale)
 
 
-def _ink_in_greys(gray: Pixels, counts: NDArray[np.float32], scale: float) -> Pixels:
+def _counts(gray: Pixels) -> NDArray[np.float32]:
+    return np.asarray(cv2.calcHist([gray], [0], None, [256], [0, 256]).ravel(), np.float32)
+
+
+def _two_tone_middle(gray: Pixels) -> float | None:
+    """The level between ink and paper, if the picture has no other shades."""
+    levels = np.flatnonzero(_counts(gray))
+    darkest, lightest = levels.item(0), levels.item(-1)
+    is_two_tone = (np.diff(levels) > 0.8 * max(lightest - darkest, 2 * FAINTEST_INK)).any()
+    return (darkest + lightest) / 2 if is_two_tone else None
+
+
+def _ink_in_greys(gray: Pixels, scale: float) -> Pixels:
     """A line's edge is where it is half as dark as at its centre, however faint or blurred."""
+    counts = _counts(gray)
     below = counts.cumsum()
     lightest = int(below.searchsorted(0.995 * below[-1]))
     lowest_paper = max(lightest - FAINTEST_INK, 0)

@@ -28,6 +28,9 @@ class Chain(NamedTuple):
     def points(self, step: float) -> Curve:
         return _chain_points(self.vertices, self.bends, step)
 
+    def scaled(self, factor: float) -> "Chain":
+        return Chain(self.vertices * factor, self.bends)
+
     def segments(self) -> tuple[Segment, ...]:
         ends = [(vertex.real, vertex.imag) for vertex in self.vertices.tolist()]
         sweeps = [math.degrees(2 * bend) for bend in self.bends.tolist()]
@@ -41,6 +44,9 @@ class Circle(NamedTuple):
     def points(self, step: float) -> Curve:
         turns = np.linspace(0, math.tau, int(math.tau * self.radius / step) + 8)
         return np.asarray(self.centre + self.radius * np.exp(1j * turns))
+
+    def scaled(self, factor: float) -> "Circle":
+        return Circle(self.centre * factor, self.radius * factor)
 
     def segments(self) -> tuple[Segment, ...]:
         x, y = self.centre.real, self.centre.imag - self.radius

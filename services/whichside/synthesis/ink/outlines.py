@@ -75,15 +75,16 @@ def fit_closed(outline: Curve) -> Shape:
     profile = profile_of(curve)
     if is_round(profile):
         return oval(profile)
-    count, strength = profile.corners()
-    if (
-        profile.radius < (SMALL_RADIUS if strength < 0.6 else 1.5 * SMALL_RADIUS)
-        and profile.roughness < 0.3
-    ):
-        polygon = _polygon(curve, profile)
-        if polygon.misfits.sum() < (0.08 if count < 5 else 0.03) * STEP * len(curve):
-            return polygon.chain
-    return best_fit(curve, closed=True).chain
+    is_small = profile.radius < SMALL_RADIUS * (1.5 if profile.corners()[1] > 0.6 else 1)
+    if not is_small or profile.roughness > 0.3:
+        return best_fit(curve, closed=True).chain
+    polygon = _polygon(curve, profile)
+    if polygon.misfits.sum() < 0.015 * STEP * len(curve):
+        return polygon.chain
+    free = best_fit(curve, closed=True)
+    # A few stray pixels are enough to bend a side of a tiny figure.
+    benefit_of_doubt = 0.5 + 0.6 * max(SMALL_RADIUS - profile.radius, 0)
+    return (polygon if polygon.cost < free.cost + benefit_of_doubt else free).chain
 
 
 def corner_places(curve: Curve, profile: Profile) -> Indices:

@@ -63,6 +63,9 @@ def refine(
                     slopes[3], slopes[4] = -stretch.real - head.imag, head.real - stretch.imag
                     _observe(system, unknowns, slopes, 5, error, weight)
             misfits[piece] = misfit(squares, (last - first) * step, straight[piece])
+            # An arc can fit its points and then swing far beyond them.
+            arc_length = length * abs((bends[piece] + 1e-9) / math.sin(bends[piece] + 1e-9))
+            misfits[piece] += max(arc_length - 1.3 * (last - first) * step - 4, 0.0)
             before = (piece - 1) % count
             if smooth[piece] and (piece or closed):
                 chord = vertices[before + 1] - vertices[before]

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import cv2
 
 from whichside.common.errors import LimitExceededError
-from whichside.logo.drawing import PANEL_UNITS
 from whichside.synthesis.ink.bitmap import Bitmap, Contour, Pixels
 
 MOST_OUTLINES = 2000
@@ -85,7 +84,7 @@ def _fill_pinholes(region: Region, bitmap: Bitmap) -> None:
 
 def _is_frame(region: Region, bitmap: Bitmap) -> bool:
     """Whether all of the region hugs the panel's edge."""
-    reach = (PANEL_UNITS / 2 - FRAME_WIDTH) * bitmap.scale
+    reach = bitmap.side / 2 - FRAME_WIDTH * bitmap.scale
     column, row = region.outer[0, 0].tolist()
     if max(abs(column - bitmap.origin.real), abs(row - bitmap.origin.imag)) < reach:
         return False

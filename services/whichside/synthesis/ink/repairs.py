@@ -94,8 +94,7 @@ def _is_tip(stem: End, first: End, second: End, in_tree: bool) -> bool:
     fused = min(radius / math.tan(max(angle, 0.2) / 2), 10.0)
     if in_tree:
         return stem.edge.length < fused + radius
-    thin = stem.radii < 1.2 * radius
-    fused = max(fused, stem.edge.length * (thin.argmax() / len(thin) if thin.any() else 1.0))
+    fused = max(fused, stem.edge.length * float((stem.radii > 1.15 * radius).mean()))
     overshoot = 1.5 * radius + (3.5 if angle < math.radians(85) else 1.5)
     return stem.edge.length < min(fused + overshoot, LONGEST_FUSED_TIP)
 
@@ -118,8 +117,8 @@ def _fold(graph: Graph, stem: End) -> None:
     graph.dissolve(tip)
 
 
-def mend_gaps(graph: Graph, fixed: set[int]) -> None:
-    """Joins ends that face each other across a pixel of paper."""
+def mend_gaps(graph: Graph, fixed: set[int]) -> bool:
+    """Joins ends that face each other across a pixel of paper, and tells if there were any."""
     ends = [end for end in graph.loose_ends() if end.node not in fixed]
     gaps = []
     for one, other in close_pairs([end.point for end in ends], WIDEST_HAIRLINE_GAP + 2):
@@ -144,3 +143,4 @@ def mend_gaps(graph: Graph, fixed: set[int]) -> None:
             graph.add(Edge((first.node, second.node), points, np.full(len(points), first.radius)))
     for node in sorted(joined):
         graph.dissolve(node)
+    return bool(joined)

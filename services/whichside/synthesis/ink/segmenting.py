@@ -15,6 +15,8 @@ LINES, MIXED, ARCS = 0, 1, 2
 LINE_COST = 1.1
 ARC_COST = 1.7
 LONGEST_PIECE = 400
+TIGHTEST = 3.6
+"""An arc of a smaller diameter is a blunt corner."""
 HOPELESS = 12.0
 LEAST_SWEEP = math.radians(20)
 
@@ -56,7 +58,7 @@ def best_cuts(curve: Curve, step: float) -> tuple[NDArray[np.int64], NDArray[np.
                 a, b = (xz * yy - yz * xy) * scale, (yz * xx - xz * xy) * scale
                 diameter2 = a * a + b * b + 4 * (sz - a * sx - b * sy) * share
                 sweep2 = 4 * length * length / diameter2
-                if LEAST_SWEEP**2 < sweep2 < 36 and squares > 1e-6 and z > 0.1 * length:
+                if LEAST_SWEEP**2 < sweep2 < 36 and diameter2 > TIGHTEST**2 and z > 0.1 * length:
                     arc = misfit((zz - a * xz - b * yz) / diameter2 * step, length, False)
             if min(line, arc) > HOPELESS:
                 break

@@ -160,12 +160,17 @@ def _is_fused_lines(part: list[Edge], exits: list[End], pen: float) -> bool:
         # A heavy line among light ones, thickened wherever they meet it.
         typical = np.median(np.concatenate([edge.radii for edge in part]))
         return bool(typical < 2.2 and thickest < 3.4)
-    fanned = sum(
-        abs(one.point - other.point) < 3 * thickest
-        and abs(turn(one.direction(0, 5), other.direction(0, 5))) < math.radians(70)
+    angles = [
+        abs(turn(one.direction(0, 5), other.direction(0, 5)))
         for one, other in combinations(exits[:6], 2)
-    )
-    return bool(fanned and thickest < pen * (1.6 + 0.4 * min(fanned, 3)) + 0.7)
+        if abs(one.point - other.point) < 3 * thickest
+    ]
+    fanned = [angle for angle in angles if angle < math.radians(70)]
+    if not fanned:
+        return False
+    is_compact = len(exits) == 2 and length < 2 * thickest
+    widths = 2 / (1 + math.sin(min(fanned) / 2)) if is_compact else 1.6 + 0.4 * min(len(fanned), 3)
+    return bool(thickest < pen * widths + 0.8)
 
 
 @kernel

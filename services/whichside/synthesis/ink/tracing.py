@@ -1,33 +1,62 @@
 """Reads a panel as the strokes that drew it."""
 
 from collections import defaultdict
+from dataclasses import replace
+from enum import Enum, auto
 
 import numpy as np
 
 from whichside.logo.drawing import Drawing, Stroke
-from whichside.logo.geometry import points
+from whichside.logo.geometry import points, transform
 from whichside.synthesis.ink.beads import find_beads
 from whichside.synthesis.ink.bitmap import Bitmap, Pixels, find_ink
+from whichside.synthesis.ink.curves import Shape
 from whichside.synthesis.ink.fills import fills
 from whichside.synthesis.ink.fitting import fit_open
+from whichside.synthesis.ink.grain import grain_of
 from whichside.synthesis.ink.graph import skeleton_graph
 from whichside.synthesis.ink.landing import SPACING, land_ends
 from whichside.synthesis.ink.marks import take_marks
 from whichside.synthesis.ink.outlines import fit_closed
+from whichside.synthesis.ink.paths import Path
 from whichside.synthesis.ink.regions import Region, clean_regions
 from whichside.synthesis.ink.repairs import mend_gaps, prune_bumps, restore_tips
 from whichside.synthesis.ink.routing import route
 from whichside.synthesis.ink.solids import split_solids
 
+THICKEST_FINE_PEN = 2.6
 
-def trace(gray: Pixels) -> list[Drawing]:
-    """The readings of a panel of dark ink on light paper, the best first."""
-    bitmap = find_ink(gray)
+
+class Doubt(Enum):
+    """A choice that the ink leaves open. A rival reading takes it the other way."""
+
+    GAP = auto()
+    """A gap in a line was drawn, and is not the scanner's."""
+    LOOP = auto()
+    """A loop is a figure of its own, and not made by lines that cross."""
+
+
+def trace(gray: Pixels, rivals: int = len(Doubt)) -> list[Drawing]:
+    """The best reading of a panel of dark ink on light paper, and at most `rivals` others."""
+    grain = grain_of(gray)
+    bitmap = find_ink(gray, grain)
     marks, others = take_marks(clean_regions(bitmap), bitmap)
-    return [(*(_figures(others, bitmap) if others else ()), *marks)]
+    if not others:
+        return [_shrunk(marks, grain)]
+    strokes, doubts = _figures(others, bitmap)
+    alternatives = [_figures(others, bitmap, doubt)[0] for doubt in doubts[:rivals]]
+    return [_shrunk(reading + marks, grain) for reading in (strokes, *alternatives)]
 
 
-def _figures(regions: list[Region], bitmap: Bitmap) -> list[Stroke]:
+def _shrunk(strokes: list[Stroke], grain: float) -> Drawing:
+    if grain == 1:
+        return tuple(strokes)
+    return transform(tuple(replace(s, width=s.width * grain) for s in strokes), scale=grain)
+
+
+def _figures(
+    regions: list[Region], bitmap: Bitmap, flipped: Doubt | None = None
+) -> tuple[list[Stroke], list[Doubt]]:
     graph = skeleton_graph(bitmap)
     prune_bumps(graph)
     solids = split_solids(graph)
@@ -35,11 +64,13 @@ def _figures(regions: list[Region], bitmap: Bitmap) -> list[Stroke]:
     inner = [edge for solid in solids for edge in solid.edges]
     at_solid = {node for edge in inner for node in edge.nodes}
     restore_tips(graph, at_solid)
-    mend_gaps(graph, at_solid)
+    doubts = [Doubt.GAP] if flipped != Doubt.GAP and mend_gaps(graph, at_solid) else []
     beads = find_beads(graph, [hole for r in regions for hole in r.holes], solids, bitmap)
-    beads = [bead for bead in beads if not bead.doubtful]
+    if flipped != Doubt.LOOP and any(bead.doubtful for bead in beads):
+        beads = [bead for bead in beads if not bead.doubtful]
+        doubts.append(Doubt.LOOP)
     paths, junctions = route(graph, [edge for bead in beads for edge in bead.edges], inner, bitmap)
-    shapes = [fit_closed(path.points) if path.closed else fit_open(path.points) for path in paths]
+    shapes = [_fit(path) for path in paths]
     if any(path.stops != (None, None) for path in paths):
         figures = defaultdict(list)
         borders = [points(stroke, SPACING).view(np.complex128).ravel() for stroke in painted]
@@ -49,4 +80,11 @@ def _figures(regions: list[Region], bitmap: Bitmap) -> list[Stroke]:
             figures[junctions.find(bead.edges[0].nodes[0])].append(bead.shape.points(SPACING))
         land_ends(paths, shapes, figures)
     lines = [Stroke(s.segments(), path.width) for path, s in zip(paths, shapes, strict=True)]
-    return painted + lines + [Stroke(bead.shape.segments(), bead.width) for bead in beads]
+    return painted + lines + [Stroke(bead.shape.segments(), bead.width) for bead in beads], doubts
+
+
+def _fit(path: Path) -> Shape:
+    """A thick pen blunts corners and hides detail, as if the figure were smaller."""
+    coarseness = max(path.width / THICKEST_FINE_PEN, 1.0)
+    curve = path.points / coarseness
+    return (fit_closed(curve) if path.closed else fit_open(curve)).scaled(coarseness)

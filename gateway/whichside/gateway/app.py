@@ -9,7 +9,7 @@ import uvicorn
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from whichside.common import telemetry
+from whichside.common.lifecycle import become_ready
 from whichside.common.rpc.client import Channels
 from whichside.common.settings import Settings, check_exposure, host_and_port
 from whichside.gateway import page, problems
@@ -74,6 +74,6 @@ def serve(settings: Settings) -> None:
     # Having drained, uvicorn passes the signal on to this handler. Let the process exit cleanly.
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, server.handle_exit)
-    telemetry.start_metrics(settings)
+    become_ready(settings)
     log.info("listening", extra={"address": address})
     server.run()

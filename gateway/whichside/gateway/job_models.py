@@ -4,7 +4,7 @@ import json
 import operator
 from datetime import datetime
 from functools import reduce
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 from pydantic import Field, create_model
 
@@ -67,7 +67,7 @@ def job_json(record: Record, result: str | None) -> str:
 
 def job_model() -> type[Model]:
     """The schema of `job_json`."""
-    replies = reduce(operator.or_, (operation.reply for operation in all_operations().values()))
+    replies: Any = reduce(operator.or_, (operation.reply for operation in all_operations().values()))
     result = Field(description="The reply of the kind's route, once the job has succeeded.")
     return create_model("Job", __base__=JobSummary, result=(replies | None, result))
 
@@ -78,8 +78,8 @@ def submission_model() -> Any:
         create_model(
             f"{''.join(filter(str.isalnum, kind.title()))}Job",
             __base__=Submission,
-            kind=(Literal[kind], ...),
-            request=(operation.request, ...),
+            kind=cast(Any, Literal)[kind],
+            request=operation.request,
         )
         for kind, operation in all_operations().items()
     )

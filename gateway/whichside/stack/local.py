@@ -10,9 +10,9 @@ from itertools import chain
 from pathlib import Path
 
 from whichside.common import telemetry
+from whichside.common.lifecycle import stop_event
 from whichside.common.procedures import SERVICES
 from whichside.common.settings import Settings, check_exposure, read_settings, variable
-from whichside.common.signals import stop_event
 from whichside.stack import site
 from whichside.stack.supervisor import Child, stop
 

@@ -34,7 +34,7 @@ def service_of(method: MethodDescriptor) -> str:
 def method_for(request_type: Descriptor) -> MethodDescriptor:
     (service,) = request_type.file.services_by_name.values()
     (method,) = (method for method in service.methods if method.input_type is request_type)
-    return cast(MethodDescriptor, method)
+    return method
 
 
 def handler_for(method: MethodDescriptor) -> Handler:

@@ -16,16 +16,16 @@ class Settings(BaseSettings):
 
     listen: str = ""
     metrics_listen: str = ""
-    redis_url: str = Field("", repr=False)
-    redis_password: str = Field("", repr=False)
+    redis_url: str = Field(default="", repr=False)
+    redis_password: str = Field(default="", repr=False)
     synthesis_address: str = ""
     transducer_address: str = ""
     ilp_address: str = ""
     dreaming_address: str = ""
     complog_address: str = ""
 
-    api_key: str = Field("", repr=False, pattern=r"^$|[^\s,]")  # Blank must not mean "open".
-    service_token: str = Field("", repr=False)
+    api_key: str = Field(default="", repr=False, pattern=r"^$|[^\s,]")  # Blank must not mean "open".
+    service_token: str = Field(default="", repr=False)
     tls_cert: FilePath | None = None
     tls_key: FilePath | None = None
     tls_ca: FilePath | None = None

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-import prometheus_client
 from opentelemetry import propagate, trace
 from pythonjsonlogger.json import JsonFormatter
 
-from whichside.common.settings import Settings, host_and_port
+from whichside.common.settings import Settings
 
 REQUEST_ID_HEADER = "x-request-id"
 LATENCY_BUCKETS = (0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, 600)
@@ -57,13 +56,6 @@ def start_traces(process: str) -> None:
     provider = TracerProvider(resource=Resource.create({"service.name": f"whichside-{process}"}))
     provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
     trace.set_tracer_provider(provider)
-
-
-def start_metrics(settings: Settings) -> None:
-    """Called once a process is ready, so that this port is also its readiness probe."""
-    if settings.metrics_listen:
-        host, port = host_and_port(settings.metrics_listen)
-        prometheus_client.start_http_server(port, host)
 
 
 def outgoing_headers() -> dict[str, str]:

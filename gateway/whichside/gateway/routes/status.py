@@ -30,7 +30,7 @@ class QueueMetrics(Collector):
 
     workers: int
     depths: dict[str, int]
-    totals: list[tuple[str, str, int]]
+    totals: dict[tuple[str, ...], int]
 
     def collect(self) -> Iterator[Metric]:
         yield GaugeMetricFamily("whichside_workers", "Workers that are taking jobs", self.workers)
@@ -39,8 +39,8 @@ class QueueMetrics(Collector):
             depth.add_metric([lane], count)
         yield depth
         ended = CounterMetricFamily("whichside_jobs", "Jobs that ended", labels=["kind", "state"])
-        for kind, state, count in self.totals:
-            ended.add_metric([kind, state], count)
+        for labels, count in self.totals.items():
+            ended.add_metric(labels, count)
         yield ended
 
 

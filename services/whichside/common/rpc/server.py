@@ -21,10 +21,10 @@ from prometheus_client import Histogram
 from whichside.common import telemetry
 from whichside.common.call import Call
 from whichside.common.errors import InvalidInputError, UnavailableError, WhichsideError
+from whichside.common.lifecycle import become_ready, stop_event
 from whichside.common.procedures import handler_for, service_descriptor
 from whichside.common.rpc.wire import LONGEST_CALL_S, OPTIONS, STATUS_OF_ERROR
 from whichside.common.settings import Settings
-from whichside.common.signals import stop_event
 
 THREADS = 32
 LONGEST_DETAIL = 4000  # Characters: the detail travels in a header.
@@ -58,7 +58,7 @@ def serve(service: str, settings: Settings) -> None:
     _bind(server, address, settings)
     stopping = stop_event()
     server.start()
-    telemetry.start_metrics(settings)
+    become_ready(settings)
     log.info("listening", extra={"address": address})
     stopping.wait()
     health_service.enter_graceful_shutdown()

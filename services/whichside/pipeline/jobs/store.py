@@ -109,10 +109,10 @@ class JobStore:
         """How many jobs are queued or running in each lane."""
         return {lane: await self._redis.xlen(records.lane_key(lane)) for lane in LANES}
 
-    async def totals(self) -> list[tuple[str, str, int]]:
-        """How many jobs of each kind have ended in each state."""
+    async def totals(self) -> dict[tuple[str, ...], int]:
+        """How many jobs have ended, by kind and state."""
         totals = await self._redis.hgetall(records.TOTALS_KEY)
-        return [(*name.split(), int(count)) for name, count in totals.items()]
+        return {tuple(name.split()): int(count) for name, count in totals.items()}
 
     async def _end(self, record: Record, error: WhichsideError) -> None:
         await self._finish(record.ticket.keys, [record.entry, *records.ending(error)])

@@ -14,10 +14,10 @@ from redis.exceptions import RedisError
 from whichside.common import telemetry
 from whichside.common.call import Call
 from whichside.common.errors import CancelledError, WhichsideError
+from whichside.common.lifecycle import become_ready, stop_event
 from whichside.common.procedures import SERVICES
 from whichside.common.rpc.client import Channels, GrpcTransport, ServiceDownError
 from whichside.common.settings import Settings
-from whichside.common.signals import stop_event
 from whichside.pipeline.context import Context
 from whichside.pipeline.jobs.lanes import Lanes
 from whichside.pipeline.jobs.records import LANES, NOBODY, Record, Ticket
@@ -43,7 +43,7 @@ def serve(settings: Settings) -> None:
     _warm_up(channels)
     stopping = stop_event()
     worker.start()
-    telemetry.start_metrics(settings)
+    become_ready(settings)
     log.info("taking jobs")
     stopping.wait()
     worker.drain()
@@ -75,11 +75,9 @@ class Worker:
         self._recovering_short = threading.Lock()
 
     def start(self) -> None:
-        steps = [partial(self._take, lane) for lane, count in LANES.items() for _ in range(count)]
-        self._threads = [
-            _repeat(step, until=self._draining)
-            for step in (*steps, self._recover_short, self._recover_long)
-        ]
+        steps: list[Callable[[], None]] = [self._recover_short, self._recover_long]
+        steps += [partial(self._take, lane) for lane, count in LANES.items() for _ in range(count)]
+        self._threads = [_repeat(step, until=self._draining) for step in steps]
         _repeat(self._keep_leases, until=threading.Event())
 
     def drain(self) -> None:

@@ -89,7 +89,7 @@ def _may_be_oval(hole: Profile) -> bool:
         return is_round(hole)
     if hole.radius < 2.6:
         return hole.elongation < 1.7 and hole.roughness < 0.17
-    allowed = 0.33 if hole.elongation < 1.7 else 0.1 * hole.radius
+    allowed = 0.38 if hole.elongation < 1.7 else 0.1 * hole.radius
     has_corners = abs(hole.harmonics[3]) * hole.radius > 0.55 or abs(hole.harmonics[4]) > 0.115
     return hole.roughness * hole.radius < allowed and not has_corners
 

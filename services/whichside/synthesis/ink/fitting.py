@@ -57,7 +57,7 @@ def _doubt_cost(polygon: Fit, closed: bool) -> float:
     """Blunt corners between short sides are more likely a curve."""
     corners = list(zip(polygon.cuts.tolist(), _jumps(polygon.chain), strict=False))[not closed :]
     doubts = sum(_doubt(polygon.curve, cut, jump, closed) for cut, jump in corners)
-    return NUMBER_COST * (2 * doubts - 0.5 * len(polygon.straight))
+    return NUMBER_COST * (2 * doubts - 0.75 * len(polygon.straight))
 
 
 def starting_at(outline: Curve, index: int) -> Curve:

@@ -10,6 +10,7 @@ import numpy as np
 from whichside.logo.drawing import PANEL_UNITS
 from whichside.synthesis.ink.bitmap import Bitmap, Pixels, resized
 from whichside.synthesis.ink.curves import resample
+from whichside.synthesis.ink.regions import extent_of
 
 SURVEY_SIDE = 600
 FINEST = 0.55
@@ -34,7 +35,7 @@ def grain_of(gray: Pixels) -> float:
     if not perimeter:
         return 1.0
     width = 2 * cv2.countNonZero(bitmap.mask) / bitmap.scale**2 / perimeter
-    extent = max(max(cv2.boundingRect(contour)[2:]) for contour in contours) / bitmap.scale
+    extent = max(extent_of(contour, bitmap) for contour in contours)
     grain = max(FINEST, LEAST_PIXELS * pixel, width / USUAL_WIDTH, extent / USUAL_EXTENT)
     if grain > 0.9:
         return 1.0

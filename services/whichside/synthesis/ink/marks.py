@@ -24,7 +24,7 @@ from whichside.synthesis.ink.fills import filled
 from whichside.synthesis.ink.graph import Groups
 from whichside.synthesis.ink.neighbours import close_pairs
 from whichside.synthesis.ink.outlines import Profile, corner_places, fit_closed, profile_of
-from whichside.synthesis.ink.regions import SMALL_RING, Region, erase
+from whichside.synthesis.ink.regions import SMALL_RING, Region, erase, extent_of
 
 LARGEST_MARK = 20.0
 LARGEST_DOT = 2.6
@@ -50,7 +50,7 @@ def take_marks(regions: list[Region], bitmap: Bitmap) -> tuple[list[Stroke], lis
 
 def _broken_rings(scraps: list[Region], bitmap: Bitmap) -> Iterator[tuple[Stroke, list[Region]]]:
     """Tiny circles that the scan has left open or in pieces."""
-    small = [r for r in scraps if _extent(r.outer, bitmap) < SMALL_RING]
+    small = [r for r in scraps if extent_of(r.outer, bitmap) < SMALL_RING]
     outlines = [bitmap.outline(region.outer) for region in small]
     groups: Groups[int] = Groups()
     for one, other in close_pairs([complex(outline.mean()) for outline in outlines], SMALL_RING):
@@ -68,7 +68,7 @@ def _broken_rings(scraps: list[Region], bitmap: Bitmap) -> Iterator[tuple[Stroke
             continue
         angles = np.sort(np.angle(offsets))
         gaps = np.diff(angles, append=angles[0] + math.tau) * radii.mean()
-        if gaps.max() < 2.7 and gaps[gaps > 0.7].sum() < 2.2 * radii.mean():
+        if gaps.max() < 3.4 and gaps[gaps > 0.7].sum() < 2.4 * radii.mean():
             circle = Circle(complex(x, y), float(radii.mean()))
             yield (
                 Stroke(circle.segments(), 2 * float(radii.std()) + 0.4),
@@ -76,13 +76,9 @@ def _broken_rings(scraps: list[Region], bitmap: Bitmap) -> Iterator[tuple[Stroke
             )
 
 
-def _extent(contour: Contour, bitmap: Bitmap) -> float:
-    return max(cv2.boundingRect(contour)[2:]) / bitmap.scale
-
-
 def _read_mark(region: Region, bitmap: Bitmap) -> list[Stroke]:
     """The strokes of a dot, a cross, a small solid or a small ring, or none for anything else."""
-    extent = _extent(region.outer, bitmap)
+    extent = extent_of(region.outer, bitmap)
     if extent > LARGEST_MARK or len(region.holes) > 1:
         return []
     outer = bitmap.outline(region.outer)

@@ -55,7 +55,7 @@ def is_round(profile: Profile) -> bool:
     if count > 4:
         has_corners = swell > 0.23 and strength > 0.5 and swell > 0.9 * roughness
     else:
-        clear = swell > (0.45 if count == 3 else 0.36) or (strength > 0.9 and size > 2.2)
+        clear = swell > (0.45 if count == 3 else 0.4) or (strength > 0.9 and size > 2.2)
         has_corners = clear and strength > 0.45
     return not has_corners and roughness < 0.27 + 0.01 * size
 
@@ -83,7 +83,7 @@ def fit_closed(outline: Curve) -> Shape:
         return polygon.chain
     free = best_fit(curve, closed=True)
     # A few stray pixels are enough to bend a side of a tiny figure.
-    benefit_of_doubt = 0.5 + 0.6 * max(SMALL_RADIUS - profile.radius, 0)
+    benefit_of_doubt = 0.9 + 0.6 * max(SMALL_RADIUS - profile.radius, 0)
     return (polygon if polygon.cost < free.cost + benefit_of_doubt else free).chain
 
 

@@ -9,6 +9,8 @@ from whichside.synthesis.ink.graph import Edge, End, Graph
 from whichside.synthesis.ink.ports import Port
 
 WIDEST_CLOSURE = 12.0
+SHORTEST_LOOP = 7.0
+SHORTEST_BRANCH = 1.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,10 +28,12 @@ def paths_through(graph: Graph, ports: dict[End, Port]) -> list[Path]:
     ends = [End(edge, side) for edge in graph.edges for side in (0, 1)]
     starts = [end for end in ends if end not in ports or not ports[end].partner]
     done: set[Edge] = set()
-    return [_walk(end, ports, done) for end in starts + ends if end.edge not in done]
+    walks = (_walk(end, ports, done) for end in starts + ends if end.edge not in done)
+    return [path for path in walks if path]
 
 
-def _walk(end: End, ports: dict[End, Port], done: set[Edge]) -> Path:
+def _walk(end: End, ports: dict[End, Port], done: set[Edge]) -> Path | None:
+    """The path that starts with an end, unless it is a mere crumb of a junction."""
     first = ports.get(end)
     closed = bool(first and first.partner)
     pieces = [first.passage] if first and not closed else []
@@ -47,10 +51,12 @@ def _walk(end: End, ports: dict[End, Port], done: set[Edge]) -> Path:
             break
         end = last.partner.end
     points = np.concatenate(pieces)
-    if not closed and first and last and first.junction == last.junction:
-        # It went through the junction, if it comes back to nearly the same place from afar.
-        gap = abs(points.item(0) - points.item(-1))
-        closed = gap < WIDEST_CLOSURE and travelled(points).item(-1) > 8 * gap + 10
+    length, gap = travelled(points).item(-1), abs(points.item(0) - points.item(-1))
+    if length < (SHORTEST_LOOP if closed else SHORTEST_BRANCH) and (first or last):
+        return None
+    # It went through a junction, if it comes back to nearly the same place from afar.
+    returns = first and last and first.junction == last.junction
+    closed |= gap < (WIDEST_CLOSURE if returns else 1.2) and length > 8 * gap + 10
     if closed:
         points = np.append(points, points[0])
     ordered = np.sort(np.concatenate(radii))

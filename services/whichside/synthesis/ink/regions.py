@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import cv2
 
-from whichside.common.errors import LimitExceededError
 from whichside.synthesis.ink.bitmap import Bitmap, Contour, Pixels
+from whichside.synthesis.ink.limits import check_outlines
 
-MOST_OUTLINES = 2000
 SPECK_AREA = 2.7
+SPECK_EXTENT = 3.5
 STIPPLE = 9
 """So many specks are no accident."""
 PINHOLE_AREA = 2.6
@@ -27,11 +27,7 @@ class Region:
 def regions_of(mask: Pixels) -> list[Region]:
     """Each region comes before those that lie in its holes."""
     contours, hierarchy = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
-    if len(contours) > MOST_OUTLINES:
-        raise LimitExceededError(
-            f"The panel has {len(contours)} separate marks and holes, and the limit is "
-            f"{MOST_OUTLINES}. Is it a photograph or noise, and not a line drawing?"
-        )
+    check_outlines(len(contours))
     parents = hierarchy[0, :, 3].tolist() if contours else []
     found = {i: Region(contours[i], []) for i, parent in enumerate(parents) if parent < 0}
     for contour, parent in zip(contours, parents, strict=True):
@@ -51,7 +47,8 @@ def erase(mask: Pixels, region: Region) -> None:
 def clean_regions(bitmap: Bitmap) -> list[Region]:
     """Removes specks, pinholes and remnants of the frame, from the bitmap too."""
     regions = regions_of(bitmap.mask)
-    specks = [r for r in regions if _area(r.outer, bitmap, 1) < SPECK_AREA]
+    tiny = [r for r in regions if extent_of(r.outer, bitmap) < SPECK_EXTENT]
+    specks = [region for region in tiny if _area(region.outer, bitmap, 1) < SPECK_AREA]
     dropped = {region for region in regions if _is_frame(region, bitmap)}
     if len(specks) < max(STIPPLE, len(regions) / 2):
         dropped.update(specks)
@@ -63,6 +60,10 @@ def clean_regions(bitmap: Bitmap) -> list[Region]:
     return [region for region in regions if region not in dropped]
 
 
+def extent_of(contour: Contour, bitmap: Bitmap) -> float:
+    return max(cv2.boundingRect(contour)[2:]) / bitmap.scale
+
+
 def _area(contour: Contour, bitmap: Bitmap, side: int) -> float:
     """A contour runs half a pixel inside the ink: `side` is 1 for an outer one, -1 for a hole."""
     return (cv2.contourArea(contour) + side * len(contour) / 2 + 1) / bitmap.scale**2
@@ -70,7 +71,7 @@ def _area(contour: Contour, bitmap: Bitmap, side: int) -> float:
 
 def _fill_pinholes(region: Region, bitmap: Bitmap) -> None:
     """Also fills the slivers of paper left inside a sharp corner."""
-    is_small = max(cv2.boundingRect(region.outer)[2:]) < SMALL_RING * bitmap.scale
+    is_small = extent_of(region.outer, bitmap) < SMALL_RING
     is_ring = is_small and len(region.holes) == 1
     holes, region.holes = region.holes, []
     for hole in holes:

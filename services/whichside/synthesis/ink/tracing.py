@@ -16,6 +16,7 @@ from whichside.synthesis.ink.fitting import fit_open
 from whichside.synthesis.ink.grain import grain_of
 from whichside.synthesis.ink.graph import skeleton_graph
 from whichside.synthesis.ink.landing import SPACING, land_ends
+from whichside.synthesis.ink.limits import check_picture
 from whichside.synthesis.ink.marks import take_marks
 from whichside.synthesis.ink.outlines import fit_closed
 from whichside.synthesis.ink.paths import Path
@@ -38,6 +39,7 @@ class Doubt(Enum):
 
 def trace(gray: Pixels, rivals: int = len(Doubt)) -> list[Drawing]:
     """The best reading of a panel of dark ink on light paper, and at most `rivals` others."""
+    check_picture(gray)
     grain = grain_of(gray)
     bitmap = find_ink(gray, grain)
     marks, others = take_marks(clean_regions(bitmap), bitmap)

@@ -1,0 +1,40 @@
+"""Refuses pictures that are not drawings, before time is spent on them."""
+
+import numpy as np
+
+from whichside.common.errors import LimitExceededError
+from whichside.synthesis.ink.bitmap import Pixels
+
+MOST_OUTLINES = 2000
+THUMBNAIL_SIDE = 200
+"""A picture no larger than this is traced quickly whatever it shows."""
+SAMPLED_ROWS = 48
+MOST_EDGE_PIXELS = 0.3
+MOST_SHADED_PIXELS = 0.3
+
+
+def check_picture(gray: Pixels) -> None:
+    if min(gray.shape) <= THUMBNAIL_SIDE:
+        return
+    rows = gray[:: len(gray) // SAMPLED_ROWS].astype(np.int16)
+    edges = float((np.abs(np.diff(rows)) > 64).mean())
+    if edges > MOST_EDGE_PIXELS:
+        raise LimitExceededError(
+            f"the panel is noise or texture, not a drawing: {edges:.0%} of its pixels lie on an "
+            f"edge, and the limit is {MOST_EDGE_PIXELS:.0%}"
+        )
+    bands = np.bincount(rows.ravel() >> 3, minlength=32) / rows.size
+    # Unevenly lit paper spans a quarter of the greys; ink and one grey fill span a few each.
+    paper = int(np.convolve(bands, np.ones(8), "valid").argmax())
+    others = np.sort(np.delete(bands, np.s_[paper : paper + 8]))
+    if others[:-3].sum() > MOST_SHADED_PIXELS:
+        raise LimitExceededError(
+            "the panel is shaded like a photograph: send a drawing in dark ink on plain paper"
+        )
+
+
+def check_outlines(count: int) -> None:
+    if count > MOST_OUTLINES:
+        raise LimitExceededError(
+            f"the panel has {count} separate marks and holes, and the limit is {MOST_OUTLINES}"
+        )

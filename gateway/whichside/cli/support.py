@@ -10,15 +10,16 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from whichside.common.errors import InvalidInputError
+from whichside.common.text import decode_text
 
 if TYPE_CHECKING:
+    from whichside.client import Client
     from whichside.pipeline.operation import Model
 
 Reply = TypeVar("Reply", bound="Model")
@@ -36,10 +37,25 @@ Url = Annotated[
 
 def run(request: Model, reply_type: type[Reply], url: str | None = None) -> Reply:
     """Runs the operation that takes `request`, here or on a server, under a progress bar."""
-    from whichside.client.backends import backend_for
+    with connect(url) as client:
+        return client.run(request, reply_type)
 
-    with progress_bar() as progress, backend_for(url) as backend:
-        return backend.run(request, reply_type, progress if sys.stderr.isatty() else None)
+
+@contextmanager
+def connect(
+    url: str | None, *, compiles: bool = False, shows_progress: bool = True
+) -> Iterator[Client]:
+    """A client for a command. `compiles`: its work may have to compile kernels first."""
+    from whichside.client import Client
+
+    with ExitStack() as stack:
+        if compiles and url is None:
+            from whichside.cli.compiling import compile_notice
+
+            stack.enter_context(compile_notice())
+        is_watched = shows_progress and sys.stderr.isatty()
+        progress = stack.enter_context(progress_bar()) if is_watched else None
+        yield stack.enter_context(Client(url, progress=progress))
 
 
 @contextmanager
@@ -71,9 +87,4 @@ def print_json(reply: Model) -> None:
 
 def read_text(path: Path) -> str:
     """A UTF-8 file with any line endings, with or without a byte-order mark."""
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InvalidInputError(
-            f"{path} is not UTF-8 text (see byte {error.start}): save it as UTF-8"
-        ) from error
+    return decode_text(path.read_bytes(), str(path))

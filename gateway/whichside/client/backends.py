@@ -1,7 +1,6 @@
 """Where an operation runs: in this process, or on a server."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, closing
 from typing import Any, Protocol, TypeVar, cast
 
 from whichside.pipeline.context import Context
@@ -32,5 +31,9 @@ class Local:
         pass
 
 
-def backend_for(url: str | None, api_key: str | None = None) -> AbstractContextManager[Backend]:
-    return closing(Local())
+def backend_for(url: str | None, api_key: str | None = None) -> Backend:
+    if url is None:
+        return Local()
+    from whichside.client.server import Server
+
+    return Server(url, api_key)

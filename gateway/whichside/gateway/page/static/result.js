@@ -56,7 +56,7 @@ function ruleActions(reply, dreaming, { open }) {
       download("whichside-report.html", await response.text(), "text/html");
     });
   const dreamPuzzle = async () => {
-    const dreams = await activity.run(({ job }) => job("dream_rule", { ...dreaming, seed: puzzlesDreamed++ }));
+    const dreams = await activity.run(({ job }) => job("rule_dream", { ...dreaming, seed: puzzlesDreamed++ }));
     if (!dreams) return;
     const [left, right] = SIDES.map((side) => dreams[side].map((dream) => dream.image));
     if (left.length && right.length) open({ left, right });
@@ -71,7 +71,7 @@ function rivalActions(dreaming, { add }) {
   const shelf = element("div", { "aria-live": "polite" });
   let seed = 0;
   const settle = async () => {
-    const dreams = await activity.run(({ job }) => job("dream_rule", { ...dreaming, count: 2, seed: seed++ }));
+    const dreams = await activity.run(({ job }) => job("rule_dream", { ...dreaming, count: 2, seed: seed++ }));
     if (!dreams) return;
     const cards = SIDES.flatMap((side) => dreams[side].map((dream) => dreamCard(dream.image, side, add)));
     if (cards.length) {

@@ -1,0 +1,1 @@
+"""Measures the solver on a folder of problems."""

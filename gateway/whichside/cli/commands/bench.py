@@ -1,0 +1,68 @@
+"""`whichside bench`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from whichside.cli.support import Json, Url, connect, progress_bar
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(bench)
+
+
+def bench(
+    folder: Annotated[
+        Path, typer.Argument(help="Problem folders at any depth, sheets, or ShapeBongard_V2.")
+    ],
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Where the results go.  [default: bench-FOLDER]"),
+    ] = None,
+    splits: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--split",
+            metavar="NAME",
+            help="A part of the folder's split file. Repeatable.  [default: every test split]",
+        ),
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, help="Only the first so many problems of each group.")
+    ] = None,
+    jobs: Annotated[int, typer.Option(min=1, help="Problems at once. Take timings with 1.")] = 1,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Forget the results in --out.")] = False,
+    url: Url = None,
+    as_json: Json = False,
+) -> None:
+    """Measure accuracy and speed on a folder of problems. Run it again to resume.
+
+    With more than six panels a side, the first six are the examples and the rest are queries.
+    Otherwise each pair of panels is held out in turn.
+
+    Example: whichside bench ShapeBongard_V2
+    """
+    from dataclasses import asdict
+
+    from whichside.bench.problems import find_problems
+    from whichside.bench.results import markdown_table, summarise, write_results
+    from whichside.bench.running import run_all
+
+    problems = find_problems(folder, splits or [], limit)
+    out = out or Path(f"bench-{folder.resolve().name}")
+    with connect(url, compiles=True, shows_progress=False) as client, progress_bar() as progress:
+        outcomes = run_all(problems, client, out, jobs=jobs, fresh=fresh, progress=progress)
+    summaries = summarise(outcomes)
+    written = write_results(outcomes, summaries, out, folder.resolve().name)
+
+    for outcome in outcomes:
+        if outcome.error:
+            print(f"{outcome.name} failed: {outcome.error}", file=sys.stderr)
+    if as_json:
+        print(json.dumps([asdict(summary) for summary in summaries], indent=2))
+    else:
+        print(markdown_table(summaries))
+    print(f"Wrote {', '.join(map(str, written))}", file=sys.stderr)

@@ -1,0 +1,130 @@
+"""`whichside solve`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from whichside.cli.commands.synthesis import LibraryOption, read_library
+from whichside.cli.support import Json, Url, connect, print_json
+from whichside.common.errors import WhichsideError
+
+if TYPE_CHECKING:
+    from whichside.pipeline.solving.replies import SolveReply
+
+_STATUS = {
+    "solved": ("Solved", "green"),
+    "tentative": ("Tentative: the rule fits, but could be a coincidence", "yellow"),
+    "unsolved": ("Unsolved", "red"),
+}
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(solve)
+
+
+def solve(
+    path: Annotated[
+        Path, typer.Argument(help="A sheet, or a folder or zip with left/ and right/ in it.")
+    ],
+    queries: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--query", "-q", help="A new drawing to sort, or a folder of them. Repeatable."
+        ),
+    ] = None,
+    report: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write the whole explanation as one HTML file."),
+    ] = None,
+    save_rule: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the rule for `whichside apply`.")
+    ] = None,
+    save_rivals: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save the rival rules as 1.json, 2.json, ...")
+    ] = None,
+    programs: Annotated[
+        bool, typer.Option("--programs", help="Also give each panel's LOGO program.")
+    ] = False,
+    library: LibraryOption = None,
+    url: Url = None,
+    as_json: Json = False,
+) -> None:
+    """Say what tells the two sides of a Bongard problem apart.
+
+    Example: whichside solve examples/sheet.png --report why.html
+    """
+    from whichside import client
+    from whichside.images.folders import picture_paths, read_problem
+
+    files = read_problem(path)
+    query_paths = picture_paths(queries or [])
+    functions = read_library(library)
+    include = client.EVERYTHING if report else ("programs",) if programs else ()
+    with connect(url, compiles=True) as solver:
+        reply = solver.solve(files, queries=query_paths, include=include, library=functions)
+
+    if as_json:
+        print_json(reply)
+    else:
+        _print_rule(reply)
+        _print_predictions(reply, [*files.queries, *map(str, query_paths)])
+        if programs:
+            _print_programs(reply)
+    if report:
+        client.save_report(reply, report, title=path.resolve().name)
+        print(f"Wrote {report}", file=sys.stderr)
+    if save_rivals:
+        save_rivals.mkdir(parents=True, exist_ok=True)
+        for number, rival in enumerate(reply.alternatives, 1):
+            client.save_rule(rival, save_rivals / f"{number}.json")
+        print(f"Wrote {len(reply.alternatives)} rules to {save_rivals}", file=sys.stderr)
+    if save_rule:
+        if reply.rule is None:
+            raise WhichsideError(f"no rule was found, so {save_rule} was not written")
+        client.save_rule(reply.rule, save_rule)
+        print(f"Wrote {save_rule}", file=sys.stderr)
+
+
+def _print_rule(reply: SolveReply) -> None:
+    status, colour = _STATUS[reply.status]
+    rule = reply.rule
+    if rule is None:
+        typer.secho(f"{status}: no rule in its vocabulary tells the sides apart.", fg=colour)
+        return
+    typer.secho(rule.text, bold=True)
+    print()
+    typer.secho(status, fg=colour, nl=False)
+    print(
+        f" ({rule.unexpectedness:.1f} bits of unexpectedness; {reply.solved_above:.1f} are needed)"
+    )
+    if rule.exceptions:
+        print(f"It puts {' and '.join(rule.exceptions)} on the wrong side.")
+    print(f"\n{rule.prolog.strip()}")
+    typer.secho(
+        f"% {'Checked' if reply.checked_by_prolog else 'Not checked'} by SWI-Prolog.", dim=True
+    )
+    if reply.alternatives:
+        typer.secho("\nRival rules", bold=True)
+    for number, rival in enumerate(reply.alternatives, 1):
+        misses = f"; misses {', '.join(rival.exceptions)}" if rival.exceptions else ""
+        print(f"{number}. {rival.text} ({rival.unexpectedness:.1f} bits{misses})")
+
+
+def _print_predictions(reply: SolveReply, names: list[str]) -> None:
+    from whichside.cli.predictions import print_predictions
+
+    if names:
+        typer.secho("\nNew drawings", bold=True)
+        print_predictions(names, reply.predictions)
+
+
+def _print_programs(reply: SolveReply) -> None:
+    for function in reply.library or []:
+        print(f"\n{function.source.strip()}")
+    for number, program in enumerate(reply.programs or [], 1):
+        typer.secho(f"\np{number}, fidelity {program.fidelity:.2f}", bold=True)
+        print(program.source.strip())

@@ -1,0 +1,94 @@
+"""`whichside transduce`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from whichside.cli.commands.synthesis import LibraryOption, read_library
+from whichside.cli.support import Json, Url, connect, print_json, read_text
+from whichside.common.errors import InvalidInputError
+
+if TYPE_CHECKING:
+    from whichside.client import Client
+    from whichside.pipeline.libraries import LibraryField
+    from whichside.pipeline.operations.transduce import TransduceRequest
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(transduce)
+
+
+def transduce(
+    paths: Annotated[
+        list[Path], typer.Argument(help="One problem, as for `solve`, or else .logo programs.")
+    ],
+    paper_facts: Annotated[
+        bool, typer.Option("--paper-facts", help="Only trace/2, has_info/5 and their comparisons.")
+    ] = False,
+    diagrams: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also write each state diagram here, as SVG.")
+    ] = None,
+    aleph: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also write a problem here as an Aleph task.")
+    ] = None,
+    library: LibraryOption = None,
+    url: Url = None,
+    as_json: Json = False,
+) -> None:
+    """Print the Prolog facts of a problem's panels, or of LOGO programs.
+
+    The panels are p1, p2, ... with the left ones first. A rule from `solve` runs on this text.
+
+    Example: whichside transduce examples/sheet.png > facts.pl
+    """
+    from whichside.pipeline.operations.transduce import TransduceReply, TransduceRequest
+
+    are_programs = all(path.suffix.lower() in (".logo", ".txt") for path in paths)
+    if not are_programs and len(paths) > 1:
+        raise InvalidInputError(
+            "give one problem (a sheet, a folder or a zip), or only .logo files"
+        )
+    if are_programs and aleph:
+        raise InvalidInputError("--aleph needs a problem, since programs alone have no sides")
+    functions = read_library(library)
+    with connect(url, compiles=True) as client:
+        if are_programs:
+            request = TransduceRequest(programs=list(map(read_text, paths)), library=functions)
+        else:
+            request = _request_for_problem(paths[0], functions, client, has_sides=bool(aleph))
+        request.paper_facts_only, request.diagrams = paper_facts, bool(diagrams)
+        reply = client.run(request, TransduceReply)
+
+    if diagrams:
+        _write(diagrams, {f"p{n}.svg": svg for n, svg in enumerate(reply.diagrams or [], 1)})
+    if aleph:
+        _write(aleph, reply.aleph_files or {})
+    if as_json:
+        print_json(reply)
+    else:
+        print(reply.prolog, end="")
+
+
+def _request_for_problem(
+    path: Path, library: LibraryField, client: Client, *, has_sides: bool
+) -> TransduceRequest:
+    from whichside.pipeline.operations.transduce import TransduceRequest
+
+    solved = client.solve(path, include=("programs", "panels"), library=library)
+    left_count = sum(panel.given_side == "left" for panel in solved.panels or [])
+    return TransduceRequest(
+        programs=[program.source for program in solved.programs or []],
+        library=solved.library or [],
+        positives=left_count if has_sides else 0,
+    )
+
+
+def _write(folder: Path, files: dict[str, str]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        (folder / Path(name).name).write_text(text, encoding="utf-8")
+    print(f"Wrote {len(files)} files to {folder}", file=sys.stderr)

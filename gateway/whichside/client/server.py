@@ -1,0 +1,109 @@
+"""Runs operations on a gateway."""
+
+import json
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import httpx
+
+from whichside.client.backends import Progress, Reply, operation_for
+from whichside.common.errors import (
+    CancelledError,
+    InvalidInputError,
+    UnavailableError,
+    WhichsideError,
+    error_for,
+)
+from whichside.pipeline.operation import Model
+
+_TRIES_WHEN_BUSY = 5
+
+
+class Server:
+    def __init__(self, url: str, api_key: str | None) -> None:
+        self._url = url if "://" in url else f"http://{url}"
+        key = api_key or os.environ.get("WHICHSIDE_API_KEY")
+        try:
+            self._http = httpx.Client(
+                base_url=self._url,
+                headers={"Authorization": f"Bearer {key.strip()}"} if key else {},
+                timeout=httpx.Timeout(60, read=None),  # The server keeps each deadline.
+            )
+        except httpx.InvalidURL as error:
+            raise InvalidInputError(f"{url} is not a server's address: {error}") from error
+
+    def run(self, request: Model, reply_type: type[Reply], progress: Progress | None) -> Reply:
+        operation = operation_for(request)
+        body = request.model_dump(mode="json", exclude_unset=True)
+        with self._reaching():
+            if progress is None and operation.lane == "short":
+                result = self._post(operation.route, body)
+            else:
+                job = self._post("/v1/jobs", {"kind": operation.kind, "request": body})
+                result = self._follow(f"/v1/jobs/{job['id']}", progress)
+        # A newer server may add fields.
+        return reply_type.model_validate(result, extra="ignore")
+
+    def close(self) -> None:
+        self._http.close()
+
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
+        try:
+            yield
+        except httpx.TransportError as error:
+            raise UnavailableError(
+                f"cannot reach {self._url} ({error}): is `whichside serve` running there?"
+            ) from error
+
+    def _post(self, route: str, body: Any) -> Any:
+        response = self._http.post(route, json=body)
+        for _ in range(_TRIES_WHEN_BUSY):
+            wait = response.headers.get("Retry-After", "")
+            if response.status_code != httpx.codes.TOO_MANY_REQUESTS or not wait.isdecimal():
+                break
+            time.sleep(int(wait))
+            response = self._http.post(route, json=body)
+        return self._json(response)
+
+    def _follow(self, job_route: str, progress: Progress | None) -> Any:
+        try:
+            while True:  # A proxy may end the stream before the job ends.
+                for event in self._events(job_route):
+                    if progress and "stage" in event:
+                        progress(event["stage"], event["done"], event["total"])
+                job = self._json(self._http.get(job_route))
+                if job["state"] not in ("queued", "running"):
+                    break
+                time.sleep(1)
+        except KeyboardInterrupt:
+            with suppress(httpx.TransportError):
+                self._http.post(f"{job_route}/cancel", timeout=5)
+            raise
+        if job["state"] == "cancelled":
+            raise CancelledError("the job was cancelled on the server")
+        if job["state"] == "failed":
+            raise _error_in(job["error"])
+        return job["result"]
+
+    def _events(self, job_route: str) -> Iterator[dict[str, Any]]:
+        with self._http.stream("GET", f"{job_route}/events") as response:
+            for line in response.iter_lines():
+                if line.startswith("data:"):
+                    yield json.loads(line.removeprefix("data:"))
+
+    def _json(self, response: httpx.Response) -> Any:
+        if "json" not in response.headers.get("Content-Type", ""):
+            raise UnavailableError(
+                f"{self._url} answered {response.status_code}, and not as Whichside does"
+            )
+        if not response.is_success:
+            raise _error_in(response.json())
+        return response.json()
+
+
+def _error_in(problem: dict[str, Any]) -> WhichsideError:
+    return error_for(problem.get("code", ""), str(problem.get("detail", problem)))

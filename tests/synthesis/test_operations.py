@@ -93,11 +93,11 @@ def test_a_figure_that_recurs_becomes_a_function_whatever_its_pose_and_hand():
 
 
 def test_ambiguous_ink_keeps_its_rival_readings():
-    panel = render("(square -25 -25 0 30) (square -10 -10 0 30)")
+    panel = render("(arc 20 353)")
     reply = synthesize(panel, rivals=2)
     (program,) = reply.programs
-    assert program.source.count("(square ") == 2
-    assert program.rivals
+    assert "(circle " in program.source
+    assert [parse(rival)[-1][0] for rival in program.rivals] == ["bow"]
     for rival in program.rivals:
         assert fidelity(decode(panel, "a"), decode(render(rival, reply.library), "b")) > 0.95
 
@@ -108,6 +108,13 @@ def test_a_blank_or_black_panel_has_a_program(shape, shade):
     (program,) = synthesize(encode_png(np.full(shape, shade, np.uint8))).programs
     assert decode(program.redraw, "redraw").shape == shape
     assert shade == 0 or (program.source, program.fidelity) == ("", 1)
+
+
+def test_users_may_build_on_shipped_functions_or_take_their_names():
+    house = {"name": "house", "source": "(define (house s) (square 0 0 0 s))"}
+    assert render("(house 20)", [house]) == render("(square 0 0 0 20)")
+    own = "(define (square s) (repeat 4 (forward s) (turn 90))) (square 20) (circle 0 0 9)"
+    assert render(own) == render("(square 0 0 0 20) (circle 0 0 9)")
 
 
 def test_a_broken_library_function_is_named():
@@ -140,3 +147,9 @@ def test_the_commands_work_together(tmp_path):
         decode(p.read_bytes(), "") for p in (problem / "left/0.png", tmp_path / "a.png")
     )
     assert fidelity(first, second) > 0.98
+    program, options = tmp_path / "a.logo", ("--paper-facts-only", "--diagrams", "--positives", 1)
+    assert "has_info(p2, s1, " in whichside(
+        "transduce", program, program, *options, "--out", tmp_path
+    )
+    assert (tmp_path / "task.n").read_text() == "left(p2).\n"
+    assert (tmp_path / "p1.svg").read_text().startswith("<svg")

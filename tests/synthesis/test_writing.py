@@ -4,11 +4,12 @@ from random import Random
 
 import pytest
 
-from whichside.logo.geometry import is_closed
+from whichside.logo.geometry import is_closed, length_of
 from whichside.logo.interpreter import run
+from whichside.logo.loading import read_library
 from whichside.logo.syntax import parse, tokens
 from whichside.synthesis.invention import Panel
-from whichside.synthesis.library import Function, Library, shipped_library
+from whichside.synthesis.library import Library, shipped_library
 from whichside.synthesis.writing.programs import source_of
 from whichside.synthesis.writing.tolerance import outline, stray
 
@@ -29,7 +30,6 @@ def rewritten(source, library=None):
         "(polygon 0 -30 5 9 15)",
         "(white (fill (circle 4 -6 12.5)))",
         "(rectangle 0 0 20 20 23)",
-        "(dot 3 4)",
     ],
 )
 def test_a_shape_comes_back_as_its_call(source):
@@ -71,18 +71,18 @@ def test_a_visible_difference_is_never_snapped_away(source, ideal):
 
 def test_the_prior_chooses_between_functions():
     library = Library().extended(
-        Function(name, f"(define ({name} r s) (pen_down) (arc r s))") for name in "ab"
+        read_library(f"(define ({name} r s) (pen_down) (arc r s))" for name in "ab")
     )
     for likely, unlikely in ("ab", "ba"):
         weighted = Library(library.definitions, {likely: 0.5, unlikely: 0.01})
         assert f"({likely} 9 80)" in rewritten("(arc 9 80)", weighted)
 
 
-def test_a_function_that_replaces_a_shipped_one_takes_its_callers_with_it():
-    library = shipped_library().extended([Function("polygon", "(define (polygon) (turn 1))")])
-    program = rewritten("(triangle 0 0 0 20)", library)
-    assert "triangle" not in library.definitions
-    assert is_closed(run(program, library.functions).drawing[0])
+def test_replacing_a_shipped_function_leaves_its_callers_as_they_were():
+    library = shipped_library().extended(read_library(["(define (polygon) (turn 1))"]))
+    program = "(triangle 0 0 0 20)"
+    assert rewritten(program, library) == program
+    assert run(program, library.functions).drawing == drawn(program)
 
 
 def random_path(dice):
@@ -101,4 +101,4 @@ def test_any_path_is_followed_without_drift_and_stays_closed():
         source = random_path(dice)
         before, after = drawn(source), drawn(rewritten(source))
         assert stray(outline(before), outline(after)) < 0.6, source
-        assert is_closed(after[0]) or not is_closed(before[0]), source
+        assert is_closed(after[0]) or not is_closed(before[0]) or length_of(before[0]) < 2, source

@@ -91,7 +91,8 @@ class Checker:
             return self._function(_new_names(term[1]), term[2:], scope, depth + 1)
         function = _known(self._infer(head, scope, depth + 1))
         if isinstance(function, _Unknown):
-            function.value = function = tuple(_Unknown() for _ in term)
+            function.value = tuple(_Unknown() for _ in term)
+            function = function.value
         if not isinstance(function, tuple):
             raise _error(term, f"{show(head)[:40]} is not a function")
         *wanted, result = function

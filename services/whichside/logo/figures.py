@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from whichside.logo.checking import Definition
 from whichside.logo.drawing import Drawing
-from whichside.logo.interpreter import HasSource, execute, load
+from whichside.logo.interpreter import MAX_STEPS, execute
+from whichside.logo.loading import HasSource, load
 from whichside.logo.syntax import Form
 
 PARAMETERS = ("x", "y", "heading", "size")
@@ -18,11 +19,11 @@ def define_figure(name: str, actions: Sequence[Form]) -> Definition:
 
 def figures_in(library: Iterable[HasSource]) -> dict[str, Drawing]:
     """What each figure in the library draws at the origin, at size 1."""
-    definitions = load(tuple(function.source for function in library)).definitions
+    definitions = load(library).definitions
+    names = [name for name, definition in definitions.items() if _is_figure(definition)]
     return {
-        name: execute([(name, 0.0, 0.0, 0.0, 1.0)], definitions).drawing
-        for name, definition in definitions.items()
-        if _is_figure(definition)
+        name: execute([(name, 0.0, 0.0, 0.0, 1.0)], definitions, MAX_STEPS // len(names)).drawing
+        for name in names
     }
 
 

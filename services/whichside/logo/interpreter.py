@@ -9,26 +9,21 @@ Evaluation is pure: it gives numbers, functions and actions. Performing an actio
 import operator
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from whichside.common.errors import InvalidInputError, LimitExceededError
-from whichside.logo.checking import Checker, Definition, Type
+from whichside.logo.checking import Checker, Definition
 from whichside.logo.drawing import Drawing, Pen
 from whichside.logo.geometry import Pose
+from whichside.logo.loading import HasSource, by_name, load, read_program
 from whichside.logo.primitives import ACTIONS
-from whichside.logo.syntax import MAX_CHARACTERS, MAX_NUMBER, Term, parse
+from whichside.logo.syntax import MAX_NUMBER, Term
 from whichside.logo.turtle import MAX_DISTANCE, Turtle
 
 MAX_STEPS = 300_000
 MAX_DEPTH = 150
 
 _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
-
-
-class HasSource(Protocol):
-    @property
-    def source(self) -> str: ...
 
 
 class State(NamedTuple):
@@ -46,55 +41,22 @@ class Run:
     """`start` comes first. Loops are unrolled, and a library function is one step."""
 
 
-class Functions(NamedTuple):
-    """Definitions whose types have been checked."""
-
-    definitions: Mapping[str, Definition]
-    types: Mapping[str, Type]
-
-    def extended(self, terms: Iterable[Term]) -> "Functions":
-        definitions = dict(self.definitions)
-        for definition in map(Definition.of, terms):
-            if definitions.setdefault(definition.name, definition) != definition:
-                raise InvalidInputError(f"{definition.name} is defined twice, in different ways")
-        return Functions(definitions, Checker(definitions, self.types).types)
-
-
-@lru_cache(maxsize=16)
-def load(sources: tuple[str, ...]) -> Functions:
-    if sum(map(len, sources)) > MAX_CHARACTERS:
-        raise LimitExceededError(f"library: longer than {MAX_CHARACTERS:,} characters")
-    terms: list[Term] = []
-    try:
-        for index, source in enumerate(sources):
-            place = f"library[{index}]"
-            terms += parse(source)
-        place = "library"
-        return Functions({}, {}).extended(terms)
-    except InvalidInputError as error:
-        raise type(error)(f"{place}: {error}") from error
-
-
-def run(source: str, library: Iterable[HasSource] = ()) -> Run:
-    functions = load(tuple(function.source for function in library))
-    terms = parse(source)
-    if own := [term for term in terms if _is_definition(term)]:
-        functions = functions.extended(own)
-    actions = [term for term in terms if not _is_definition(term)]
-    Checker({}, functions.types).check_actions(actions)
-    return execute(actions, functions.definitions)
-
-
-def _is_definition(term: Term) -> bool:
-    return isinstance(term, tuple) and term[0] == "define"
-
-
-def execute(actions: Sequence[Term], definitions: Mapping[str, Definition]) -> Run:
+def execute(
+    actions: Sequence[Term], definitions: Mapping[str, Definition], max_steps: int = MAX_STEPS
+) -> Run:
     """Runs terms that are known to be well typed."""
-    machine = _Machine(definitions)
+    machine = _Machine(definitions, max_steps)
     machine.perform(machine.evaluate(("do", *actions), {}, 0), 0, is_traced=True)
     machine.turtle.end_stroke()
     return Run(tuple(machine.turtle.strokes), tuple(machine.states))
+
+
+def run(source: str, library: Iterable[HasSource] = (), max_steps: int = MAX_STEPS) -> Run:
+    definitions, types = load(library)
+    own, actions = read_program(source)
+    definitions = by_name([*definitions.values(), *own]) if own else definitions
+    Checker(definitions, types).check_actions(actions)
+    return execute(actions, definitions, max_steps)
 
 
 class _Closure(NamedTuple):
@@ -113,11 +75,11 @@ class _Action(NamedTuple):
 class _Machine:
     """A value is a number, a closure, an action, or the name of a function or pattern."""
 
-    def __init__(self, definitions: Mapping[str, Definition]) -> None:
+    def __init__(self, definitions: Mapping[str, Definition], max_steps: int) -> None:
         self.turtle = Turtle()
         self.states = [State("start", (), self.turtle.pose)]
         self._definitions = definitions
-        self._steps = 0
+        self._steps, self._max_steps = 0, max_steps
 
     def evaluate(self, term: Term, scope: dict[str, Any], depth: int) -> Any:
         if isinstance(term, str):
@@ -205,8 +167,8 @@ class _Machine:
 
     def _spend(self, steps: int, depth: int) -> None:
         self._steps += steps
-        if self._steps > MAX_STEPS:
-            raise LimitExceededError(f"the program takes more than {MAX_STEPS:,} steps")
+        if self._steps > self._max_steps:
+            raise LimitExceededError(f"the program takes more than {self._max_steps:,} steps")
         if depth > MAX_DEPTH:
             raise LimitExceededError(f"the program's calls are nested more than {MAX_DEPTH} deep")
 

@@ -65,7 +65,7 @@ def show(term: Term) -> str:
     """The term on one line."""
     if isinstance(term, tuple):
         return f"({' '.join(map(show, term))})"
-    return term if isinstance(term, str) else f"{term or 0:.10g}"
+    return term if isinstance(term, str) else str(term or 0).removesuffix(".0")
 
 
 def show_lines(terms: Iterable[Term], indent: int = 0) -> str:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 from whichside.logo.drawing import Drawing
@@ -99,6 +99,7 @@ class Panel:
         return write((sketches[index] for index in sorted(sketches)), library.rewriter)
 
 
+@lru_cache(maxsize=4)
 def _templates(library: Library) -> dict[str, Figure]:
     return {
         name: Figure(drawing)

@@ -1,6 +1,7 @@
 """A library: the functions that programs may call, and a prior over their names."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.resources import files
@@ -9,12 +10,12 @@ from typing import NamedTuple
 from google.protobuf import json_format
 
 from whichside.common.errors import InvalidInputError
-from whichside.logo.checking import Definition
+from whichside.logo.checking import Checker, Definition
 from whichside.logo.drawing import Drawing
 from whichside.logo.figures import figures_in
-from whichside.logo.interpreter import HasSource, load
+from whichside.logo.loading import by_name, load
 from whichside.logo.syntax import Term, show_lines, tokens
-from whichside.synthesis.writing.rewriting import Rewriter
+from whichside.synthesis.writing.rewriting import Rewriter, UnmatchableError, inline
 from whichside.v1 import synthesis_pb2
 
 FORMAT_VERSION = 1
@@ -25,7 +26,7 @@ class Function(NamedTuple):
     source: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Library:
     """`Library()` has only the primitives."""
 
@@ -58,19 +59,24 @@ class Library:
                 pending += set(tokens(body)).difference(parameters)
         return needed
 
-    def extended(self, functions: Iterable[HasSource]) -> "Library":
-        """With more functions. One of the same name is replaced, and takes its callers with it."""
-        given = load(tuple(function.source for function in functions)).definitions
-        if all(self.definitions.get(name) == definition for name, definition in given.items()):
+    def extended(self, definitions: Iterable[Definition]) -> "Library":
+        """With more functions. Where one replaces another, the old one's callers are unchanged."""
+        given = by_name(definitions)
+        new = {name for name in given if self.definitions.get(name) != given[name]}
+        if not new:
             return self
-        replaced = {name for name in given if self.definitions.get(name) != given[name]}
-        kept = {
-            name: definition
-            for name, definition in self.definitions.items()
-            if replaced.isdisjoint(self.needed_by([name]))
-        }
-        examples = {name: call for name, call in self.examples.items() if name in kept}
-        return Library({**kept, **given}, self.weights, examples)
+        replaced, kept = new.intersection(self.definitions), {}
+        for name, definition in self.definitions.items():
+            with suppress(UnmatchableError):
+                if replaced and replaced & self.needed_by(definition.body):
+                    definition = definition._replace(
+                        body=inline(definition.body, {}, self.definitions)
+                    )
+                kept[name] = definition
+        kept |= {name: given[name] for name in given if name in new}
+        Checker(kept, {})
+        examples = {name: call for name, call in self.examples.items() if name not in new}
+        return Library(kept, self.weights, examples)
 
     @classmethod
     def from_message(cls, message: synthesis_pb2.Library) -> "Library":
@@ -80,7 +86,7 @@ class Library:
             )
         if not all(0 < weight <= 1 for weight in message.weights.values()):
             raise InvalidInputError("library: each weight must be above 0 and at most 1")
-        definitions = load(tuple(function.source for function in message.functions)).definitions
+        definitions = load(message.functions).definitions
         return cls(definitions, dict(message.weights), dict(message.examples))
 
     def to_message(self) -> synthesis_pb2.Library:

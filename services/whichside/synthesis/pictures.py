@@ -13,6 +13,7 @@ from whichside.logo.render import Gray, render
 from whichside.synthesis.library import Library
 
 PICTURE_SIDE = 96
+EXAMPLE_STEPS = 10_000
 MAX_PIXELS = 64_000_000
 MAX_PAINTED = 1e9
 """Pixels, counted each time that they are painted over."""
@@ -42,7 +43,10 @@ def picture(name: str, library: Library) -> Gray | None:
     """A figure, or a function's example call, enlarged to fill a small square."""
     drawing = library.figures.get(name)
     if drawing is None and name in library.examples:
-        drawing = run(library.examples[name], library.functions).drawing
+        try:
+            drawing = run(library.examples[name], library.functions, EXAMPLE_STEPS).drawing
+        except InvalidInputError as error:
+            raise type(error)(f"library.examples.{name}: {error}") from error
     if not drawing:
         return None
     plain = tuple(part for stroke in drawing for part in expand(stroke))

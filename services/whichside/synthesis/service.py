@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from whichside.common.call import Call
+from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import from_raster, to_raster
 from whichside.logo.drawing import Drawing
 from whichside.logo.fidelity import fidelity
 from whichside.logo.interpreter import run
+from whichside.logo.loading import read_library, read_program
 from whichside.logo.render import Gray, to_svg
 from whichside.logo.syntax import size
 from whichside.synthesis.ink.tracing import trace
@@ -23,11 +25,11 @@ from whichside.v1.common_pb2 import Progress, Raster
 def synthesize(request: pb.SynthesizeRequest, call: Call) -> pb.SynthesizeResponse:
     has_own = request.HasField("library")
     given = Library.from_message(request.library) if has_own else shipped_library()
-    library = given = given.extended(request.functions)
+    library = given = given.extended(read_library(each.source for each in request.functions))
     panels, rivals = [], []
-    for raster in request.panels:
+    for index, raster in enumerate(request.panels):
         call.check()
-        best, *others = readings(from_raster(raster), request.rivals)
+        best, *others = _read(raster, index, request.rivals)
         panels.append(Panel(best))
         rivals.append(others)
     if request.invent:
@@ -63,12 +65,19 @@ def synthesize(request: pb.SynthesizeRequest, call: Call) -> pb.SynthesizeRespon
     return response
 
 
+def _read(raster: Raster, index: int, rivals: int) -> list[Drawing]:
+    try:
+        return readings(from_raster(raster), rivals)
+    except InvalidInputError as error:
+        raise type(error)(f"panels[{index}]: {error}") from error
+
+
 def readings(gray: Gray, rivals: int = 0) -> list[Drawing]:
     """The likeliest reading of the ink, then up to `rivals` others."""
     patterned = read_patterned(gray)
     if patterned is None:
-        return trace(gray)[: rivals + 1]
-    return [patterned, *(trace(gray)[:rivals] if rivals else ())]
+        return trace(gray, rivals)
+    return [patterned, *(trace(gray, rivals - 1) if rivals else ())]
 
 
 def _pictures(names: Iterable[str], library: Library) -> dict[str, Raster]:
@@ -77,7 +86,9 @@ def _pictures(names: Iterable[str], library: Library) -> dict[str, Raster]:
 
 
 def render(request: pb.RenderRequest, call: Call) -> pb.RenderResponse:
-    drawing = run(request.source, shipped_library().extended(request.library).functions).drawing
+    library = shipped_library().extended(read_library(each.source for each in request.library))
+    own, _ = read_program(request.source)
+    drawing = run(request.source, library.extended(own).functions).drawing
     return pb.RenderResponse(
         image=to_raster(paint(drawing, request.width, request.height)),
         svg=to_svg(drawing, request.width, request.height) if request.svg else "",
@@ -95,7 +106,7 @@ def learn_library(request: pb.LearnLibraryRequest, call: Call) -> Iterator[pb.Le
     for raster in request.panels:
         if len(panels) % 20 == 0:
             yield progress("drawing", len(panels), len(request.panels))
-        panels.append(Panel(readings(from_raster(raster))[0]))
+        panels.append(Panel(_read(raster, len(panels), 0)[0]))
     library = Library()
     yield progress("compressing", 0, ROUNDS)
     for done, library in enumerate(learn(panels, call), 1):  # noqa: B007

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from whichside.logo.checking import Definition
 from whichside.logo.interpreter import execute
@@ -10,6 +10,8 @@ from whichside.logo.syntax import Form, tokens
 from whichside.synthesis.naming import is_regular, name_of
 
 SAMPLES = 40
+_PIECES = {"forward": ("run", "line"), "arc": ("bend", "bow")}
+"""What a piece is called when it runs on from the last, and when it follows a turn."""
 
 
 def title(definition: Definition, calls: Sequence[Form]) -> str:
@@ -39,12 +41,12 @@ def title(definition: Definition, calls: Sequence[Form]) -> str:
 
 
 def _pieces(definition: Definition) -> str:
-    """Such as `lines3_bow`. A bow is an arc after a corner, and a bend is one that runs on."""
+    """Such as `lines3_bow`."""
     heads = [head for head in tokens(definition.body) if head in ("forward", "arc", "turn", "face")]
     words = [
-        "line" if head == "forward" else "bow" if before in ("turn", "face") else "bend"
-        for before, head in zip([None, *heads], heads, strict=False)
-        if head in ("forward", "arc")
+        _PIECES[head][before in ("turn", "face")]
+        for before, head in pairwise(["", *heads])
+        if head in _PIECES
     ]
     runs = [(word, len(list(run))) for word, run in groupby(words)]
     named = [f"{word}s{count}" if count > 1 else word for word, count in runs]

@@ -1,7 +1,8 @@
 """The stated limits. docs/complog.md lists them."""
 
 MAX_PROGRAM_CHARACTERS = 16_000_000
-MAX_STATEMENTS = 500_000
+# Of the marks . , ; and (, which is a count of terms that needs no parsing.
+MAX_PUNCTUATION = 1_500_000
 MAX_NESTING = 32
 MAX_COST = 1e9
 MAX_GOALS = 256

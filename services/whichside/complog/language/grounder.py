@@ -4,17 +4,22 @@ It is a process of its own because grounding cannot be interrupted, and may neve
 """
 
 import resource
-import signal
 import sys
+from collections.abc import Sequence
 
 import clingo
 
+
+class Grounder(clingo.Application):
+    def main(self, control: clingo.Control, files: Sequence[str]) -> None:
+        control.add(sys.stdin.read())
+        control.ground([("base", [])])
+
+
 if __name__ == "__main__":
     seconds, size = map(int, sys.argv[1:])
-    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds + 1))
+    # A hard limit, which ends in SIGKILL: clingo would catch the signal of a soft one.
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
-    control = clingo.Control(["--text", "--warn=none"])
-    control.add(sys.stdin.read())
-    control.ground([("base", [])])
+    sys.exit(clingo.clingo_main(Grounder(), ["--text", "--warn=none"]))

@@ -5,6 +5,7 @@ clingo sees no text of the user's: names become `c0`, `c1`, … and variables `V
 
 import contextlib
 import itertools
+import os
 import re
 import signal
 import subprocess
@@ -39,6 +40,8 @@ _TOO_LARGE = (
 
 
 def ground(rules: Sequence[AnyRule], call: Call) -> Sequence[AnyRule]:
+    if not any(map(_is_pattern, rules)):
+        return rules
     return [instance for group in instances(rules, call) for instance in group]
 
 
@@ -62,7 +65,8 @@ def instances(rules: Sequence[AnyRule], call: Call) -> list[list[AnyRule]]:
 
 
 def _is_pattern(rule: Rule) -> bool:
-    return bool(rule.comparisons or terms.variables(p for p in rule.premises if "(" in p))
+    premises = ",".join(rule.premises)
+    return bool(rule.comparisons or ("(" in premises and terms.variables([premises])))
 
 
 def _sign(item: str) -> str:
@@ -143,25 +147,29 @@ class _Coding:
 def _run_grounder(text: str, call: Call) -> str:
     script = Path(__file__).with_name("grounder.py")
     bounds = (str(limits.GROUNDING_CPU_S), str(limits.MAX_GROUND_BYTES))
+    # Unbuffered, as containers often set Python, clingo would write ten times more slowly.
+    environment = os.environ | {"PYTHONUNBUFFERED": ""}
     with tempfile.TemporaryFile("w+") as source, tempfile.TemporaryFile("w+") as output:
         source.write(text)
         source.seek(0)
         command = [sys.executable, "-P", str(script), *bounds]
-        with subprocess.Popen(command, stdin=source, stdout=output) as grounder:
+        with subprocess.Popen(
+            command, stdin=source, stdout=output, stderr=subprocess.DEVNULL, env=environment
+        ) as grounder:
             try:
-                while grounder.poll() is None:
+                while grounder.returncode is None:
                     call.check()
                     with contextlib.suppress(subprocess.TimeoutExpired):
                         grounder.wait(_POLL_S)
+                    if os.fstat(output.fileno()).st_size >= limits.MAX_GROUND_BYTES:
+                        raise LimitExceededError(_TOO_LARGE)
             finally:
                 grounder.kill()
-        if grounder.returncode == -signal.SIGXCPU:
+        if grounder.returncode == -signal.SIGKILL:
             raise LimitExceededError(
                 f"program: grounding takes more than {limits.GROUNDING_CPU_S} s of CPU time"
             )
-        if grounder.returncode < 0:
-            raise LimitExceededError(_TOO_LARGE)
         if grounder.returncode:
-            raise UnavailableError("clingo's grounder failed to run")
+            raise UnavailableError(f"clingo's grounder failed with status {grounder.returncode}")
         output.seek(0)
         return output.read()

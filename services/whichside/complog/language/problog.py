@@ -40,7 +40,7 @@ _FEATURES = {
     r"(?<=\))::|(?<=\) )::": "a learnable or computed probability",
     r"::": "a variable probability",
     r"~": "a distribution",
-    r"(?<=[0-9]\.)[0-9]": "a decimal number in a term",
+    r"(?<=[0-9])\.[0-9]": "a decimal number in a term",
 }
 _HINTS = {
     pattern: f"{feature} has no counterpart in CompLog" for pattern, feature in _FEATURES.items()

@@ -30,9 +30,9 @@ quoted: QUOTED
 integer: INTEGER
 
 WORD: /{terms.WORD}/
-QUOTED: /(?:'[^'{_UNPRINTABLE}]*')+|(?:"[^"{_UNPRINTABLE}]*")+/
+QUOTED: /(?:'[^'{_UNPRINTABLE}]*')++|(?:"[^"{_UNPRINTABLE}]*")++/
 INTEGER: /-?[0-9]{{1,100}}/
-COMPARE: /\\==?|!=|==|=<|<=|>=|=(?![>:\\.])|<|>/
+COMPARE: /\\==?|!=|==|=<|<=|>=|=(?![>:\\.])|<(?!-\D)|>/
 _QUERY.2: /query\s*\(/
 _EVIDENCE.2: /evidence\s*\(/
 %ignore /(?:\s+|%[^\n]*|\/\*[\s\S]*?\*\/)/
@@ -43,13 +43,16 @@ _OPERATORS = {"\\=": "!=", "\\==": "!=", "==": "=", "=<": "<="}
 _DESCRIPTIONS = {
     "WORD": "a name",
     "QUOTED": "a name",
-    "INTEGER": "a whole number",
+    "INTEGER": "a name",
     "COMPARE": "a comparison",
     "COST": "a cost",
+    "EDGE": "a cost",
     "PROBABILITY": "a probability",
     "SIGN": "an event (+x, -x or #x)",
     "_QUERY": "query(…)",
     "_EVIDENCE": "evidence(…)",
+    "_OPEN": "'<'",
+    "_CLOSE": "'>'",
     "$END": "the end",
 }
 
@@ -81,7 +84,7 @@ class Terms(Transformer[Token, Any]):
                 term, f"expected a name, but {term[:40]} is a variable: use lower case or quotes"
             )
         if terms.is_number(term):
-            raise MisplacedError(term, "expected a name, or '::' after a cost")
+            raise MisplacedError(term, "expected a name, or a cost such as '0.5 ::'")
         return str(term)
 
     def comparison(self, children: list[Token]) -> Comparison:
@@ -105,6 +108,10 @@ class Source:
         if len(self.given) > limits.MAX_PROGRAM_CHARACTERS:
             raise LimitExceededError(
                 f"{self.field}: longer than {limits.MAX_PROGRAM_CHARACTERS:,} characters"
+            )
+        if sum(map(self.given.count, ".,;(")) > limits.MAX_PUNCTUATION:
+            raise LimitExceededError(
+                f"{self.field}: more than {limits.MAX_PUNCTUATION:,} of the marks . , ; and ("
             )
         # An accent may be saved as one character or as two.
         composed = unicodedata.normalize("NFC", self.given.removeprefix("\ufeff"))
@@ -134,7 +141,7 @@ class Source:
         except UnexpectedInput as error:
             at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
             offset = len(self.text.rstrip()) if at_end else error.pos_in_stream or 0
-            expected = {_described(parser, name) for name in parsing.choices() if name.isupper()}
+            expected = {_described(parser, name) for name in parsing.accepts()}
             raise self.error(offset, self._complaint(expected, offset, hints)) from None
 
     def _feed(self, parsing: InteractiveParser, call: Call) -> list[int]:
@@ -143,20 +150,19 @@ class Source:
         for count, token in enumerate(parsing.iter_parse()):
             if fresh:
                 starts.append(token.start_pos or 0)
-            fresh = token.type == "DOT"
+            fresh = token.type in ("DOT", "EDGE")
             depth += (token.type == "LPAR") - (token.type == "RPAR" and depth > 0)
             if depth > limits.MAX_NESTING:
                 where = self.place(token.start_pos or 0)
                 raise LimitExceededError(f"{where}: nested more than {limits.MAX_NESTING} deep")
             if not count % 4096:
                 call.check()
-        if len(starts) > limits.MAX_STATEMENTS:
-            raise LimitExceededError(f"{self.field}: over {limits.MAX_STATEMENTS:,} statements")
         return starts
 
     def _complaint(self, expected: set[str], offset: int, hints: Mapping[str, str]) -> str:
         rest = self.text[offset : offset + 20].strip().partition("\n")[0]
-        complaint = f"expected {listed(sorted(expected), 'or')}, but found {repr(rest) if rest else 'the end'}"
+        found = repr(rest) if rest else "the end"
+        complaint = f"expected {listed(sorted(expected), 'or')}, but found {found}"
         for pattern, hint in hints.items():
             if re.compile(pattern).match(self.text, offset):
                 return f"{hint} ({complaint})"
@@ -164,10 +170,12 @@ class Source:
 
     def check_variables(self, rule: Rule, offset: int) -> None:
         """Only a rule whose premises give every variable its values can be grounded."""
+        if not rule.comparisons and "(" not in "".join(rule.results):
+            return
         compared = [side for left, _, right in rule.comparisons for side in (left, right)]
         if compared and not rule.premises:
             raise self.error(offset, "expected a condition or a trigger beside the comparison")
-        if needed := terms.variables([*(r for r in rule.results if "(" in r), *compared]):
+        if needed := terms.variables([*rule.results, *compared]):
             bound = set(terms.variables(rule.premises)) - {"_"}
             for variable in needed:
                 if variable not in bound:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 WORD = r"[^\W\d]\w*"
-_SYMBOL = re.compile(rf"(?:'[^']*')+|{WORD}|-?\d+")
+_SYMBOL = re.compile(rf"(?:'[^']*')++|{WORD}|-?\d+")
 
 
 def is_variable(symbol: str) -> bool:

@@ -1,5 +1,7 @@
 """Cheapest derivations by clingo. It is handed numbered atoms, and never any text."""
 
+import contextlib
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -10,7 +12,17 @@ from whichside.complog.model import MindRule
 from whichside.complog.solving.budget import Budget, ExhaustedError, Solution
 from whichside.complog.solving.closure import Closure
 
-OPTIONS = ["--opt-strategy=usc,oll,disjoint,stratify", "--warn=none"]
+# Each of these is hundreds of times slower than another on some programs, so they take turns.
+# Turns are counted in conflicts, not seconds, so that the witness is the same on any machine.
+STRATEGIES = (
+    ("--opt-strategy=usc",),
+    ("--opt-strategy=bb", "--heuristic=Domain", "--dom-mod=neg,opt"),
+    ("--opt-strategy=usc,oll,stratify", "--opt-usc-shrink=min"),
+)
+FIRST_TURN = 2_000
+TURN_GROWTH = 4
+# Plain core-guided search splits weights endlessly unless they are few.
+MAX_PLAIN_WEIGHTS = 32
 # clingo's weights are 32-bit integers, and it may add several of them up.
 MAX_WEIGHT = 2**28
 POLL_S = 0.05
@@ -20,53 +32,65 @@ def cheapest_derivation(
     rules: Mapping[int, MindRule], goals: Sequence[str], budget: Budget, known: Solution
 ) -> Solution:
     """Improves on `known`, which has a derivation, until it is exact or the budget is spent."""
-    rules = {index: rule for index, rule in rules.items() if rule.cost <= known.upper}
-    scale = _scale([rule.cost for rule in rules.values()])
-    control = clingo.Control(OPTIONS)
-    choices = _encode(control, rules, goals, scale)
-    chosen: list[dict[int, MindRule]] = []
-    proved = [0]
+    search = _Search(rules, goals, known)
+    is_plain = len({rule.cost for rule in rules.values()}) <= MAX_PLAIN_WEIGHTS
+    turns = (
+        (*strategy, f"--solve-limit={min(FIRST_TURN * TURN_GROWTH**lap, 2**31 - 1)}")
+        for lap in itertools.count()
+        for strategy in (STRATEGIES if is_plain else STRATEGIES[1:])
+    )
+    with contextlib.suppress(ExhaustedError):
+        while search.lower < search.upper:
+            budget.spend()
+            search.run(next(turns), budget)
+    return Solution(min(search.lower, search.upper), search.upper, search.steps, ("clingo",))
 
-    def keep(model: clingo.Model) -> None:
-        chosen[:] = [{index: rules[index] for index in rules if model.is_true(choices[index])}]
 
-    def bound(lower: Sequence[int]) -> None:
-        proved[:] = lower
+class _Search:
+    def __init__(
+        self, rules: Mapping[int, MindRule], goals: Sequence[str], known: Solution
+    ) -> None:
+        self.lower, self.upper, self.steps = known.lower, known.upper, known.steps
+        self._rules = {index: rule for index, rule in rules.items() if rule.cost <= known.upper}
+        self._goals = goals
+        self._scale = _scale([rule.cost for rule in self._rules.values()])
 
-    finished = True
-    try:
-        budget.spend()
-        with control.solve(on_model=keep, on_unsat=bound, async_=True) as search:
-            while not search.wait(POLL_S):
+    def run(self, options: Sequence[str], budget: Budget) -> None:
+        control = clingo.Control(["--warn=none", *options])
+        choices = self._encode(control)
+
+        def keep(model: clingo.Model) -> None:
+            chosen = {i: rule for i, rule in self._rules.items() if model.is_true(choices[i])}
+            steps = tuple(Closure(chosen).derivation(self._goals))
+            if (cost := math.fsum(chosen[step].cost for step in steps)) < self.upper:
+                self.upper, self.steps = cost, steps
+
+        def bound(lower: Sequence[int]) -> None:
+            self.lower = max(self.lower, lower[0] / self._scale)
+
+        with control.solve(on_model=keep, on_unsat=bound, async_=True) as handle:
+            while not handle.wait(POLL_S):
                 budget.spend()
-    except ExhaustedError:
-        finished = False
-    upper, steps = known.upper, known.steps
-    if chosen:
-        found = tuple(Closure(chosen[0]).derivation(goals))
-        upper, steps = min((upper, steps), (math.fsum(rules[step].cost for step in found), found))
-    lower = upper if finished else min(upper, max(known.lower, proved[0] / scale))
-    return Solution(lower, upper, steps, ("clingo",))
+            if handle.get().exhausted:
+                self.lower = self.upper
 
-
-def _encode(
-    control: clingo.Control, rules: Mapping[int, MindRule], goals: Sequence[str], scale: float
-) -> dict[int, int]:
-    """`{use(R)} :- conditions.  conclusion :- use(R).  :- not goal.` Returns each use(R)."""
-    with control.backend() as backend:
-        atoms: dict[str, int] = defaultdict(backend.add_atom)
-        choices = {index: backend.add_atom() for index in rules}
-        for index, rule in rules.items():
-            body = [atoms[condition] for condition in rule.conditions]
-            backend.add_rule([choices[index]], body, choice=True)
-            for conclusion in rule.conclusions:
-                backend.add_rule([atoms[conclusion]], [choices[index]])
-        for goal in goals:
-            backend.add_rule([], [-atoms[goal]])
-        # Rounding down keeps clingo's lower bounds true; the nudge absorbs binary fractions.
-        weights = [(choices[index], int(rules[index].cost * scale + 1e-6)) for index in rules]
-        backend.add_minimize(0, weights)
-    return choices
+    def _encode(self, control: clingo.Control) -> dict[int, int]:
+        """`{use(R)} :- conditions.  conclusion :- use(R).  :- not goal.` Returns each use(R)."""
+        with control.backend() as backend:
+            atoms: dict[str, int] = defaultdict(backend.add_atom)
+            choices = {index: backend.add_atom() for index in self._rules}
+            weights = []
+            for index, rule in self._rules.items():
+                body = [atoms[condition] for condition in rule.conditions]
+                backend.add_rule([choices[index]], body, choice=True)
+                for conclusion in rule.conclusions:
+                    backend.add_rule([atoms[conclusion]], [choices[index]])
+                # Rounding down keeps lower bounds true; the nudge absorbs binary fractions.
+                weights.append((choices[index], int(rule.cost * self._scale + 1e-6)))
+            for goal in self._goals:
+                backend.add_rule([], [-atoms[goal]])
+            backend.add_minimize(0, weights)
+        return choices
 
 
 def _scale(costs: Sequence[float]) -> float:

@@ -26,19 +26,9 @@ class World:
 
     def __init__(self, rules: Sequence[WorldRule], budget: Budget) -> None:
         self.rules = rules
-        self.graph = Graph()
-        incoming = self.graph.incoming
-        for index, (cost, triggers, conditions, effects, _, is_start) in enumerate(rules):
-            if len(triggers) <= 1 == len(effects) and not conditions and effects[0][0] != "-":
-                source = triggers[0] if triggers else START if is_start else ROOT
-                incoming[effects[0]].append((source, cost, index))
-            else:
-                # Clearing x ties a rule to whatever needs x, so it counts as depending on +x.
-                held = (*conditions, *(effect[1:] for effect in effects if effect[0] == "-"))
-                sources = [*triggers, *("+" + concept for concept in held), *[START] * is_start]
-                self.graph.irregular.add(self.graph.add_hub(index, cost, sources, effects))
+        self.graph = _graph(enumerate(rules))
         self._budget = budget
-        self._walks = Walks(incoming, budget)
+        self._walks = Walks(self.graph.incoming, budget)
 
     def solve(self, goals: Iterable[str]) -> Solution:
         groups = independent_groups({goal: self.scope(goal) for goal in goals})
@@ -55,9 +45,41 @@ class World:
         return Task(self.relevant_rules(goals), goals)
 
     def _solve_group(self, goals: Goals, scope: set[str]) -> Solution:
-        if len(goals) <= MAX_WALK_GOALS and self.graph.irregular.isdisjoint(scope):
-            # If the budget runs out, the planner still gives bounds.
-            with contextlib.suppress(ExhaustedError):
-                steps = self._walks.cheapest(goals)
+        # If the budget runs out, the planner still gives bounds.
+        with contextlib.suppress(ExhaustedError):
+            if len(goals) <= MAX_WALK_GOALS and (walks := self._walks_for(goals, scope)):
+                steps = walks.cheapest(goals)
                 return UNREACHABLE if steps is None else optimal(steps, self.rules, "walks")
         return plan(self.task(goals), self._budget.share())
+
+    def _walks_for(self, goals: Goals, scope: set[str]) -> Walks | None:
+        """Walks apply if every rule is an edge, but for effects that nothing can notice."""
+        if self.graph.irregular.isdisjoint(scope):
+            return self._walks
+        rules = self.relevant_rules(goals)
+        noticed = {event for goal in goals for event in events_for(goal)}
+        noticed.update("-" + goal for goal in goals)
+        noticed.update(trigger for rule in rules.values() for trigger in rule.triggers)
+        graph = _graph(
+            (index, rule._replace(effects=effects))
+            for index, rule in rules.items()
+            if (effects := tuple(effect for effect in rule.effects if effect in noticed))
+        )
+        if graph.irregular or any(rule.conditions for rule in rules.values()):
+            return None
+        return Walks(graph.incoming, self._budget.share())
+
+
+def _graph(rules: Iterable[tuple[int, WorldRule]]) -> Graph:
+    graph = Graph()
+    incoming = graph.incoming
+    for index, (cost, triggers, conditions, effects, _, is_start) in rules:
+        if len(triggers) <= 1 == len(effects) and not conditions and effects[0][0] != "-":
+            source = triggers[0] if triggers else START if is_start else ROOT
+            incoming[effects[0]].append((source, cost, index))
+        else:
+            # Clearing x ties a rule to whatever needs x, so it counts as depending on +x.
+            held = (*conditions, *(effect[1:] for effect in effects if effect[0] == "-"))
+            sources = [*triggers, *("+" + concept for concept in held), *[START] * is_start]
+            graph.irregular.add(graph.add_hub(index, cost, sources, effects))
+    return graph

@@ -25,19 +25,61 @@ _sym_db = _symbol_database.Default()
 from whichside.v1 import common_pb2 as whichside_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bwhichside/v1/dreaming.proto\x12\x0cwhichside.v1\x1a\x19whichside/v1/common.proto\"\xb6\x01\n\x14\x44reamDrawingsRequest\x12\r\n\x05\x63ount\x18\x01 \x01(\r\x12\x0c\n\x04seed\x18\x02 \x01(\x04\x12\r\n\x05style\x18\x03 \x03(\t\x12.\n\x07library\x18\x04 \x03(\x0b\x32\x1d.whichside.v1.LibraryFunction\x12\x13\n\x0btemperature\x18\x05 \x01(\x01\x12\r\n\x05width\x18\x06 \x01(\r\x12\x0e\n\x06height\x18\x07 \x01(\r\x12\x0e\n\x06render\x18\x08 \x01(\x08\"E\n\x15\x44reamDrawingsResponse\x12,\n\x06\x64reams\x18\x01 \x03(\x0b\x32\x1c.whichside.v1.DreamedDrawing\"w\n\x0e\x44reamedDrawing\x12\x0e\n\x06source\x18\x01 \x01(\t\x12$\n\x06raster\x18\x02 \x01(\x0b\x32\x14.whichside.v1.Raster\x12\x13\n\x06parent\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x0f\n\x07\x63hanges\x18\x04 \x03(\tB\t\n\x07_parent2k\n\x0f\x44reamingService\x12X\n\rDreamDrawings\x12\".whichside.v1.DreamDrawingsRequest\x1a#.whichside.v1.DreamDrawingsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bwhichside/v1/dreaming.proto\x12\x0cwhichside.v1\x1a\x19whichside/v1/common.proto\"\xb6\x01\n\x14\x44reamDrawingsRequest\x12\r\n\x05\x63ount\x18\x01 \x01(\r\x12\x0c\n\x04seed\x18\x02 \x01(\x04\x12\r\n\x05style\x18\x03 \x03(\t\x12.\n\x07library\x18\x04 \x03(\x0b\x32\x1d.whichside.v1.LibraryFunction\x12\x13\n\x0btemperature\x18\x05 \x01(\x01\x12\r\n\x05width\x18\x06 \x01(\r\x12\x0e\n\x06height\x18\x07 \x01(\r\x12\x0e\n\x06render\x18\x08 \x01(\x08\"E\n\x15\x44reamDrawingsResponse\x12,\n\x06\x64reams\x18\x01 \x03(\x0b\x32\x1c.whichside.v1.DreamedDrawing\"w\n\x0e\x44reamedDrawing\x12\x0e\n\x06source\x18\x01 \x01(\t\x12$\n\x06raster\x18\x02 \x01(\x0b\x32\x14.whichside.v1.Raster\x12\x13\n\x06parent\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x0f\n\x07\x63hanges\x18\x04 \x03(\tB\t\n\x07_parent\"P\n\x14RunExperimentRequest\x12\x0c\n\x04span\x18\x01 \x01(\r\x12\x0e\n\x06\x63ycles\x18\x02 \x01(\r\x12\x0c\n\x04runs\x18\x03 \x01(\r\x12\x0c\n\x04seed\x18\x04 \x01(\x04\"~\n\x15RunExperimentResponse\x12*\n\x08progress\x18\x01 \x01(\x0b\x32\x16.whichside.v1.ProgressH\x00\x12\x30\n\x06result\x18\x02 \x01(\x0b\x32\x1e.whichside.v1.ExperimentResultH\x00\x42\x07\n\x05\x65vent\"\xf3\x01\n\x10\x45xperimentResult\x12+\n\x05\x61wake\x18\x01 \x01(\x0b\x32\x1c.whichside.v1.LearningCurves\x12.\n\x08\x64reaming\x18\x02 \x01(\x0b\x32\x1c.whichside.v1.LearningCurves\x12\x1a\n\x12\x62\x65st_sample_reward\x18\x03 \x03(\x01\x12\x38\n\x05plots\x18\x04 \x03(\x0b\x32).whichside.v1.ExperimentResult.PlotsEntry\x1a,\n\nPlotsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"R\n\x0eLearningCurves\x12\x0e\n\x06reward\x18\x01 \x03(\x01\x12\x14\n\x0c\x61\x63tion_error\x18\x02 \x03(\x01\x12\x1a\n\x12quantization_error\x18\x03 \x03(\x01\"6\n\x18RunCounterExampleRequest\x12\x0c\n\x04runs\x18\x01 \x01(\r\x12\x0c\n\x04seed\x18\x02 \x01(\x04\"\xae\x01\n\x19RunCounterExampleResponse\x12(\n\x08\x61\x63\x63uracy\x18\x01 \x01(\x0b\x32\x16.whichside.v1.Estimate\x12\x32\n\x12self_labelled_gain\x18\x02 \x01(\x0b\x32\x16.whichside.v1.Estimate\x12\x33\n\x13truly_labelled_gain\x18\x03 \x01(\x0b\x32\x16.whichside.v1.Estimate\"0\n\x08\x45stimate\x12\x0c\n\x04mean\x18\x01 \x01(\x01\x12\x16\n\x0estandard_error\x18\x02 \x01(\x01\"\x83\x01\n\tAgentTask\x12\x0f\n\x07\x61\x63tions\x18\x01 \x01(\r\x12\x0e\n\x06states\x18\x02 \x01(\r\x12\x0b\n\x03low\x18\x03 \x03(\x01\x12\x0c\n\x04high\x18\x04 \x03(\x01\x12\x10\n\x08\x64iscount\x18\x05 \x01(\x01\x12\r\n\x05remap\x18\x06 \x01(\x08\x12\x0b\n\x03pay\x18\x07 \x01(\t\x12\x0c\n\x04\x65nds\x18\x08 \x01(\t\"q\n\x0bTransitions\x12\x0e\n\x06states\x18\x01 \x03(\x01\x12\x0f\n\x07\x61\x63tions\x18\x02 \x03(\x03\x12\r\n\x05nexts\x18\x03 \x03(\x01\x12\x0f\n\x07signals\x18\x04 \x03(\x01\x12\r\n\x05\x65nded\x18\x05 \x03(\x08\x12\x12\n\ndimensions\x18\x06 \x01(\r\"\xa7\x01\n\nSavedAgent\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\r\x12%\n\x04task\x18\x02 \x01(\x0b\x32\x17.whichside.v1.AgentTask\x12-\n\nexperience\x18\x03 \x01(\x0b\x32\x19.whichside.v1.Transitions\x12\x1b\n\x13steps_at_last_dream\x18\x04 \x01(\r\x12\x0e\n\x06values\x18\x05 \x03(\x02\"\x99\x01\n\nAgentState\x12\r\n\x05saved\x18\x01 \x01(\x0c\x12\x12\n\nreal_steps\x18\x02 \x01(\r\x12 \n\x13remapped_dimensions\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x1b\n\x0e\x64iscernibility\x18\x04 \x01(\x01H\x01\x88\x01\x01\x42\x16\n\x14_remapped_dimensionsB\x11\n\x0f_discernibility\"\xa3\x01\n\x11TeachAgentRequest\x12\'\n\x04task\x18\x01 \x01(\x0b\x32\x17.whichside.v1.AgentTaskH\x00\x12\x0f\n\x05saved\x18\x02 \x01(\x0cH\x00\x12.\n\x0btransitions\x18\x03 \x01(\x0b\x32\x19.whichside.v1.Transitions\x12\r\n\x05\x64ream\x18\x04 \x01(\x08\x12\x0c\n\x04seed\x18\x05 \x01(\x04\x42\x07\n\x05\x61gent\"T\n\x12TeachAgentResponse\x12\'\n\x05\x61gent\x18\x01 \x01(\x0b\x32\x18.whichside.v1.AgentState\x12\x15\n\rdreamed_steps\x18\x02 \x01(\r\"h\n\x14\x43hooseActionsRequest\x12\r\n\x05saved\x18\x01 \x01(\x0c\x12\x0e\n\x06states\x18\x02 \x03(\x01\x12\x12\n\ndimensions\x18\x03 \x01(\r\x12\x0f\n\x07\x65xplore\x18\x04 \x01(\x08\x12\x0c\n\x04seed\x18\x05 \x01(\x04\"(\n\x15\x43hooseActionsResponse\x12\x0f\n\x07\x61\x63tions\x18\x01 \x03(\r\"p\n\x11TrainInGymRequest\x12\x13\n\x0b\x65nvironment\x18\x01 \x01(\t\x12\x12\n\nreal_steps\x18\x02 \x01(\r\x12\x0c\n\x04seed\x18\x03 \x01(\x04\x12\r\n\x05saved\x18\x04 \x01(\x0c\x12\x15\n\rtest_episodes\x18\x05 \x01(\r\"t\n\x12TrainInGymResponse\x12*\n\x08progress\x18\x01 \x01(\x0b\x32\x16.whichside.v1.ProgressH\x00\x12)\n\x06result\x18\x02 \x01(\x0b\x32\x17.whichside.v1.GymResultH\x00\x42\x07\n\x05\x65vent\"\\\n\tGymResult\x12\'\n\x05\x61gent\x18\x01 \x01(\x0b\x32\x18.whichside.v1.AgentState\x12&\n\x06scores\x18\x02 \x03(\x0b\x32\x16.whichside.v1.GymScore\"3\n\x08GymScore\x12\x12\n\nreal_steps\x18\x01 \x01(\r\x12\x13\n\x0bmean_return\x18\x02 \x01(\x01\x32\xab\x04\n\x0f\x44reamingService\x12X\n\rDreamDrawings\x12\".whichside.v1.DreamDrawingsRequest\x1a#.whichside.v1.DreamDrawingsResponse\x12Z\n\rRunExperiment\x12\".whichside.v1.RunExperimentRequest\x1a#.whichside.v1.RunExperimentResponse0\x01\x12\x64\n\x11RunCounterExample\x12&.whichside.v1.RunCounterExampleRequest\x1a\'.whichside.v1.RunCounterExampleResponse\x12O\n\nTeachAgent\x12\x1f.whichside.v1.TeachAgentRequest\x1a .whichside.v1.TeachAgentResponse\x12X\n\rChooseActions\x12\".whichside.v1.ChooseActionsRequest\x1a#.whichside.v1.ChooseActionsResponse\x12Q\n\nTrainInGym\x12\x1f.whichside.v1.TrainInGymRequest\x1a .whichside.v1.TrainInGymResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'whichside.v1.dreaming_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_EXPERIMENTRESULT_PLOTSENTRY']._loaded_options = None
+  _globals['_EXPERIMENTRESULT_PLOTSENTRY']._serialized_options = b'8\001'
   _globals['_DREAMDRAWINGSREQUEST']._serialized_start=73
   _globals['_DREAMDRAWINGSREQUEST']._serialized_end=255
   _globals['_DREAMDRAWINGSRESPONSE']._serialized_start=257
   _globals['_DREAMDRAWINGSRESPONSE']._serialized_end=326
   _globals['_DREAMEDDRAWING']._serialized_start=328
   _globals['_DREAMEDDRAWING']._serialized_end=447
-  _globals['_DREAMINGSERVICE']._serialized_start=449
-  _globals['_DREAMINGSERVICE']._serialized_end=556
+  _globals['_RUNEXPERIMENTREQUEST']._serialized_start=449
+  _globals['_RUNEXPERIMENTREQUEST']._serialized_end=529
+  _globals['_RUNEXPERIMENTRESPONSE']._serialized_start=531
+  _globals['_RUNEXPERIMENTRESPONSE']._serialized_end=657
+  _globals['_EXPERIMENTRESULT']._serialized_start=660
+  _globals['_EXPERIMENTRESULT']._serialized_end=903
+  _globals['_EXPERIMENTRESULT_PLOTSENTRY']._serialized_start=859
+  _globals['_EXPERIMENTRESULT_PLOTSENTRY']._serialized_end=903
+  _globals['_LEARNINGCURVES']._serialized_start=905
+  _globals['_LEARNINGCURVES']._serialized_end=987
+  _globals['_RUNCOUNTEREXAMPLEREQUEST']._serialized_start=989
+  _globals['_RUNCOUNTEREXAMPLEREQUEST']._serialized_end=1043
+  _globals['_RUNCOUNTEREXAMPLERESPONSE']._serialized_start=1046
+  _globals['_RUNCOUNTEREXAMPLERESPONSE']._serialized_end=1220
+  _globals['_ESTIMATE']._serialized_start=1222
+  _globals['_ESTIMATE']._serialized_end=1270
+  _globals['_AGENTTASK']._serialized_start=1273
+  _globals['_AGENTTASK']._serialized_end=1404
+  _globals['_TRANSITIONS']._serialized_start=1406
+  _globals['_TRANSITIONS']._serialized_end=1519
+  _globals['_SAVEDAGENT']._serialized_start=1522
+  _globals['_SAVEDAGENT']._serialized_end=1689
+  _globals['_AGENTSTATE']._serialized_start=1692
+  _globals['_AGENTSTATE']._serialized_end=1845
+  _globals['_TEACHAGENTREQUEST']._serialized_start=1848
+  _globals['_TEACHAGENTREQUEST']._serialized_end=2011
+  _globals['_TEACHAGENTRESPONSE']._serialized_start=2013
+  _globals['_TEACHAGENTRESPONSE']._serialized_end=2097
+  _globals['_CHOOSEACTIONSREQUEST']._serialized_start=2099
+  _globals['_CHOOSEACTIONSREQUEST']._serialized_end=2203
+  _globals['_CHOOSEACTIONSRESPONSE']._serialized_start=2205
+  _globals['_CHOOSEACTIONSRESPONSE']._serialized_end=2245
+  _globals['_TRAININGYMREQUEST']._serialized_start=2247
+  _globals['_TRAININGYMREQUEST']._serialized_end=2359
+  _globals['_TRAININGYMRESPONSE']._serialized_start=2361
+  _globals['_TRAININGYMRESPONSE']._serialized_end=2477
+  _globals['_GYMRESULT']._serialized_start=2479
+  _globals['_GYMRESULT']._serialized_end=2571
+  _globals['_GYMSCORE']._serialized_start=2573
+  _globals['_GYMSCORE']._serialized_end=2624
+  _globals['_DREAMINGSERVICE']._serialized_start=2627
+  _globals['_DREAMINGSERVICE']._serialized_end=3182
 # @@protoc_insertion_point(module_scope)

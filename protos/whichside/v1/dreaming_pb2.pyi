@@ -124,3 +124,604 @@ class DreamedDrawing(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__parent) -> _WhichOneofReturnType__parent | None: ...
 
 Global___DreamedDrawing: _TypeAlias = DreamedDrawing  # noqa: Y015
+
+@_typing.final
+class RunExperimentRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SPAN_FIELD_NUMBER: _builtins.int
+    CYCLES_FIELD_NUMBER: _builtins.int
+    RUNS_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    span: _builtins.int
+    """The paper's X_span: positions run from 2 to span - 1."""
+    cycles: _builtins.int
+    runs: _builtins.int
+    seed: _builtins.int
+    def __init__(
+        self,
+        *,
+        span: _builtins.int = ...,
+        cycles: _builtins.int = ...,
+        runs: _builtins.int = ...,
+        seed: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cycles", b"cycles", "runs", b"runs", "seed", b"seed", "span", b"span"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RunExperimentRequest: _TypeAlias = RunExperimentRequest  # noqa: Y015
+
+@_typing.final
+class RunExperimentResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROGRESS_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def progress(self) -> _common_pb2.Progress: ...
+    @_builtins.property
+    def result(self) -> Global___ExperimentResult: ...
+    def __init__(
+        self,
+        *,
+        progress: _common_pb2.Progress | None = ...,
+        result: Global___ExperimentResult | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "progress", b"progress", "result", b"result"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "progress", b"progress", "result", b"result"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["progress", "result"]  # noqa: Y015
+    _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
+
+Global___RunExperimentResponse: _TypeAlias = RunExperimentResponse  # noqa: Y015
+
+@_typing.final
+class ExperimentResult(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class PlotsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    AWAKE_FIELD_NUMBER: _builtins.int
+    DREAMING_FIELD_NUMBER: _builtins.int
+    BEST_SAMPLE_REWARD_FIELD_NUMBER: _builtins.int
+    PLOTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def awake(self) -> Global___LearningCurves: ...
+    @_builtins.property
+    def dreaming(self) -> Global___LearningCurves: ...
+    @_builtins.property
+    def best_sample_reward(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """The reward of an agent that knows where it is, and returns to its best real sample."""
+
+    @_builtins.property
+    def plots(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """The paper's four figures as SVG, by name."""
+
+    def __init__(
+        self,
+        *,
+        awake: Global___LearningCurves | None = ...,
+        dreaming: Global___LearningCurves | None = ...,
+        best_sample_reward: _abc.Iterable[_builtins.float] | None = ...,
+        plots: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["awake", b"awake", "dreaming", b"dreaming"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["awake", b"awake", "best_sample_reward", b"best_sample_reward", "dreaming", b"dreaming", "plots", b"plots"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExperimentResult: _TypeAlias = ExperimentResult  # noqa: Y015
+
+@_typing.final
+class LearningCurves(_message.Message):
+    """Means over the runs, one for each cycle."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REWARD_FIELD_NUMBER: _builtins.int
+    ACTION_ERROR_FIELD_NUMBER: _builtins.int
+    QUANTIZATION_ERROR_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def reward(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
+    @_builtins.property
+    def action_error(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
+    @_builtins.property
+    def quantization_error(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
+    def __init__(
+        self,
+        *,
+        reward: _abc.Iterable[_builtins.float] | None = ...,
+        action_error: _abc.Iterable[_builtins.float] | None = ...,
+        quantization_error: _abc.Iterable[_builtins.float] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action_error", b"action_error", "quantization_error", b"quantization_error", "reward", b"reward"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LearningCurves: _TypeAlias = LearningCurves  # noqa: Y015
+
+@_typing.final
+class RunCounterExampleRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUNS_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    runs: _builtins.int
+    seed: _builtins.int
+    def __init__(
+        self,
+        *,
+        runs: _builtins.int = ...,
+        seed: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["runs", b"runs", "seed", b"seed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RunCounterExampleRequest: _TypeAlias = RunCounterExampleRequest  # noqa: Y015
+
+@_typing.final
+class RunCounterExampleResponse(_message.Message):
+    """In percentage points of accuracy."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACCURACY_FIELD_NUMBER: _builtins.int
+    SELF_LABELLED_GAIN_FIELD_NUMBER: _builtins.int
+    TRULY_LABELLED_GAIN_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def accuracy(self) -> Global___Estimate: ...
+    @_builtins.property
+    def self_labelled_gain(self) -> Global___Estimate: ...
+    @_builtins.property
+    def truly_labelled_gain(self) -> Global___Estimate: ...
+    def __init__(
+        self,
+        *,
+        accuracy: Global___Estimate | None = ...,
+        self_labelled_gain: Global___Estimate | None = ...,
+        truly_labelled_gain: Global___Estimate | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["accuracy", b"accuracy", "self_labelled_gain", b"self_labelled_gain", "truly_labelled_gain", b"truly_labelled_gain"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accuracy", b"accuracy", "self_labelled_gain", b"self_labelled_gain", "truly_labelled_gain", b"truly_labelled_gain"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RunCounterExampleResponse: _TypeAlias = RunCounterExampleResponse  # noqa: Y015
+
+@_typing.final
+class Estimate(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MEAN_FIELD_NUMBER: _builtins.int
+    STANDARD_ERROR_FIELD_NUMBER: _builtins.int
+    mean: _builtins.float
+    standard_error: _builtins.float
+    def __init__(
+        self,
+        *,
+        mean: _builtins.float = ...,
+        standard_error: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["mean", b"mean", "standard_error", b"standard_error"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Estimate: _TypeAlias = Estimate  # noqa: Y015
+
+@_typing.final
+class AgentTask(_message.Message):
+    """An agent's world and goal. Either `states`, or `low` and `high`, must be set."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACTIONS_FIELD_NUMBER: _builtins.int
+    STATES_FIELD_NUMBER: _builtins.int
+    LOW_FIELD_NUMBER: _builtins.int
+    HIGH_FIELD_NUMBER: _builtins.int
+    DISCOUNT_FIELD_NUMBER: _builtins.int
+    REMAP_FIELD_NUMBER: _builtins.int
+    PAY_FIELD_NUMBER: _builtins.int
+    ENDS_FIELD_NUMBER: _builtins.int
+    actions: _builtins.int
+    states: _builtins.int
+    """States are the numbers from 0 to states - 1."""
+    discount: _builtins.float
+    remap: _builtins.bool
+    """Learn a compact remapping of percepts, and plan in that."""
+    pay: _builtins.str
+    """The reward's formulas, which are interpreted and never executed."""
+    ends: _builtins.str
+    @_builtins.property
+    def low(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """States are vectors within these bounds, which may be infinite."""
+
+    @_builtins.property
+    def high(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
+    def __init__(
+        self,
+        *,
+        actions: _builtins.int = ...,
+        states: _builtins.int = ...,
+        low: _abc.Iterable[_builtins.float] | None = ...,
+        high: _abc.Iterable[_builtins.float] | None = ...,
+        discount: _builtins.float = ...,
+        remap: _builtins.bool = ...,
+        pay: _builtins.str = ...,
+        ends: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "discount", b"discount", "ends", b"ends", "high", b"high", "low", b"low", "pay", b"pay", "remap", b"remap", "states", b"states"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AgentTask: _TypeAlias = AgentTask  # noqa: Y015
+
+@_typing.final
+class Transitions(_message.Message):
+    """Columns with one entry for each transition. States are laid end to end."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STATES_FIELD_NUMBER: _builtins.int
+    ACTIONS_FIELD_NUMBER: _builtins.int
+    NEXTS_FIELD_NUMBER: _builtins.int
+    SIGNALS_FIELD_NUMBER: _builtins.int
+    ENDED_FIELD_NUMBER: _builtins.int
+    DIMENSIONS_FIELD_NUMBER: _builtins.int
+    dimensions: _builtins.int
+    """The numbers in one state."""
+    @_builtins.property
+    def states(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
+    @_builtins.property
+    def actions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def nexts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
+    @_builtins.property
+    def signals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
+    @_builtins.property
+    def ended(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bool]: ...
+    def __init__(
+        self,
+        *,
+        states: _abc.Iterable[_builtins.float] | None = ...,
+        actions: _abc.Iterable[_builtins.int] | None = ...,
+        nexts: _abc.Iterable[_builtins.float] | None = ...,
+        signals: _abc.Iterable[_builtins.float] | None = ...,
+        ended: _abc.Iterable[_builtins.bool] | None = ...,
+        dimensions: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "dimensions", b"dimensions", "ended", b"ended", "nexts", b"nexts", "signals", b"signals", "states", b"states"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Transitions: _TypeAlias = Transitions  # noqa: Y015
+
+@_typing.final
+class SavedAgent(_message.Message):
+    """The file of a saved agent. E and M are learned afresh from `experience` on loading."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FORMAT_VERSION_FIELD_NUMBER: _builtins.int
+    TASK_FIELD_NUMBER: _builtins.int
+    EXPERIENCE_FIELD_NUMBER: _builtins.int
+    STEPS_AT_LAST_DREAM_FIELD_NUMBER: _builtins.int
+    VALUES_FIELD_NUMBER: _builtins.int
+    format_version: _builtins.int
+    steps_at_last_dream: _builtins.int
+    @_builtins.property
+    def task(self) -> Global___AgentTask: ...
+    @_builtins.property
+    def experience(self) -> Global___Transitions: ...
+    @_builtins.property
+    def values(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """The tables of H, laid end to end."""
+
+    def __init__(
+        self,
+        *,
+        format_version: _builtins.int = ...,
+        task: Global___AgentTask | None = ...,
+        experience: Global___Transitions | None = ...,
+        steps_at_last_dream: _builtins.int = ...,
+        values: _abc.Iterable[_builtins.float] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["experience", b"experience", "task", b"task"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["experience", b"experience", "format_version", b"format_version", "steps_at_last_dream", b"steps_at_last_dream", "task", b"task", "values", b"values"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SavedAgent: _TypeAlias = SavedAgent  # noqa: Y015
+
+@_typing.final
+class AgentState(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SAVED_FIELD_NUMBER: _builtins.int
+    REAL_STEPS_FIELD_NUMBER: _builtins.int
+    REMAPPED_DIMENSIONS_FIELD_NUMBER: _builtins.int
+    DISCERNIBILITY_FIELD_NUMBER: _builtins.int
+    saved: _builtins.bytes
+    """A serialised SavedAgent."""
+    real_steps: _builtins.int
+    remapped_dimensions: _builtins.int
+    """Set once an agent that remaps has dreamed."""
+    discernibility: _builtins.float
+    """The share of real changes of percept that the remapping keeps."""
+    def __init__(
+        self,
+        *,
+        saved: _builtins.bytes = ...,
+        real_steps: _builtins.int = ...,
+        remapped_dimensions: _builtins.int | None = ...,
+        discernibility: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_discernibility", b"_discernibility", "_remapped_dimensions", b"_remapped_dimensions", "discernibility", b"discernibility", "remapped_dimensions", b"remapped_dimensions"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_discernibility", b"_discernibility", "_remapped_dimensions", b"_remapped_dimensions", "discernibility", b"discernibility", "real_steps", b"real_steps", "remapped_dimensions", b"remapped_dimensions", "saved", b"saved"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__discernibility: _TypeAlias = _typing.Literal["discernibility"]  # noqa: Y015
+    _WhichOneofArgType__discernibility: _TypeAlias = _typing.Literal["_discernibility", b"_discernibility"]  # noqa: Y015
+    _WhichOneofReturnType__remapped_dimensions: _TypeAlias = _typing.Literal["remapped_dimensions"]  # noqa: Y015
+    _WhichOneofArgType__remapped_dimensions: _TypeAlias = _typing.Literal["_remapped_dimensions", b"_remapped_dimensions"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__discernibility) -> _WhichOneofReturnType__discernibility | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__remapped_dimensions) -> _WhichOneofReturnType__remapped_dimensions | None: ...
+
+Global___AgentState: _TypeAlias = AgentState  # noqa: Y015
+
+@_typing.final
+class TeachAgentRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TASK_FIELD_NUMBER: _builtins.int
+    SAVED_FIELD_NUMBER: _builtins.int
+    TRANSITIONS_FIELD_NUMBER: _builtins.int
+    DREAM_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    saved: _builtins.bytes
+    dream: _builtins.bool
+    seed: _builtins.int
+    @_builtins.property
+    def task(self) -> Global___AgentTask: ...
+    @_builtins.property
+    def transitions(self) -> Global___Transitions: ...
+    def __init__(
+        self,
+        *,
+        task: Global___AgentTask | None = ...,
+        saved: _builtins.bytes = ...,
+        transitions: Global___Transitions | None = ...,
+        dream: _builtins.bool = ...,
+        seed: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["agent", b"agent", "saved", b"saved", "task", b"task", "transitions", b"transitions"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agent", b"agent", "dream", b"dream", "saved", b"saved", "seed", b"seed", "task", b"task", "transitions", b"transitions"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_agent: _TypeAlias = _typing.Literal["task", "saved"]  # noqa: Y015
+    _WhichOneofArgType_agent: _TypeAlias = _typing.Literal["agent", b"agent"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_agent) -> _WhichOneofReturnType_agent | None: ...
+
+Global___TeachAgentRequest: _TypeAlias = TeachAgentRequest  # noqa: Y015
+
+@_typing.final
+class TeachAgentResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AGENT_FIELD_NUMBER: _builtins.int
+    DREAMED_STEPS_FIELD_NUMBER: _builtins.int
+    dreamed_steps: _builtins.int
+    @_builtins.property
+    def agent(self) -> Global___AgentState: ...
+    def __init__(
+        self,
+        *,
+        agent: Global___AgentState | None = ...,
+        dreamed_steps: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["agent", b"agent"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agent", b"agent", "dreamed_steps", b"dreamed_steps"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TeachAgentResponse: _TypeAlias = TeachAgentResponse  # noqa: Y015
+
+@_typing.final
+class ChooseActionsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SAVED_FIELD_NUMBER: _builtins.int
+    STATES_FIELD_NUMBER: _builtins.int
+    DIMENSIONS_FIELD_NUMBER: _builtins.int
+    EXPLORE_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    saved: _builtins.bytes
+    dimensions: _builtins.int
+    explore: _builtins.bool
+    """Choose what is worth trying, rather than what is best known."""
+    seed: _builtins.int
+    @_builtins.property
+    def states(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """Laid end to end."""
+
+    def __init__(
+        self,
+        *,
+        saved: _builtins.bytes = ...,
+        states: _abc.Iterable[_builtins.float] | None = ...,
+        dimensions: _builtins.int = ...,
+        explore: _builtins.bool = ...,
+        seed: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dimensions", b"dimensions", "explore", b"explore", "saved", b"saved", "seed", b"seed", "states", b"states"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChooseActionsRequest: _TypeAlias = ChooseActionsRequest  # noqa: Y015
+
+@_typing.final
+class ChooseActionsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACTIONS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def actions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        actions: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChooseActionsResponse: _TypeAlias = ChooseActionsResponse  # noqa: Y015
+
+@_typing.final
+class TrainInGymRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENVIRONMENT_FIELD_NUMBER: _builtins.int
+    REAL_STEPS_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    SAVED_FIELD_NUMBER: _builtins.int
+    TEST_EPISODES_FIELD_NUMBER: _builtins.int
+    environment: _builtins.str
+    """One of Gymnasium's tabular or classic-control environments, such as "CartPole-v1"."""
+    real_steps: _builtins.int
+    seed: _builtins.int
+    saved: _builtins.bytes
+    """An agent to continue. Empty: a new one."""
+    test_episodes: _builtins.int
+    """For each score. The agent does not learn from these."""
+    def __init__(
+        self,
+        *,
+        environment: _builtins.str = ...,
+        real_steps: _builtins.int = ...,
+        seed: _builtins.int = ...,
+        saved: _builtins.bytes = ...,
+        test_episodes: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["environment", b"environment", "real_steps", b"real_steps", "saved", b"saved", "seed", b"seed", "test_episodes", b"test_episodes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TrainInGymRequest: _TypeAlias = TrainInGymRequest  # noqa: Y015
+
+@_typing.final
+class TrainInGymResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROGRESS_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def progress(self) -> _common_pb2.Progress: ...
+    @_builtins.property
+    def result(self) -> Global___GymResult: ...
+    def __init__(
+        self,
+        *,
+        progress: _common_pb2.Progress | None = ...,
+        result: Global___GymResult | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "progress", b"progress", "result", b"result"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "progress", b"progress", "result", b"result"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["progress", "result"]  # noqa: Y015
+    _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
+
+Global___TrainInGymResponse: _TypeAlias = TrainInGymResponse  # noqa: Y015
+
+@_typing.final
+class GymResult(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AGENT_FIELD_NUMBER: _builtins.int
+    SCORES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def agent(self) -> Global___AgentState: ...
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedCompositeFieldContainer[Global___GymScore]: ...
+    def __init__(
+        self,
+        *,
+        agent: Global___AgentState | None = ...,
+        scores: _abc.Iterable[Global___GymScore] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["agent", b"agent"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agent", b"agent", "scores", b"scores"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GymResult: _TypeAlias = GymResult  # noqa: Y015
+
+@_typing.final
+class GymScore(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REAL_STEPS_FIELD_NUMBER: _builtins.int
+    MEAN_RETURN_FIELD_NUMBER: _builtins.int
+    real_steps: _builtins.int
+    mean_return: _builtins.float
+    def __init__(
+        self,
+        *,
+        real_steps: _builtins.int = ...,
+        mean_return: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["mean_return", b"mean_return", "real_steps", b"real_steps"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GymScore: _TypeAlias = GymScore  # noqa: Y015

@@ -1,31 +1,46 @@
 """The remote procedures of dreaming.proto."""
 
+import math
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 
 from whichside.common.call import Call
 from whichside.common.errors import InvalidInputError
+from whichside.dreaming import limits
+from whichside.dreaming.control import saving
+from whichside.dreaming.control.dreamer import Dreamer
+from whichside.dreaming.control.experience import Floats
 from whichside.dreaming.drawings.album import dream_album
 from whichside.dreaming.drawings.hand import render_by_hand
 from whichside.dreaming.drawings.model import Wish
-from whichside.dreaming.limits import MAX_DREAMS, MAX_PIXELS, MAX_STYLE, at_most
+from whichside.dreaming.limits import at_most, between
+from whichside.dreaming.paper import counter_example, experiment
+from whichside.dreaming.paper.plots import plots
 from whichside.logo.drawing import PANEL_UNITS, Drawing
+from whichside.logo.geometry import length_of
 from whichside.logo.interpreter import run
 from whichside.v1 import dreaming_pb2 as pb
-from whichside.v1.common_pb2 import Raster
+from whichside.v1.common_pb2 import Progress, Raster
 
+SCORES = 8
 DEFAULT_SIDE_PX = 100
 
 
 def dream_drawings(request: pb.DreamDrawingsRequest, call: Call) -> pb.DreamDrawingsResponse:
     width, height = request.width or DEFAULT_SIDE_PX, request.height or DEFAULT_SIDE_PX
-    at_most("count", request.count, MAX_DREAMS)
-    at_most("pixels in all dreams", request.render * request.count * width * height, MAX_PIXELS)
-    at_most("style programs", len(request.style), MAX_STYLE)
-    if not 0 <= request.temperature <= 1:
-        raise InvalidInputError("temperature: must be from 0 to 1")
+    at_most("count", request.count, limits.MAX_DREAMS)
+    at_most(
+        "pixels in all dreams", request.render * request.count * width * height, limits.MAX_PIXELS
+    )
+    at_most("style programs", len(request.style), limits.MAX_STYLE)
+    between("temperature", request.temperature, 0, 1)
     corner = complex(width, height) * PANEL_UNITS / 2 / max(width, height)
     mind, hand = np.random.default_rng(request.seed).spawn(2)
     style = [_style_drawing(request, index, call) for index in range(len(request.style))]
+    segments = sum(len(stroke.segments) for drawing in style for stroke in drawing)
+    dreamed = request.count * segments / max(len(style), 1)
+    at_most("count × the mean segments of a style program", dreamed, limits.MAX_DREAMED_SEGMENTS)
     response = pb.DreamDrawingsResponse()
     wish = Wish(request.count, request.temperature, corner)
     for picture, source in dream_album(wish, style, mind, call):
@@ -40,6 +55,105 @@ def dream_drawings(request: pb.DreamDrawingsRequest, call: Call) -> pb.DreamDraw
 def _style_drawing(request: pb.DreamDrawingsRequest, index: int, call: Call) -> Drawing:
     call.check()
     try:
-        return run(request.style[index], request.library).drawing
+        drawing = run(request.style[index], request.library).drawing
+        at_most("segments", sum(len(s.segments) for s in drawing), limits.MAX_STYLE_SEGMENTS)
+        at_most("units of line", sum(map(length_of, drawing)), limits.MAX_STYLE_INK)
     except InvalidInputError as error:
         raise type(error)(f"style[{index}]: {error}") from error
+    return drawing
+
+
+def run_experiment(
+    request: pb.RunExperimentRequest, call: Call
+) -> Iterator[pb.RunExperimentResponse]:
+    span, count, runs = request.span, request.cycles, request.runs
+    between("span", span, limits.MIN_SPAN, limits.MAX_SPAN)
+    between("cycles", count, 1, limits.MAX_CYCLES)
+    between("runs", runs, 1, limits.MAX_RUNS)
+    at_most("span × cycles × runs", span * count * runs, limits.MAX_EXPERIMENT)
+    cycles = []
+    for cycle in experiment.run_experiment(span, count, runs, np.random.default_rng(request.seed)):
+        call.check()
+        cycles.append(cycle)
+        if len(cycles) % math.ceil(count / 10) == 0:
+            progress = Progress(stage="dreaming", done=len(cycles), total=count)
+            yield pb.RunExperimentResponse(progress=progress)
+    result = pb.ExperimentResult(
+        awake=_curves([cycle.awake for cycle in cycles]),
+        dreaming=_curves([cycle.dreaming for cycle in cycles]),
+        best_sample_reward=[cycle.best_sample.mean() for cycle in cycles],
+        plots=plots(cycles),
+    )
+    yield pb.RunExperimentResponse(result=result)
+
+
+def _curves(scores: Sequence[experiment.Scores]) -> pb.LearningCurves:
+    means = np.mean(scores, axis=2).T.tolist()
+    return pb.LearningCurves(**dict(zip(experiment.Scores._fields, means, strict=True)))
+
+
+def run_counter_example(
+    request: pb.RunCounterExampleRequest, call: Call
+) -> pb.RunCounterExampleResponse:
+    between("runs", request.runs, 2, limits.MAX_RUNS)
+    found = counter_example.run_counter_example(request.runs, np.random.default_rng(request.seed))
+    return pb.RunCounterExampleResponse(
+        accuracy=_estimate(found.real_only),
+        self_labelled_gain=_estimate(found.self_labelled - found.real_only),
+        truly_labelled_gain=_estimate(found.truly_labelled - found.real_only),
+    )
+
+
+def _estimate(values: Floats) -> pb.Estimate:
+    return pb.Estimate(mean=values.mean(), standard_error=values.std(ddof=1) / len(values) ** 0.5)
+
+
+def teach_agent(request: pb.TeachAgentRequest, call: Call) -> pb.TeachAgentResponse:
+    is_new = request.HasField("task")
+    dreamer = saving.new_dreamer(request.task) if is_new else saving.load(request.saved)
+    dreamer.observe(saving.steps_from(request.transitions))
+    call.check()
+    dreamed = dreamer.dream(np.random.default_rng(request.seed)) if request.dream else 0
+    return pb.TeachAgentResponse(agent=_state(dreamer), dreamed_steps=dreamed)
+
+
+def choose_actions(request: pb.ChooseActionsRequest, call: Call) -> pb.ChooseActionsResponse:
+    at_most("numbers in states", len(request.states), limits.MAX_NUMBERS)
+    dreamer, states = saving.load(request.saved), saving.table(request.states, request.dimensions)
+    rng = np.random.default_rng(request.seed)
+    actions = dreamer.explore(states, rng) if request.explore else dreamer.act(states)
+    return pb.ChooseActionsResponse(actions=actions.tolist())
+
+
+def train_in_gym(request: pb.TrainInGymRequest, call: Call) -> Iterator[pb.TrainInGymResponse]:
+    from whichside.dreaming.control import gym
+
+    name, steps = request.environment, request.real_steps
+    between("real_steps", steps, 1, limits.MAX_GYM_STEPS)
+    between("test_episodes", request.test_episodes, 1, limits.MAX_TEST_EPISODES)
+    env = gym.make(name)
+    task, reward = gym.task_of(env), gym.REWARDS[name]
+    dreamer = saving.load(request.saved) if request.saved else Dreamer(task, reward)
+    if (dreamer.task, dreamer.reward) != (task, reward):
+        raise InvalidInputError(f"agent: it was made for another task than {name}")
+    dreamer.check_room(steps)
+    before, tests, result = dreamer.real_steps, range(request.test_episodes), pb.GymResult()
+    due = 0.0
+    for total in gym.train(
+        dreamer, env, steps, np.random.default_rng([request.seed, before]), call
+    ):
+        if (done := total - before) >= due:
+            due = min(done + steps / SCORES, steps)
+            score = gym.returns(dreamer.act, name, tests, call).mean()
+            result.scores.add(real_steps=total, mean_return=score)
+            yield pb.TrainInGymResponse(progress=Progress(stage="learning", done=done, total=steps))
+    result.agent.CopyFrom(_state(dreamer))
+    yield pb.TrainInGymResponse(result=result)
+
+
+def _state(dreamer: Dreamer) -> pb.AgentState:
+    state = pb.AgentState(saved=saving.save(dreamer), real_steps=dreamer.real_steps)
+    if dreamer.remapping:
+        state.remapped_dimensions = len(dreamer.remapping.axes)
+        state.discernibility = dreamer.remapping.discernibility(dreamer.experience)
+    return state

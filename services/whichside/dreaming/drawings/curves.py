@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
+from random import Random
 
 from whichside.logo.drawing import Pen, Segment, Stroke
 from whichside.logo.geometry import joining, pose_at
@@ -16,6 +17,11 @@ UNSEEN_KINK = 4.0
 
 def polar(radius: float, degrees: float) -> complex:
     return cmath.rect(radius, math.radians(degrees))
+
+
+def around(count: int, unevenness: float, rng: Random) -> list[float]:
+    """Directions that share out a full turn."""
+    return [(at + rng.uniform(-unevenness, unevenness)) * 360 / count for at in range(count)]
 
 
 def edge(start: complex, end: complex, sweep: float = 0.0, pen: Pen | None = None) -> Segment:

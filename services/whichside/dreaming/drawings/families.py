@@ -1,20 +1,23 @@
-"""The built-in prior over single figures. Each family draws one, at any size and place."""
+"""The built-in prior over figures of one stroke. Each family draws one, at any size and place."""
 
 import cmath
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import accumulate
 from random import Random
 
-from whichside.dreaming.drawings.curves import circle, polar, polygon, polyline, smooth, steered
-from whichside.logo.drawing import Drawing, Stroke
+from whichside.dreaming.drawings.curves import (
+    around,
+    circle,
+    polar,
+    polygon,
+    polyline,
+    smooth,
+    steered,
+)
+from whichside.logo.drawing import Stroke
 
 Outline = Callable[[Random], Stroke]
-
-
-def _around(count: int, unevenness: float, rng: Random) -> list[float]:
-    return [(at + rng.uniform(-unevenness, unevenness)) * 360 / count for at in range(count)]
 
 
 def triangle(rng: Random) -> Stroke:
@@ -33,18 +36,18 @@ def quadrangle(rng: Random) -> Stroke:
     parallelogram = [0, 1, 1 + lean + height, lean + height]
     trapezium = [0, 1, 1 - lean + height, lean + height]
     kite = [0, lean - height / 2, 1, lean + height / 2]
-    irregular = [polar(rng.uniform(0.5, 1), angle) for angle in _around(4, 0.3, rng)]
+    irregular = [polar(rng.uniform(0.5, 1), angle) for angle in around(4, 0.3, rng)]
     return polygon(rng.choice([rectangle, rectangle, parallelogram, trapezium, kite, irregular]))
 
 
 def convex_polygon(rng: Random) -> Stroke:
     unevenness, squash = rng.choice([(0, 1), (0.3, rng.uniform(0.4, 1))])
-    corners = [polar(1, angle) for angle in _around(rng.randint(5, 8), unevenness, rng)]
+    corners = [polar(1, angle) for angle in around(rng.randint(5, 8), unevenness, rng)]
     return polygon([complex(corner.real, corner.imag * squash) for corner in corners])
 
 
 def concave_polygon(rng: Random) -> Stroke:
-    angles = _around(rng.randint(4, 10), 0.25, rng)
+    angles = around(rng.randint(4, 10), 0.25, rng)
     radii = [rng.uniform(0.1, 0.3), *(rng.uniform(0.35, 1) for _ in angles[1:])]
     return polygon(list(map(polar, radii, angles)))
 
@@ -61,7 +64,7 @@ def block(rng: Random) -> Stroke:
 
 def star(rng: Random) -> Stroke:
     waist = rng.uniform(0.25, 0.55)
-    angles = _around(2 * rng.randint(3, 7), 0, rng)
+    angles = around(2 * rng.randint(3, 7), 0, rng)
     return polygon([polar(waist if at % 2 else 1, angle) for at, angle in enumerate(angles)])
 
 
@@ -102,7 +105,7 @@ def curved_polygon(rng: Random) -> Stroke:
     bends = [-200 / count, 0, 0, rng.uniform(60, 170)]
     alike = [rng.choice([bends[0], bends[-1]])] * count
     mixed = [bends[-1], *rng.choices(bends, k=count - 1)]
-    corners = [polar(1, angle) for angle in _around(count, rng.choice([0, 0.2]), rng)]
+    corners = [polar(1, angle) for angle in around(count, rng.choice([0, 0.2]), rng)]
     return polygon(corners, rng.choice([alike, mixed]))
 
 
@@ -161,47 +164,6 @@ def spiral(rng: Random) -> Stroke:
     return steered([(at + 1, 90) for at in quarters])
 
 
-def cross(rng: Random) -> Drawing:
-    angles = _around(2 * (count := rng.choice([2, 2, 2, 3, 4])), rng.choice([0, 0.3]), rng)[:count]
-    reach = rng.choice([1, rng.uniform(0.3, 1)])
-    return tuple(polyline([polar(-reach, angle), polar(1, angle)]) for angle in angles)
-
-
-def fork(rng: Random) -> Drawing:
-    angles = _around(rng.randint(3, 6), 0.3, rng)
-    return tuple(polyline([0, polar(rng.uniform(0.6, 1), angle)]) for angle in angles)
-
-
-def tree(rng: Random) -> Drawing:
-    branches = [(0j, 1j)]
-    for _ in range(rng.randint(1, 6)):
-        root, reach = rng.choice([branches[0], rng.choice(branches)])
-        turn = polar(rng.uniform(0.35, 0.6), rng.choice([-1, 1]) * rng.uniform(35, 90))
-        branches.append((root + reach * rng.uniform(0.25, 0.85), reach * turn))
-    return tuple(polyline([root, root + reach]) for root, reach in branches)
-
-
-def comb(rng: Random) -> Drawing:
-    teeth, tooth = rng.randint(3, 7), polar(rng.uniform(1, 3), rng.choice([90, 90, 60]))
-    return (polyline([0, teeth - 1]), *(polyline([at, at + tooth]) for at in range(teeth)))
-
-
-def divided(rng: Random) -> Drawing:
-    """A round or angular figure cut into cells."""
-    corners = [polar(1, angle) for angle in _around(rng.randint(4, 6), rng.choice([0, 0.2]), rng)]
-    cuts = [polyline([0, corner]) for corner in rng.sample(corners, rng.randint(2, 4))]
-    return (rng.choice([circle(), polygon(corners)]), *cuts)
-
-
-def pierced(rng: Random) -> Drawing:
-    """A solid figure with holes."""
-    count = rng.choice([1, 1, 2, 3])
-    centres = [polar(0.35 * (count > 1), angle) for angle in _around(count, 0, rng)]
-    body = rng.choice([circle(), polygon([polar(1.1, angle) for angle in _around(4, 0, rng)])])
-    holes = [circle(at, rng.uniform(0.2, 0.6 if count == 1 else 0.26)) for at in centres]
-    return (replace(body, filled=True), *(replace(h, filled=True, colour="white") for h in holes))
-
-
 SIMPLE: dict[Outline, float] = {triangle: 4, ring: 4, square: 2.5}
 """Closed figures that stay readable when tiny, with their weights."""
 CLOSED: dict[Outline, float] = SIMPLE | {
@@ -226,12 +188,4 @@ OPEN: dict[Outline, float] = {
     wave: 0.8,
     loops: 0.5,
     spiral: 0.9,
-}
-COMPOUND: dict[Callable[[Random], Drawing], float] = {
-    cross: 2,
-    fork: 1.5,
-    tree: 2,
-    comb: 0.7,
-    divided: 1.2,
-    pierced: 0.6,
 }

@@ -111,7 +111,7 @@ def figures_of(drawing: Drawing) -> list[Figure]:
 def cells_of(path: Path, per_unit: int = 1) -> NDArray[np.int32]:
     """The column and row of each point, on a grid that covers the panel. Strays go to its rim."""
     units = path[..., None].view(np.float64) + PANEL_UNITS / 2
-    return (np.minimum(np.maximum(units, 0), PANEL_UNITS) * per_unit + 0.5).astype(np.int32)
+    return np.asarray(np.minimum(np.maximum(units, 0), PANEL_UNITS) * per_unit + 0.5, np.int32)
 
 
 def host_of(figure: Figure, scene: Sequence[Figure]) -> Figure | None:

@@ -1,9 +1,11 @@
 """What drawings tend to be like, as tallies that start from a prior and grow with experience."""
 
+import json
 import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from random import Random
 from typing import get_args
 
@@ -14,6 +16,9 @@ COUNTS = (0, 1, 2, 3, 4, 5, 7, 10, 16, 25)
 SIZES = (2.5, 4.0, 6.0, 9.0, 13.0, 19.0, 27.0, 36.0, 48.0)
 WIDTHS = (0.5, 0.9, 1.3, 1.8, 2.4, 3.5)
 """The edges of the bins. Values beyond them count in the first or last."""
+
+FITTED_PATH = Path(__file__).with_name("prior.json")
+FORMAT_VERSION = 1
 
 Tallies = dict[str, list[float]]
 
@@ -38,6 +43,11 @@ def _company(count: int) -> str:
 @dataclass(frozen=True)
 class Habits:
     tallies: Tallies
+
+    @classmethod
+    def fitted(cls) -> "Habits":
+        """The shipped prior, from scripts/fit_dream_prior.py."""
+        return cls(json.loads(FITTED_PATH.read_bytes())["tallies"])
 
     def weighing(self, weight: float) -> "Habits":
         """The same habits, worth only `weight` observations."""

@@ -25,10 +25,9 @@ def _smooth_noise(shape: tuple[int, ...], knots: int, rng: Generator) -> np.ndar
 
 def _wobbled(gray: Gray, rng: Generator) -> np.ndarray:
     reach = rng.uniform(0.3, 1) * WOBBLE_UNITS * max(gray.shape) / PANEL_UNITS
-    rows, columns = np.indices(gray.shape, dtype=np.float32)
-    for axis in (rows, columns):
-        axis += reach * _smooth_noise(gray.shape, WOBBLE_KNOTS, rng)
-    return cv2.remap(gray, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    grid = np.indices(gray.shape, dtype=np.float32)
+    grid += reach * np.array([_smooth_noise(gray.shape, WOBBLE_KNOTS, rng) for _ in range(2)])
+    return cv2.remap(gray, grid[1], grid[0], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
 def _scanned(gray: np.ndarray, rng: Generator) -> Gray:

@@ -15,7 +15,7 @@ from numpy.random import Generator
 from whichside.dreaming.agent import Real
 from whichside.dreaming.drawings.changes import Scene, change
 from whichside.dreaming.drawings.figures import Figure, drawing_of, figures_of
-from whichside.dreaming.drawings.habits import BUILT_IN, Habits
+from whichside.dreaming.drawings.habits import Habits
 from whichside.dreaming.drawings.sketch import Sketch
 from whichside.logo.drawing import PANEL_UNITS, Drawing
 
@@ -43,7 +43,7 @@ class Picture:
 
 class DrawingModel:
     def __init__(self, prior: Habits | None = None) -> None:
-        self.habits = (prior or Habits(BUILT_IN)).weighing(PRIOR_WEIGHT)
+        self.habits = prior or Habits.fitted().weighing(PRIOR_WEIGHT)
         self._scenes: list[Scene] = []
 
     def learn(self, real: Real[Sequence[Picture]]) -> None:

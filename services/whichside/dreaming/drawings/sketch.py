@@ -8,7 +8,7 @@ from typing import TypeVar, get_args
 
 import numpy as np
 
-from whichside.dreaming.drawings import families
+from whichside.dreaming.drawings import compounds, families
 from whichside.dreaming.drawings.curves import circle, polar
 from whichside.dreaming.drawings.figures import Figure, Kind, drawing_of
 from whichside.dreaming.drawings.floor import Floor
@@ -20,6 +20,7 @@ Choice = TypeVar("Choice")
 
 SMALLEST_INTRICATE = 7.0
 SMALLEST_PATTERNED = 18.0
+CLOSEST_PITCH = 7.0
 PATTERNS: tuple[Pattern, ...] = get_args(Pattern)[1:]
 
 
@@ -79,12 +80,15 @@ class Sketch:
         )
 
     def _invent(self, kind: Kind, size: float) -> Figure:
-        rng, plain = self.rng, size < SMALLEST_INTRICATE and self.rng.random() < 0.85
+        rng, plain = (
+            self.rng,
+            size < SMALLEST_INTRICATE * max(self.width / 1.4, 1) and self.rng.random() < 0.85,
+        )
         strokes: Drawing
         if kind == "dot":
             strokes, size = (replace(circle(), filled=True),), rng.uniform(0.5, 1.4)
         elif kind == "compound":
-            strokes = (families.cross if plain else pick(families.COMPOUND, rng))(rng)
+            strokes = (compounds.cross if plain else pick(compounds.COMPOUND, rng))(rng)
         elif kind == "open":
             strokes = ((families.line if plain else pick(families.OPEN, rng))(rng),)
         else:
@@ -149,6 +153,7 @@ class Sketch:
         members = figures[len(figures) - count :]
         span = 2 * max(abs(spot - sum(spots) / count) for spot in spots) + 1
         pitch = min(2 * members[0].size + rng.uniform(4, 14), 1.7 * self.corner.real / span)
+        pitch = max(pitch, CLOSEST_PITCH)
         if rng.random() < 0.7:
             rng.shuffle(members)
         row = [

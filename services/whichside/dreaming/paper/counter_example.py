@@ -22,7 +22,7 @@ class Accuracies(NamedTuple):
 
 
 def run_counter_example(runs: int, rng: Generator) -> Accuracies:
-    """Trains a perceptron on a few points, then afresh on more that it or the truth has labelled."""
+    """Trains a perceptron on a few points, then afresh on more, labelled by it or the truth."""
     truth = rng.standard_normal((runs, 1, DIMENSIONS))
     real = _labelled(rng.standard_normal((runs, REAL_POINTS, DIMENSIONS)), truth)
     added = rng.standard_normal((runs, ADDED_POINTS, DIMENSIONS))

@@ -53,7 +53,9 @@ class Interpolator:
         self._seen = np.full((runs, places), np.nan)
 
     def learn(self, real: Real[Walk]) -> None:
-        np.put_along_axis(self._seen, real.experience.places, real.experience.percepts, axis=1)
+        """A sample is what a move led to."""
+        walk = real.experience
+        np.put_along_axis(self._seen, walk.places[:, 1:], walk.percepts[:, 1:], axis=1)
 
     def imagine(self, question: Integers, rng: Generator) -> Walk:
         places, believed = np.arange(self._seen.shape[1]), np.empty_like(self._seen)

@@ -1,0 +1,1 @@
+"""The dreaming agent in worlds of states and actions."""

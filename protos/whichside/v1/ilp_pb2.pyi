@@ -7,6 +7,8 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from whichside.v1 import common_pb2 as _common_pb2
 from whichside.v1 import facts_pb2 as _facts_pb2
 import builtins as _builtins
 import sys
@@ -18,6 +20,37 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _StopReason:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _StopReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_StopReason.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    STOP_REASON_UNSPECIFIED: _StopReason.ValueType  # 0
+    STOP_REASON_SOLVED: _StopReason.ValueType  # 1
+    """The theory covers every positive and no negative."""
+    STOP_REASON_NOISE: _StopReason.ValueType  # 2
+    """Its errors are what the search took to be noise."""
+    STOP_REASON_EXHAUSTED: _StopReason.ValueType  # 3
+    """The declared limits leave nothing more to try."""
+    STOP_REASON_NODE_LIMIT: _StopReason.ValueType  # 4
+    """The search did the work that the nodes setting allows."""
+    STOP_REASON_TIMEOUT: _StopReason.ValueType  # 5
+
+class StopReason(_StopReason, metaclass=_StopReasonEnumTypeWrapper): ...
+
+STOP_REASON_UNSPECIFIED: StopReason.ValueType  # 0
+STOP_REASON_SOLVED: StopReason.ValueType  # 1
+"""The theory covers every positive and no negative."""
+STOP_REASON_NOISE: StopReason.ValueType  # 2
+"""Its errors are what the search took to be noise."""
+STOP_REASON_EXHAUSTED: StopReason.ValueType  # 3
+"""The declared limits leave nothing more to try."""
+STOP_REASON_NODE_LIMIT: StopReason.ValueType  # 4
+"""The search did the work that the nodes setting allows."""
+STOP_REASON_TIMEOUT: StopReason.ValueType  # 5
+Global___StopReason: _TypeAlias = StopReason  # noqa: Y015
 
 @_typing.final
 class CheckRequest(_message.Message):
@@ -119,3 +152,254 @@ class InduceResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___InduceResponse: _TypeAlias = InduceResponse  # noqa: Y015
+
+@_typing.final
+class LearnRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class FilesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class TestFilesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class SettingsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    FILES_FIELD_NUMBER: _builtins.int
+    TEST_FILES_FIELD_NUMBER: _builtins.int
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    TIMEOUT_S_FIELD_NUMBER: _builtins.int
+    FOLDS_FIELD_NUMBER: _builtins.int
+    THEORIES_FIELD_NUMBER: _builtins.int
+    timeout_s: _builtins.float
+    """For the whole call, with loading, counting and every fold."""
+    folds: _builtins.int
+    """Of cross-validation, or 0 for none."""
+    theories: _builtins.int
+    """How many to return, with the best."""
+    @_builtins.property
+    def files(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """By name: bk.pl, exs.pl and bias.pl; or NAME.b, NAME.f and NAME.n; or Aleph's single file.
+        Files that those consult come with them.
+        """
+
+    @_builtins.property
+    def test_files(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Examples to score the theory on: .f and .n files, or files of pos/1 and neg/1."""
+
+    @_builtins.property
+    def settings(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """These override the files' own, as in "noise": "5"."""
+
+    def __init__(
+        self,
+        *,
+        files: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        test_files: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        settings: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        timeout_s: _builtins.float = ...,
+        folds: _builtins.int = ...,
+        theories: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["files", b"files", "folds", b"folds", "settings", b"settings", "test_files", b"test_files", "theories", b"theories", "timeout_s", b"timeout_s"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LearnRequest: _TypeAlias = LearnRequest  # noqa: Y015
+
+@_typing.final
+class LearnResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROGRESS_FIELD_NUMBER: _builtins.int
+    LEARNED_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def progress(self) -> _common_pb2.Progress: ...
+    @_builtins.property
+    def learned(self) -> Global___Learned: ...
+    def __init__(
+        self,
+        *,
+        progress: _common_pb2.Progress | None = ...,
+        learned: Global___Learned | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "learned", b"learned", "progress", b"progress"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "learned", b"learned", "progress", b"progress"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["progress", "learned"]  # noqa: Y015
+    _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
+
+Global___LearnResponse: _TypeAlias = LearnResponse  # noqa: Y015
+
+@_typing.final
+class Counts(_message.Message):
+    """From running a theory in SWI-Prolog."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TP_FIELD_NUMBER: _builtins.int
+    FN_FIELD_NUMBER: _builtins.int
+    TN_FIELD_NUMBER: _builtins.int
+    FP_FIELD_NUMBER: _builtins.int
+    tp: _builtins.int
+    fn: _builtins.int
+    tn: _builtins.int
+    fp: _builtins.int
+    def __init__(
+        self,
+        *,
+        tp: _builtins.int = ...,
+        fn: _builtins.int = ...,
+        tn: _builtins.int = ...,
+        fp: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fn", b"fn", "fp", b"fp", "tn", b"tn", "tp", b"tp"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Counts: _TypeAlias = Counts  # noqa: Y015
+
+@_typing.final
+class ScoredTheory(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    TRAIN_FIELD_NUMBER: _builtins.int
+    TEST_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """Prolog text, a clause a line."""
+    size: _builtins.int
+    """Literals, with the heads."""
+    @_builtins.property
+    def train(self) -> Global___Counts: ...
+    @_builtins.property
+    def test(self) -> Global___Counts:
+        """Absent without a test set."""
+
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+        size: _builtins.int = ...,
+        train: Global___Counts | None = ...,
+        test: Global___Counts | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["test", b"test", "train", b"train"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["size", b"size", "test", b"test", "text", b"text", "train", b"train"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ScoredTheory: _TypeAlias = ScoredTheory  # noqa: Y015
+
+@_typing.final
+class Learned(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    THEORIES_FIELD_NUMBER: _builtins.int
+    STOP_REASON_FIELD_NUMBER: _builtins.int
+    UNCOVERED_FIELD_NUMBER: _builtins.int
+    LIKELY_CAUSES_FIELD_NUMBER: _builtins.int
+    IGNORED_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    FOLDS_FIELD_NUMBER: _builtins.int
+    stop_reason: Global___StopReason.ValueType
+    @_builtins.property
+    def theories(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScoredTheory]:
+        """Best first, and at least one, which may be empty."""
+
+    @_builtins.property
+    def uncovered(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The first hundred positives that the best theory does not prove."""
+
+    @_builtins.property
+    def likely_causes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Why some are uncovered, likeliest first."""
+
+    @_builtins.property
+    def ignored(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Settings, constraints and directives that are not honoured."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def folds(self) -> _containers.RepeatedCompositeFieldContainer[Global___Counts]:
+        """Each fold's withheld examples, under the theory learned from the rest."""
+
+    def __init__(
+        self,
+        *,
+        theories: _abc.Iterable[Global___ScoredTheory] | None = ...,
+        stop_reason: Global___StopReason.ValueType = ...,
+        uncovered: _abc.Iterable[_builtins.str] | None = ...,
+        likely_causes: _abc.Iterable[_builtins.str] | None = ...,
+        ignored: _abc.Iterable[_builtins.str] | None = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
+        folds: _abc.Iterable[Global___Counts] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["folds", b"folds", "ignored", b"ignored", "likely_causes", b"likely_causes", "stop_reason", b"stop_reason", "theories", b"theories", "uncovered", b"uncovered", "warnings", b"warnings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Learned: _TypeAlias = Learned  # noqa: Y015

@@ -1,13 +1,16 @@
-"""The procedures of ilp.proto."""
+"""The procedures of ilp.proto. Each imports its own search, as neither needs the other's."""
+
+from collections.abc import Iterator
 
 from whichside.common.call import Call
-from whichside.ilp.features import procedure
 from whichside.ilp.prolog.worker import Worker, listed, start_prolog
 from whichside.v1 import ilp_pb2
 
 
 def warm_up() -> None:
     start_prolog()
+    from whichside.ilp.features import procedure
+
     procedure.warm_up()
 
 
@@ -19,4 +22,12 @@ def check(request: ilp_pb2.CheckRequest, call: Call) -> ilp_pb2.CheckResponse:
 
 
 def induce(request: ilp_pb2.InduceRequest, call: Call) -> ilp_pb2.InduceResponse:
+    from whichside.ilp.features import procedure
+
     return procedure.answer(request, call)
+
+
+def learn(request: ilp_pb2.LearnRequest, call: Call) -> Iterator[ilp_pb2.LearnResponse]:
+    from whichside.ilp import session
+
+    yield from session.learn(request, call)

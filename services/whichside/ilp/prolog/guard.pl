@@ -1,9 +1,21 @@
 /* What a user's program may call, and how its faults are worded. */
-:- module(guard, [must_be_safe/1, refuse/2, explain/2]).
+:- module(guard, [must_be_safe/1, link/1, refuse/2, explain/2]).
 :- use_module(library(sandbox)).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+
+% A worker can open no file once it runs, so what may be autoloaded then is loaded now.
 :- use_module(library(aggregate), []).
 :- use_module(library(error), []).
-:- use_module(library(lists)).
+:- use_module(library(pairs), []).
+:- use_module(library(prolog_format), []).
+:- initialization(( predicate_property(task:last(_, _), autoload(_)),
+                    maplist(link, [lists, apply, aggregate, error, pairs, prolog_format]) )).
+
+%   Autoloads what a library calls.
+link(Module) :-
+    findall(Module:Head, '$c_current_predicate'(_, Module:Head), Mentioned),
+    forall(member(Goal, Mentioned), ignore(predicate_property(Goal, defined))).
 
 :- set_module(task:base(system)).
 :- set_prolog_flag(quasi_quotations, false).
@@ -42,6 +54,7 @@ wording(error(permission_error(call, sandboxed, Goal), Context),
 wording(error(instantiation_error, Context),
         "the sandbox cannot tell which goal is meant~w", [Caller]) :-
     subsumes_term(sandbox(_, _), Context), caller(Context, Caller).
+wording(error(resource_error(max_files), _), "files cannot be opened in the sandbox", []).
 wording(error(resource_error(_), _), "the program ran out of memory: it may recurse for ever", []).
 wording(error(Formal, _), "Prolog raised ~W", [Formal, [quoted(true), max_depth(8)]]).
 

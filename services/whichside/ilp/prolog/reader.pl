@@ -1,7 +1,7 @@
 /* Reads a user's files term by term. Unlike consult/1, it runs nothing that the sandbox has not
    passed, and finds consulted files only among those that were sent. */
-:- module(reader, [read_program/2, run_directives/0, parse/2, add_clause/2,
-                   example/4, declaration/1, note/1]).
+:- module(reader, [read_program/2, run_directives/0, parse/2, declare/2,
+                   known/3, example/4, declaration/1, note/1]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(guard).
@@ -22,15 +22,21 @@ parse(Text, Term) :- term_string(Term, Text, [module(task)]).
 
 read_program(Files, Roles) :-
     forall(member(Name-Text, Files), assertz(file(Name, Text))),
+    findall(Module, current_module(Module), Before),
     forall(member(Name-Role, Roles), read_file(Name, Role)),
     forall(directive(Place, Goal), at(Place, must_be_safe(task:Goal))),
-    forall(library_needed(Goal), catch(must_be_safe(Goal), _, true)).
+    forall(library_needed(Goal), catch(must_be_safe(Goal), _, true)),
+    forall(( current_module(Module), \+ memberchk(Module, Before) ), link(Module)).
 
 % Checking a goal loads the libraries that it needs, which is impossible later.
 library_needed(Module:Head) :- known(Name, Arity, Module), functor(Head, Name, Arity).
 library_needed(task:Head) :-
-    (   declaration(modeb(_, Atom)), callable(Atom), functor(Atom, Name, Arity)
-    ;   known(body_pred, 2, bias), clause(bias:body_pred(Name, Arity), true)
+    (   declaration(modeb(_, Literal)), callable(Literal),
+        ( Atom = Literal ; Literal = not(Atom) ; Literal = (\+ Atom) ),
+        callable(Atom), functor(Atom, Name, Arity)
+    ;   declaration(modeh(_, Atom)), callable(Atom), functor(Atom, Name, Arity)
+    ;   member(Kind, [head_pred, body_pred]), known(Kind, 2, bias),
+        Declaration =.. [Kind, Name, Arity], clause(bias:Declaration, true)
     ),
     atom(Name), integer(Arity), between(0, 32, Arity), functor(Head, Name, Arity).
 
@@ -86,6 +92,8 @@ add_example(Set, Sign, Atom) :-
     ;   refuse("the example ~q is not a ground fact", [Atom])
     ).
 
+add_clause(_, (Head :- _)) :- ( Head == false ; Head == aleph_false ), !,
+    ignored("the constraints written as clauses for ~q", [Head]).
 add_clause(Module, (Head --> Body)) :- !,
     dcg_translate_rule((Head --> Body), Clause), add_clause(Module, Clause).
 add_clause(Module, Clause) :-
@@ -94,9 +102,12 @@ add_clause(Module, Clause) :-
     ;   Head = Clause
     ),
     functor(Head, Name, Arity),
-    ( known(Name, Arity, Module) -> true ; declare(Module, Name/Arity) ),
-    assertz(Module:Clause).
+    (   ( known(Name, Arity, Module) ; declare(Module, Name/Arity) )
+    ->  assertz(Module:Clause)
+    ;   ignored("the clauses for ~q, which is built in", [Name/Arity])
+    ).
 
+% Fails for what consult/1 would not redefine either.
 declare(Module, Name/Arity) :-
     must_be(atom, Name), functor(Head, Name, Arity),
     (   known(Name, Arity, Module)
@@ -104,7 +115,7 @@ declare(Module, Name/Arity) :-
     ;   memberchk(Name, [:, :-, =>])
     ->  refuse("a clause may not name a module", [])
     ;   current_predicate(system:Name/Arity), predicate_property(system:Head, iso)
-    ->  refuse("~q is built in, and cannot be redefined", [Name/Arity])
+    ->  fail
     ;   ( current_predicate(system:Name/Arity) -> redefine_system_predicate(Module:Head) ; true ),
         dynamic(Module:Name/Arity),
         assertz(known(Name, Arity, Module))
@@ -176,17 +187,18 @@ setup(table(Specs), each(tabled, Specs)).
 setup(op(Priority, Type, Names), each(operator(Priority, Type), Names)).
 setup(set_prolog_flag(double_quotes, Value), set_prolog_flag(task:double_quotes, Value)).
 setup(aleph_set(Name, Value), assertz(declaration(set(Name, Value)))).
-setup(mode(Recall, Atom), ( assertz(declaration(modeh(Recall, Atom))),
-                            assertz(declaration(modeb(Recall, Atom))) )).
+setup(mode(Recall, Atom), forall(member(Kind, [mode, modeh, modeb]),
+                                 ( Each =.. [Kind, Recall, Atom], assertz(declaration(Each)) ))).
 setup(Goal, assertz(declaration(Goal))) :-
     functor(Goal, Name, Arity),
     memberchk(Name/Arity, [modeh/2, modeb/2, determination/2, set/2]).
-setup(Goal, ignored(Goal)) :-
+setup(Goal, ignored(":- ~q.", [Goal])) :-
     functor(Goal, Name, _),
     memberchk(Name, [lazy_evaluate, commutative, symmetric, positive_only, abducible, model, noset,
                      set_random, set_prolog_flag, initialization, use_rendering, induce]).
 
-ignored(Goal) :- format(string(Text), ":- ~q.", [Goal]), assertz(note(Text)).
+ignored(Format, Arguments) :-
+    format(string(Text), Format, Arguments), ( note(Text) -> true ; assertz(note(Text)) ).
 
 each(Action, Specs) :-
     must_be(nonvar, Specs),

@@ -4,10 +4,12 @@
 :- use_module(library(lists)).
 :- use_module(reader).
 :- use_module(guard).
+:- use_module(queries).
 
 :- dynamic channel/2.
 
-request(holds(Texts), Truths) :- maplist(holds, Texts, Truths).
+request(holds(Texts), Truths) :- !, maplist(holds, Texts, Truths).
+request(Query, Reply) :- query(Query, Reply).
 
 holds(Text, Truth) :-
     parse(Text, Goal),
@@ -54,6 +56,7 @@ open_channel(In) :-
     set_stream(Null, alias(user_output)),
     set_stream(Null, alias(user_error)),
     set_output(Null),
+    nb_setval(trouble, ""),
     set_random(seed(1)).
 
 respond(Goal) :-

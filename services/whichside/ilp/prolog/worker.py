@@ -82,6 +82,8 @@ class Worker:
     def __init__(self, call: Call) -> None:
         self.call = call
         """Every wait ends with its deadline."""
+        self.busy = False
+        """Whether a request was cut short, after which the worker is of no more use."""
         control = _FORK_SERVER.start()
         self._channel, theirs = socket.socketpair()
         watched, self._lifeline = os.pipe()
@@ -115,8 +117,12 @@ class Worker:
         self._receive()
 
     def ask(self, request: str) -> Any:
+        self.call.check()
+        self.busy = True
         self._send(f"{request}.\n")
-        return self._receive()
+        reply = self._receive()
+        self.busy = False
+        return reply
 
     def _send(self, text: str) -> None:
         unsent = memoryview(text.encode())

@@ -1,0 +1,92 @@
+"""What a user should know of a result, and why positives are likely to be left uncovered."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from whichside.ilp.database import Database, Proofs, keys_of
+from whichside.ilp.language import Language
+from whichside.ilp.learner import LARGEST_SAMPLE, Examples, Learner, sample
+from whichside.ilp.search.bottom import saturate
+from whichside.ilp.settings import UNLIMITED
+from whichside.ilp.task import Task
+
+COMPARED = 5000
+
+
+def warnings(task: Task, learner: Learner, examples: Examples, proofs: Proofs) -> Iterator[str]:
+    if task.missing:
+        yield f"these have a mode but are not defined, and were left out: {', '.join(task.missing)}"
+    if not len(examples.negatives):
+        yield "there are no negative examples, so the theory may be far too general"
+    if learner.noisy and task.languages[0].settings.noise is None:
+        yield "some labels look wrong, so errors were allowed: set noise to 0 to fit them all"
+    if learner.sampled:
+        yield f"noise was judged on a sample of about {LARGEST_SAMPLE:,} examples"
+    if proofs.unfinished:
+        yield f"{proofs.unfinished} proofs did not finish, and count as failures"
+
+
+def likely_causes(task: Task, database: Database, left: Examples, exhausted: bool) -> Iterator[str]:
+    """`left` holds the uncovered positives, and every negative."""
+    for language in task.languages:
+        others = database.prolog.ask(f"unlike({language.head.index})")
+        own = Examples(*(np.setdiff1d(each, others) for each in left))
+        if len(own.positives):
+            yield from _causes(language, database, own, exhausted)
+            return
+    yield "these examples do not have the shape of any modeh"
+
+
+def _causes(
+    language: Language, database: Database, left: Examples, exhausted: bool
+) -> Iterator[str]:
+    settings, head = language.settings, language.head
+    if not language.modes:
+        yield "no body predicate can be used: declare modes, and determinations that name them"
+        return
+    positives, negatives = (database.arguments(head, sample(each, COMPARED)) for each in left)
+    if np.isin(*(keys_of(list(rows.T), len(rows)) for rows in (positives, negatives))).any():
+        yield "some examples are both positive and negative: mend them, or raise noise"
+    if not any(saturate(language, database, example) for example in positives[:3]):
+        yield (
+            "the background says nothing of these examples through the declared modes: "
+            f"check their constants, and that a mode takes the head's types ({', '.join(head.types)})"
+        )
+    for predicate, trouble in database.troubles.items():
+        yield f"calls to {predicate} failed, as {trouble}: check its types and directions"
+    for predicate, kind in _unreachable(language).items():
+        yield f"{predicate} can never be called, as nothing gives it an input of type {kind}"
+    if settings.minpos > 1:
+        yield f"minpos is {settings.minpos}, and no clause covers that many of the rest"
+    if settings.max_clauses != UNLIMITED:
+        yield f"max_clauses is {settings.max_clauses}"
+    if not exhausted:
+        yield f"the search used up its work: raise nodes (now {settings.nodes})"
+    if settings.every_head_variable:
+        yield f"a clause may need more than max_vars ({settings.max_vars}) or max_body ({settings.max_body})"
+    else:
+        yield f"a clause may need more than clauselength ({settings.max_body + 1}) or i ({settings.i})"
+    if settings.noise is not None:
+        yield f"if some labels are wrong, raise noise (now {settings.noise})"
+
+
+def _unreachable(language: Language) -> dict[str, str]:
+    """The predicates that no chain of modes leads to, each with a type that it lacks."""
+    types = set(language.head.types)
+    waiting = list(language.modes)
+    while True:
+        lacking = {}
+        for mode in waiting:
+            places = list(zip(mode.roles, mode.types, strict=True))
+            needed = [kind for role, kind in places if role == "+" and kind not in types]
+            if "?" in mode.roles and types.isdisjoint(mode.types):
+                needed = list(mode.types)
+            if needed:
+                lacking[mode] = needed[0]
+            else:
+                types.update(kind for role, kind in places if role != "#")
+        if len(lacking) == len(waiting):
+            usable = {mode.predicate for mode in language.modes if mode not in lacking}
+            return {m.predicate: kind for m, kind in lacking.items() if m.predicate not in usable}
+        waiting = list(lacking)

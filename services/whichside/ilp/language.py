@@ -1,0 +1,165 @@
+"""Modes, literals and clauses, and which clauses a task's declarations allow.
+
+An argument is an int: a variable from 0, with the head's first; `~id` for a constant; ANY for a
+variable that occurs once; or OPEN for a constant that is yet to be chosen.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from typing import NamedTuple
+
+from whichside.ilp.settings import Settings
+
+ANY = 1 << 20
+OPEN = ANY + 1
+
+
+@dataclass(frozen=True, eq=False)
+class Mode:
+    index: int
+    predicate: str
+    template: Sequence[str]
+    """The text around the places."""
+    roles: str
+    """A character a place: + input, - output, # constant, ? input or output."""
+    types: Sequence[str]
+    recall: int
+    """How often a clause may use it on the same inputs; 0 for any number."""
+    negated: bool
+    definition: str
+    """facts, rules, head or missing."""
+
+    def write(self, arguments: Iterable[str]) -> str:
+        places = zip(arguments, self.template[1:], strict=True)
+        text = self.template[0] + "".join(argument + after for argument, after in places)
+        return f"\\+({text})" if self.negated else text
+
+
+class Literal(NamedTuple):
+    mode: Mode
+    arguments: tuple[int, ...]
+
+    def variables(self, roles: str = "+-?") -> list[int]:
+        places = zip(self.arguments, self.mode.roles, strict=True)
+        return [argument for argument, role in places if role in roles and 0 <= argument < ANY]
+
+    def renamed(self, names: Mapping[int, int]) -> "Literal":
+        return Literal(self.mode, tuple(names.get(each, each) for each in self.arguments))
+
+    def write(self, constants: Mapping[int, str]) -> str:
+        return self.mode.write(
+            constants[~each] if each < 0 else "_" if each == ANY else f"V{each}"
+            for each in self.arguments
+        )
+
+
+Body = tuple[Literal, ...]
+
+
+class Clause(NamedTuple):
+    head: Mode
+    body: Body
+
+    @property
+    def constants(self) -> list[int]:
+        return [~each for literal in self.body for each in literal.arguments if each < 0]
+
+    def write(self, constants: Mapping[int, str]) -> str:
+        head = self.head.write(f"V{place}" for place in range(len(self.head.roles)))
+        return f"{head}:-{','.join(literal.write(constants) for literal in self.body) or 'true'}"
+
+
+@dataclass(frozen=True)
+class Theory:
+    clauses: tuple[Clause, ...] = ()
+    tabled: frozenset[str] = frozenset()
+    """Predicates whose recursion would loop on this data without a table."""
+
+    @property
+    def size(self) -> int:
+        return sum(1 + len(clause.body) for clause in self.clauses)
+
+    def __add__(self, other: "Theory") -> "Theory":
+        return Theory(self.clauses + other.clauses, self.tabled | other.tabled)
+
+
+@dataclass(frozen=True)
+class Language:
+    """The clauses that may be learned for one head."""
+
+    head: Mode
+    modes: tuple[Mode, ...]
+    settings: Settings
+    single_types: frozenset[str] = frozenset()
+    """Types of which a clause has no variable but the head's."""
+    recursive: bool = False
+
+    @property
+    def arity(self) -> int:
+        return len(self.head.roles)
+
+    @cached_property
+    def required(self) -> int:
+        """A bit for each head variable that the body must supply."""
+        roles = "+-?" if self.settings.every_head_variable else "-"
+        return sum(1 << place for place, role in enumerate(self.head.roles) if role in roles)
+
+    def supplied(self, literal: Literal) -> int:
+        """The required variables that `literal` supplies: an output only by producing it."""
+        bits = 0
+        for argument, role in zip(literal.arguments, literal.mode.roles, strict=True):
+            produces = role != "+" and not literal.mode.negated
+            if 0 <= argument < self.arity and (produces or self.head.roles[argument] != "-"):
+                bits |= 1 << argument
+        return bits & self.required
+
+    def conjoin(self, bodies: Iterable[Body]) -> Body:
+        """One body from several that share only the head's variables, in an order that runs."""
+        fresh = count(self.arity)
+        literals: list[Literal] = []
+        for body in bodies:
+            own = dict.fromkeys(v for each in body for v in each.variables() if v >= self.arity)
+            names = dict(zip(own, fresh, strict=False))
+            literals += (literal.renamed(names) for literal in body)
+        return tuple(self.in_running_order(literals))
+
+    def in_running_order(self, literals: Iterable[Literal]) -> Iterator[Literal]:
+        """Each test as soon as its variables are bound, and otherwise the order given."""
+        waiting = list(literals)
+        bound = {place for place, role in enumerate(self.head.roles) if role != "-"}
+        while waiting:
+            tests = (
+                each
+                for each in waiting
+                if bound.issuperset(each.variables()) and each.mode is not self.head
+            )
+            ready = (
+                each
+                for each in waiting
+                if bound.issuperset(each.variables("+")) and not each.mode.negated
+            )
+            chosen = next(tests, None) or next(ready, waiting[0])
+            waiting.remove(chosen)
+            bound.update(chosen.variables())
+            yield chosen
+
+    def allows(self, body: Body) -> bool:
+        """Whether a body in running order keeps to the limits on size, depth and recall."""
+        depths = dict.fromkeys(range(self.arity), 0)
+        anonymous = 0
+        for literal in body:
+            depth = 1 + max((depths.get(v, 0) for v in literal.variables("+")), default=0)
+            new = [v for v in literal.variables() if v not in depths]
+            anonymous += literal.arguments.count(ANY)
+            if depth > self.settings.i and (new or ANY in literal.arguments):
+                return False
+            depths.update(dict.fromkeys(new, depth))
+        uses = Counter((each.mode, tuple(each.variables("+"))) for each in body)
+        return (
+            len(body) <= self.settings.max_body
+            and len(depths) + anonymous <= self.settings.max_vars
+            and not any(0 < mode.recall < times for (mode, _), times in uses.items())
+        )

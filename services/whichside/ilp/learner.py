@@ -1,0 +1,130 @@
+"""Learns a theory for given examples, and always holds the best so far."""
+
+import math
+from collections.abc import Generator, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from whichside.ilp.database import Database, Ints, Program, Proofs
+from whichside.ilp.language import Language, Theory
+from whichside.ilp.recursion.programs import RecursiveSearch
+from whichside.ilp.search.rounds import Rounds
+from whichside.ilp.task import Task
+
+FIRST_SAMPLE = 400
+"""Of each sign. The theory is checked on the rest, and its errors join the sample."""
+LARGEST_SAMPLE = 20_000
+RECURSION_WORK_PER_NODE = 4000
+
+
+class Examples(NamedTuple):
+    """By their numbers in the Prolog worker."""
+
+    positives: Ints
+    negatives: Ints
+
+    @property
+    def both(self) -> Ints:
+        return np.concatenate(self)
+
+
+def sample(numbers: Ints, most: int) -> Ints:
+    return (
+        np.sort(np.random.default_rng(0).permutation(numbers)[:most])
+        if len(numbers) > most
+        else numbers
+    )
+
+
+class Learner:
+    def __init__(self, task: Task, database: Database, examples: Examples, theories: int) -> None:
+        self._task, self._database, self._examples = task, database, examples
+        self._theories = theories
+        self._settled = self._current = Theory()
+        self.best = Program()
+        self.rivals: list[Program] = []
+        self.noisy = False
+        """Whether errors were tolerated as noise."""
+        self.exhausted = True
+        self.sampled = False
+        """Whether a theory with errors was chosen on only some of the examples."""
+        self.proofs: dict[Program, Proofs] = {}
+        """Of all the examples, for the programs that have been run on them."""
+
+    def __iter__(self) -> Iterator[None]:
+        """Pauses whenever `best` may have improved."""
+        for language in self._task.languages:
+            others = self._database.prolog.ask(f"unlike({language.head.index})")
+            positives, negatives = (each[~np.isin(each, others)] for each in self._examples)
+            if self._settled.clauses:
+                positives = np.setdiff1d(positives, self._proved())
+            if len(positives):
+                yield from self._learn_head(language, Examples(positives, negatives))
+                self._settled += self._current
+
+    def _adopt(self, theory: Theory) -> None:
+        self.best = self._database.write(self._settled + theory)
+        self._current = theory
+
+    def _proved(self) -> Ints:
+        if self.best not in self.proofs:
+            self.proofs[self.best] = self._database.run(self.best, self._examples.both)
+        return self._examples.both[self.proofs[self.best].proved]
+
+    def _learn_head(self, language: Language, examples: Examples) -> Iterator[None]:
+        share = min(1, LARGEST_SAMPLE / len(examples.both))
+        widest = Examples(*(sample(each, math.ceil(share * len(each))) for each in examples))
+        seen = Examples(*(sample(each, FIRST_SAMPLE) for each in examples))
+        if language.settings.noise or language.settings.minpos > 1:
+            seen = widest
+        while True:
+            arguments = self._database.arguments(language.head, seen.both)
+            rounds = Rounds(
+                language, self._database, arguments, len(seen.positives), self._theories
+            )
+            exact = yield from self._search(language, rounds, seen)
+            if len(seen.both) == len(examples.both):
+                break
+            proved = self._proved()
+            wrong = Examples(
+                np.setdiff1d(examples.positives, proved), np.intersect1d(examples.negatives, proved)
+            )
+            if not exact and len(seen.both) < len(widest.both):
+                more = widest
+            elif rounds.noisy:
+                self.sampled = True
+                break
+            else:
+                unseen = map(np.setdiff1d, wrong, seen)
+                more = Examples(*(sample(each, len(seen.both) // 2) for each in unseen))
+                more = more if exact else more._replace(positives=more.positives[:0])
+            if not len(more.both):
+                break
+            seen = Examples(*map(np.union1d, seen, more))
+        self.exhausted &= rounds.exhausted
+        self.noisy |= rounds.noisy and not exact
+        if self._theories > 1 and len(self._task.languages) == 1:
+            rivals = map(self._database.write, [rounds.theory, *rounds.rivals(self._theories)])
+            self.rivals = [
+                each for each in dict.fromkeys(rivals) if each.size and each != self.best
+            ]
+            del self.rivals[self._theories - 1 :]
+
+    def _search(
+        self, language: Language, rounds: Rounds, seen: Examples
+    ) -> Generator[None, None, bool]:
+        """Returns whether the theory is right on all of `seen`."""
+        for number, _ in enumerate(rounds):
+            self._adopt(rounds.theory)
+            yield
+            if language.recursive and number == 0:
+                size = rounds.theory.size if rounds.exact else math.inf
+                work = language.settings.nodes * RECURSION_WORK_PER_NODE
+                search = RecursiveSearch(language, self._database, seen.both, len(seen.positives))
+                for theory in search.better_than(size, work / 50 if rounds.convincing else work):
+                    self._adopt(theory)
+                    yield
+                if self._current != rounds.theory:
+                    return True
+        return rounds.exact

@@ -1,0 +1,147 @@
+/* Aleph's declarations and Popper's bias, both as one table of modes. */
+:- module(modes, [declared/1, mode/3]).
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(guard).
+:- use_module(reader).
+
+:- dynamic
+    mode/3,    % Index, Goal, the variables in its marked places
+    target/2.  % Name, Arity
+
+declared([Heads, Bodies, Determinations, Settings, Notes]) :-
+    findall(Head, head_mode(Head), Heads),
+    forall(( example(_, _, _, Atom), \+ about_a_head(Atom), Heads \== [] ),
+           refuse("the example ~q is not about a declared head predicate", [Atom])),
+    findall(Body, body_mode(Body), Bodies),
+    findall(Pair, ( declaration(determination(H, B)), maplist(text, [H, B], Pair) ), Determinations),
+    findall(Pair, ( setting(Name, Value), maplist(text, [Name, Value], Pair) ), Settings),
+    findall(Note, ( note(Note) ; unused(Note) ), Notes).
+
+text(Term, Text) :- format(string(Text), "~q", [Term]).
+
+about_a_head(Atom) :- functor(Atom, Name, Arity), target(Name, Arity), !.
+
+% A head with # places is one head for each choice of constants that the positives make.
+head_mode(Description) :-
+    (   declaration(modeh(_, Atom)) ; popper_atom(head_pred, Atom) ),
+    must_be_goal(Atom),
+    functor(Atom, Name, Arity),
+    \+ ( declaration(mode(_, Atom)), \+ ( example(_, _, _, Any), functor(Any, Name, Arity) ) ),
+    ( declare(task, Name/Arity) -> true ; refuse("~q is built in", [Name/Arity]) ),
+    assertz(target(Name, Arity)),
+    phrase(places(Atom, Goal), Marked),
+    partition(constant_place, Marked, Fixed, Places),
+    (   Fixed == []
+    ->  true
+    ;   findall(Fixed, example(train, pos, _, Goal), Choices),
+        list_to_set(Choices, Distinct), member(Fixed, Distinct)
+    ),
+    must_be_safe(task:Goal),
+    register(Goal, Places, 0, 0, "head", Description).
+
+constant_place(place(#, _, _)).
+
+body_mode(Description) :-
+    (   declaration(modeb(Declared, Literal)) ; popper_atom(body_pred, Literal), Declared = * ),
+    must_be_goal(Literal),
+    ( integer(Declared), Declared > 0 -> Recall = Declared ; Recall = 0 ),
+    ( negation(Literal, Atom) -> Negated = 1, must_be_goal(Atom) ; Atom = Literal, Negated = 0 ),
+    phrase(places(Atom, Goal), Places),
+    definition(Goal, Definition),
+    register(Goal, Places, Recall, Negated, Definition, Description).
+
+negation(not(Atom), Atom).
+negation(\+(Atom), Atom).
+
+must_be_goal(Atom) :-
+    (   callable(Atom), ground(Atom), Atom \= _:_
+    ->  true
+    ;   refuse("~q is not a mode: write one such as has_car(+train, -car)", [Atom])
+    ).
+
+definition(Goal, "head") :- about_a_head(Goal), !.
+definition(Goal, "missing") :- \+ catch(predicate_property(task:Goal, defined), _, fail), !.
+definition(Goal, "facts") :-
+    predicate_property(task:Goal, dynamic), predicate_property(task:Goal, number_of_rules(0)),
+    \+ ( task:Goal, \+ ground(Goal) ), !.
+definition(Goal, "rules") :- must_be_safe(task:Goal).
+
+places(Term, Variable) -->
+    { Term =.. [Role, Type], memberchk(Role, [+, -, #, ?]) }, !,
+    [place(Role, Type, Variable)].
+places(Term, Copy) -->
+    { compound(Term), !, compound_name_arguments(Term, Name, Arguments) },
+    foldl(places, Arguments, Copies),
+    { compound_name_arguments(Copy, Name, Copies) }.
+places(Term, Term) --> [].
+
+% A template is the text between the places.
+register(Goal, Places, Recall, Negated, Definition,
+         [Index, Predicate, Template, Roles, Types, Recall, Negated, Definition]) :-
+    flag(mode, Index, Index + 1),
+    maplist(place, Places, Signs, Types, Variables),
+    assertz(mode(Index, Goal, Variables)),
+    atomic_list_concat(Signs, Roles),
+    functor(Goal, Name, Arity), text(Name/Arity, Predicate),
+    maplist(hole, Variables, Names),
+    format(string(Written), "~W", [Goal, [quoted(true), ignore_ops(true), dotlists(false),
+                                          variable_names(Names)]]),
+    atomic_list_concat(Pieces, '_Whichside_Hole', Written),
+    maplist(atom_string, Pieces, Template).
+
+place(place(Role, Type, Variable), Role, Text, Variable) :- text(Type, Text).
+
+hole(Variable, '_Whichside_Hole' = Variable).
+
+% Popper's bias
+
+bias(Goal) :-
+    functor(Goal, Name, Arity), known(Name, Arity, bias),
+    must_be_safe(bias:Goal), findall(Goal, bias:Goal, Found), list_to_set(Found, Distinct),
+    member(Goal, Distinct).
+
+popper_atom(Kind, Atom) :-
+    Declaration =.. [Kind, Name, Arity], bias(Declaration),
+    (   atom(Name), integer(Arity), between(0, 32, Arity)
+    ->  true
+    ;   refuse("~q needs a name and an arity", [Declaration])
+    ),
+    annotation(type, Name, Arity, any, Types),
+    annotation(direction, Name, Arity, either, Directions),
+    maplist(marked, Directions, Types, Arguments),
+    Atom =.. [Name|Arguments].
+
+annotation(Kind, Name, Arity, Default, Items) :-
+    Annotation =.. [Kind, Name, Tuple],
+    length(Items, Arity),
+    (   bias(Annotation), tuple(Tuple, Items)
+    ->  true
+    ;   bias(Annotation), \+ ( bias(body_pred(Name, Other)), Other \== Arity )
+    ->  refuse("~q does not have the ~d arguments of ~q", [Annotation, Arity, Name/Arity])
+    ;   maplist(=(Default), Items)
+    ).
+
+tuple((First, Rest), Items) :- !, Items = [First|More], tuple(Rest, More).
+tuple(Last, [Last]).
+
+marked(in, Type, +Type) :- !.
+marked(out, Type, -Type) :- !.
+marked(either, Type, ?(Type)) :- !.
+marked(Other, _, _) :- refuse("a direction is in or out, not ~q", [Other]).
+
+setting(Name, Value) :- declaration(set(Name, Value)).
+setting(Name, Value) :-
+    member(Name, [max_vars, max_body, max_clauses]), Limit =.. [Name, Value], bias(Limit).
+setting(recursion, true) :- bias(enable_recursion).
+
+% What would steer the peers' searches, and does not steer ours.
+unused(Note) :-
+    member(Name/Arity, [prune/1, refine/2, cost/3]), known(Name, Arity, task), text(Name/Arity, Note).
+unused(Note) :-
+    known(Name, Arity, bias),
+    \+ memberchk(Name/Arity, [head_pred/2, body_pred/2, type/2, direction/2, max_vars/1, max_body/1,
+                              max_clauses/1, enable_recursion/0, allow_singletons/0]),
+    \+ ( known(Other, Size, bias), functor(Head, Other, Size), clause(bias:Head, Body),
+         tuple(Body, Goals), member(Goal, Goals), functor(Goal, Name, Arity) ),
+    ( Arity =:= 0 -> text(Name, Note) ; text(Name/Arity, Note) ).

@@ -1,0 +1,1 @@
+"""The search for theories that call themselves."""

@@ -1,0 +1,1 @@
+"""The search for clauses without recursion: parts are found, then joined into a theory."""

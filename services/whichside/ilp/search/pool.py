@@ -1,0 +1,78 @@
+"""Parts, the connected pieces of a body, with the examples that each covers.
+
+Parts share only the head's variables, so a clause covers what all of its parts cover.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from whichside.ilp.database import Bools
+from whichside.ilp.language import Body
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    cover: bytes
+    """A bit for each example: see `Pool.pack`."""
+    size: int
+    variables: int
+    """How many it adds to the head's."""
+    supplied: int
+    """See `Language.supplied`."""
+    spell: Callable[[], Body]
+
+    @cached_property
+    def body(self) -> Body:
+        return self.spell()
+
+
+class Pool:
+    """Keeps the shortest `twins` parts among those that cover the same examples."""
+
+    def __init__(self, positives: int, negatives: int, twins: int = 1) -> None:
+        self.positives = positives
+        self.negatives = negatives
+        self.positive_words = -(-positives // 64)
+        self.words = self.positive_words + -(-negatives // 64)
+        self.bit_of = np.r_[np.arange(positives), 64 * self.positive_words + np.arange(negatives)]
+        self._twins = twins
+        self._parts: dict[tuple[bytes, int], list[Part]] = {}
+
+    def pack(self, holds: Bools, examples: np.ndarray) -> list[bytes]:
+        """A cover for each row of `holds`, whose columns are `examples`.
+
+        The positives come first, and the negatives start on a new 64-bit word.
+        """
+        spread = np.zeros((len(holds), 64 * self.words), bool)
+        spread[:, self.bit_of[examples]] = holds
+        packed = np.packbits(spread, bitorder="little").tobytes()
+        step = 8 * self.words
+        return [packed[start : start + step] for start in range(0, len(packed), step)]
+
+    def add(self, part: Part) -> None:
+        twins = self._parts.setdefault((part.cover, part.supplied), [])
+        if len(twins) == self._twins and _length(twins[-1]) <= _length(part):
+            return
+        if self._twins == 1 or all(_sketch(twin) != _sketch(part) for twin in twins):
+            twins[:] = sorted([*twins, part], key=_length)[: self._twins]
+
+    def parts(self) -> list[Part]:
+        return [part for twins in self._parts.values() for part in twins]
+
+
+def _length(part: Part) -> tuple[int, int]:
+    return part.size, part.variables
+
+
+def _sketch(part: Part) -> list[str]:
+    return sorted(f"{each.mode.index}{each.mode.negated}" for each in part.body)
+
+
+def gain(positives: np.ndarray, negatives: np.ndarray, prior: float) -> np.ndarray:
+    """The bits saved in naming the covered positives, against a share of `prior` before."""
+    return np.asarray(
+        positives * np.log2((positives + prior) / (positives + negatives + 1) / prior)
+    )

@@ -1,0 +1,165 @@
+"""Alternates between finding parts and choosing clauses, with more work in each round."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from whichside.ilp.database import Bools, Database, Ints
+from whichside.ilp.language import Clause, Language, Theory
+from whichside.ilp.search.beam import Aim
+from whichside.ilp.search.bottom import reduce_bottom
+from whichside.ilp.search.covering import Covering, Rules, covered, errors, own_positives, size
+from whichside.ilp.search.explorer import explore
+from whichside.ilp.search.pool import Part, Pool
+from whichside.ilp.search.rules import Joiner
+from whichside.ilp.search.tables import Tables
+
+# Work is in the meter's units.
+FIRST_ROUND = 25_000
+GROWTH = 2.5
+WORK_PER_NODE = 10
+"""The whole search may do `nodes` times this, doubled for each body literal up to eight."""
+USUAL_EXAMPLES = 400
+LITERAL_BITS = 3
+"""A clause is convincing when it explains more bits of the labels than its literals cost."""
+
+
+class Rounds:
+    def __init__(
+        self, language: Language, database: Database, arguments: Ints, positives: int, twins: int
+    ) -> None:
+        self._language, self._database, self._arguments = language, database, arguments
+        self._meter, self._settings = database.meter, language.settings
+        self._pool = Pool(positives, len(arguments) - positives, twins)
+        self._tables = Tables(language, database, arguments)
+        self._scale = max(1, len(arguments) / USUAL_EXAMPLES)
+        self._strict: Rules = ()
+        self._lenient: Rules = ()
+        self.rules: Rules = ()
+        self.noisy = bool(self._settings.noise)
+        self.exhausted = False
+        """Whether every skeleton within the limits was searched."""
+
+    @property
+    def theory(self) -> Theory:
+        return self._theory(self.rules)
+
+    @property
+    def exact(self) -> bool:
+        return not errors(self.rules, self._pool.positives)
+
+    @property
+    def convincing(self) -> bool:
+        return not self._doubted().any()
+
+    def _theory(self, rules: Rules) -> Theory:
+        return Theory(tuple(Clause(self._language.head, rule.body) for rule in rules))
+
+    def __iter__(self) -> Iterator[None]:
+        """Pauses after each round, when `rules` is the best so far."""
+        settings, pool = self._settings, self._pool
+        aim = Aim(np.ones(pool.positives, bool), settings.max_body, max(1, settings.minpos))
+        broad, narrow = self._explore(aim), iter(())
+        doubted = aim.wanted
+        limit = settings.nodes * WORK_PER_NODE * 2 ** min(settings.max_body, 8) * self._scale
+        allowance, spent, spent_on_best = min(FIRST_ROUND * self._scale, limit), 0.0, 0.0
+        while True:
+            self.exhausted = not self._work_on(broad, allowance)
+            if spent and doubted.any():
+                self._work_on(narrow, allowance / 2)
+                self._reduce_bottoms(replace(aim, wanted=doubted), allowance / 4)
+            before, spent = self._quality(), spent + allowance
+            self._choose()
+            yield
+            if self._quality() < before:
+                spent_on_best = spent
+            if not np.array_equal(doubted, now := self._doubted()):
+                doubted = now
+                narrow = self._explore(replace(aim, wanted=doubted)) if not now.all() else iter(())
+            if self.exact:
+                aim.most_size = min(aim.most_size, size(self.rules) - 2)
+                aim.least_positives = max(1, min(map(int.bit_count, own_positives(self.rules))))
+                patience = 10 if doubted.any() else 3
+                if spent >= patience * spent_on_best or self.exhausted:
+                    return
+            elif self.noisy and self.rules and spent >= 20 * spent_on_best:
+                return
+            if spent >= limit or (self.exhausted and spent > max(spent_on_best, allowance)):
+                return
+            allowance = min(allowance * GROWTH, limit - spent)
+
+    def _explore(self, aim: Aim) -> Iterator[None]:
+        return explore(self._language, self._tables, self._pool, self._meter, aim)
+
+    def _work_on(self, search: Iterator[None], allowance: float) -> bool:
+        """False once the search has nothing left to try."""
+        stop = self._meter.work + allowance
+        return any(self._meter.work >= stop for _ in search)
+
+    def _reduce_bottoms(self, aim: Aim, allowance: float) -> None:
+        seeds = (
+            np.flatnonzero(aim.wanted)[[0, -1]] if aim.wanted.sum() > 1 else [aim.wanted.argmax()]
+        )
+        for seed in seeds:
+            search = reduce_bottom(
+                self._language, self._database, self._pool, self._arguments, int(seed), aim
+            )
+            self._work_on(search, allowance / len(seeds))
+
+    def _covering(self, noise: int, parts: list[Part]) -> Covering:
+        return Covering(Joiner(self._language, self._pool, self._meter, noise, parts))
+
+    def _choose(self) -> None:
+        """Where no setting says, labels count as noisy if that more than halves the theory."""
+        noise, pool, parts = self._settings.noise, self._pool, self._pool.parts()
+        self.rules = self._strict = self._covering(noise or 0, parts).best(self._strict)
+        if noise is None:
+            self.noisy = False
+            strict_cost = size(self._strict) + 4 * errors(self._strict, pool.positives)
+            if strict_cost > 12 and self._doubted().any():
+                self._lenient = self._covering(pool.negatives + 1, parts).best(self._lenient)
+                wrong = errors(self._lenient, pool.positives)
+                self.noisy = 2 * (size(self._lenient) + wrong) < strict_cost
+                self.noisy &= 0 < 2 * wrong <= min(pool.positives, pool.negatives)
+                self.rules = self._lenient if self.noisy else self._strict
+
+    def _quality(self) -> tuple[int, int]:
+        wrong = errors(self.rules, self._pool.positives)
+        return (
+            (size(self.rules) + wrong, 0) if self.noisy else (4 * wrong + size(self.rules), wrong)
+        )
+
+    def _doubted(self) -> Bools:
+        """The positives that no convincing clause covers."""
+        pool = self._pool
+        bits_each = math.log2(1 + (pool.negatives + 1) / pool.positives)
+        trusted = covered(
+            rule
+            for rule, own in zip(self.rules, own_positives(self.rules), strict=True)
+            if own.bit_count() * max(bits_each, 1) >= LITERAL_BITS * len(rule.body)
+        )
+        return np.array([not trusted >> each & 1 for each in range(pool.positives)], bool)
+
+    def rivals(self, most: int) -> list[Theory]:
+        """The next best theories, found by forbidding parts of better ones."""
+        noise = self._settings.noise or (self._pool.negatives + 1) * self.noisy
+        parts = self._pool.parts()
+        found: dict[frozenset[frozenset[Part]], tuple[int, Rules]] = {}
+        waiting: list[tuple[Rules, frozenset[Part]]] = [(self.rules, frozenset())]
+        tries = 4 * most
+        for rules, forbidden in waiting:
+            for part in list(chain.from_iterable(rule.parts for rule in rules))[:tries]:
+                tries -= 1
+                covering = self._covering(
+                    noise, [p for p in parts if p is not part and p not in forbidden]
+                )
+                rival = covering.best(tuple(rule for rule in rules if part not in rule.parts))
+                identity = frozenset(frozenset(rule.parts) for rule in rival)
+                if rival and identity not in found:
+                    found[identity] = covering.cost(rival), rival
+                    waiting.append((rival, forbidden | {part}))
+        ranked = sorted(found.values(), key=lambda pair: pair[0])
+        return [self._theory(rules) for _, rules in ranked[:most]]

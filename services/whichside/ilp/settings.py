@@ -1,0 +1,75 @@
+"""Aleph's settings and Popper's limits, as one record."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from whichside.common.errors import InvalidInputError
+
+UNLIMITED = 1000
+EVALUATIONS = ("coverage", "compression", "accuracy", "laplace", "mestimate", "wracc")
+ORDERS = ("heuristic", "bf", "df")
+
+
+@dataclass(frozen=True)
+class Settings:
+    max_body: int
+    max_vars: int
+    i: int
+    """Layers of new variables."""
+    noise: int | None
+    """Negatives that a clause may cover. None: none, unless the labels prove to be noisy."""
+    evalfn: str
+    every_head_variable: bool
+    """Whether the body must mention each variable of the head, as Popper requires."""
+    max_clauses: int = UNLIMITED
+    nodes: int = 5000
+    """Scales the work of the search: see `search.rounds`."""
+    minpos: int = 1
+    minacc: float = 0.0
+    minscore: float = -math.inf
+    m: float = 2.0
+    search: str = "heuristic"
+    recursion: bool = False
+    negation: bool = False
+
+
+ALEPH = Settings(3, UNLIMITED, i=2, noise=0, evalfn="coverage", every_head_variable=False)
+POPPER = Settings(10, 6, i=UNLIMITED, noise=None, evalfn="compression", every_head_variable=True)
+
+_WHOLE = {"clauselength": 1, "max_body": 0, "max_vars": 1, "max_clauses": 1, "nodes": 1}
+_WHOLE |= {"i": 0, "noise": 0, "minpos": 0}
+_REAL = {"minacc": (0, 1), "minscore": (-math.inf, math.inf), "m": (0, 1e9)}
+_CHOSEN = {"evalfn": EVALUATIONS, "search": ORDERS}
+_CHOSEN |= dict.fromkeys(("recursion", "negation"), ("true", "false"))
+
+
+def apply(settings: Settings, pairs: Iterable[tuple[str, str]]) -> tuple[Settings, list[str]]:
+    """The settings after each `set(name, value)` in turn, and those that are not honoured."""
+    ignored = []
+    for name, text in pairs:
+        value: Any
+        if name in _WHOLE:
+            value = int(min(_number(name, text, _WHOLE[name], math.inf), 10**9))
+        elif name in _REAL:
+            value = _number(name, text, *_REAL[name])
+        elif text in _CHOSEN.get(name, ()):
+            value = {"true": True, "false": False}.get(text, text)
+        else:
+            ignored.append(f"set({name}, {text})")
+            continue
+        if name == "clauselength":
+            name, value = "max_body", value - 1
+        settings = replace(settings, **{name: value})
+    return settings, ignored
+
+
+def _number(name: str, text: str, least: float, most: float) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not least <= value <= most:
+        raise InvalidInputError(f"the setting {name} must be from {least} to {most}, not {text}")
+    return value

@@ -56,16 +56,24 @@ def learn(seed: int) -> Job:
         "exs.pl": f"pos(wanted(a{seed})). pos(wanted(b)). neg(wanted(c)).",
         "bias.pl": "head_pred(wanted,1). body_pred(red,1). body_pred(round,1).",
     }
-    return _kind_of("/v1/ilp/learn"), {"files": files}
+    return "ilp_learn", {"files": files}
 
 
-def experiment(seed: int, cycles: int = 2, runs: int = 1) -> Job:
-    return _kind_of("/v1/dreaming/experiment"), {"cycles": cycles, "runs": runs, "seed": seed}
+def experiment(seed: int) -> Job:
+    return "dreaming_experiment", {"cycles": 20, "runs": 10, "seed": seed}
 
 
 def endless() -> Job:
-    """Keeps the dreaming service busy for minutes."""
-    return experiment(0, cycles=1000, runs=1000)
+    """Keeps the ILP service busy for minutes, looking for a rule behind random labels."""
+    rng, nodes, links = random.Random(0), range(200), range(8)
+    facts = [f"link{k}(n{a},n{b})." for k in links for a in nodes for b in rng.sample(nodes, 2)]
+    bias = [f"body_pred(link{k},2)." for k in links]
+    files = {
+        "bk.pl": "\n".join(facts),
+        "exs.pl": "\n".join(f"{rng.choice(['pos', 'neg'])}(wanted(n{a}))." for a in nodes),
+        "bias.pl": "\n".join(["head_pred(wanted,1). max_vars(8). max_body(10).", *bias]),
+    }
+    return "ilp_learn", {"files": files, "timeout_s": 600}
 
 
 MIXED = (solve, synthesize, render, transduce, query, learn, experiment)
@@ -77,10 +85,6 @@ def mixed(seed: int) -> Job:
 
 def route_of(kind: str) -> str:
     return all_operations()[kind].route
-
-
-def _kind_of(route: str) -> str:
-    return next(kind for kind, operation in all_operations().items() if operation.route == route)
 
 
 def right_result(kind: str, request: dict[str, Any]) -> Any:

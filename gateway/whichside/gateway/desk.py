@@ -69,8 +69,7 @@ class Desk:
         """Runs a job for a waiting client, and stops it if the wait ends any other way."""
         deadline_s = operation.deadline_s + QUEUE_ALLOWANCE_S
         record = _record(uuid.uuid4().hex, operation, deadline_s, UNCLAIMED_RETENTION_S)
-        if operation.lane == "short":
-            record.lane = "direct"
+        record.lane = f"direct-{operation.lane}"
         await self.store.submit(record, _json(request))
         try:
             await self._wait(record.id, has_client_left)

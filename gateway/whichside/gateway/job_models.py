@@ -67,7 +67,9 @@ def job_json(record: Record, result: str | None) -> str:
 
 def job_model() -> type[Model]:
     """The schema of `job_json`."""
-    replies: Any = reduce(operator.or_, (operation.reply for operation in all_operations().values()))
+    replies: Any = reduce(
+        operator.or_, (operation.reply for operation in all_operations().values())
+    )
     result = Field(description="The reply of the kind's route, once the job has succeeded.")
     return create_model("Job", __base__=JobSummary, result=(replies | None, result))
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 from http import HTTPStatus
-from types import SimpleNamespace
-from typing import Any, cast
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -11,7 +10,7 @@ from pydantic import ValidationError
 from redis.exceptions import RedisError
 from starlette.exceptions import HTTPException
 
-from whichside.client.validation import describe
+from whichside.client.validation import describe_faults
 from whichside.common import telemetry
 from whichside.common.errors import InvalidInputError, UnavailableError, WhichsideError
 from whichside.pipeline.operation import Model
@@ -102,9 +101,7 @@ def install(app: FastAPI) -> None:
     ) -> Response:
         is_job = request.url.path == "/v1/jobs"
         faults = [{**fault, "loc": _field(fault["loc"], is_job)} for fault in error.errors()]
-        return failure(
-            InvalidInputError(describe(cast(Any, SimpleNamespace(errors=lambda: faults))))
-        )
+        return failure(InvalidInputError(describe_faults(faults)))
 
 
 def _field(location: tuple[str | int, ...], is_job: bool) -> tuple[str | int, ...]:

@@ -24,7 +24,8 @@ class Settings(BaseSettings):
     dreaming_address: str = ""
     complog_address: str = ""
 
-    api_key: str = Field(default="", repr=False, pattern=r"^$|[^\s,]")  # Blank must not mean "open".
+    api_key: str = Field(default="", repr=False, pattern=r"^$|[^\s,]")
+    """Keys, parted by commas. Blanks alone are refused, since they would leave the server open."""
     service_token: str = Field(default="", repr=False)
     tls_cert: FilePath | None = None
     tls_key: FilePath | None = None

@@ -25,6 +25,7 @@ from whichside.pipeline.jobs.records import State
 from whichside.pipeline.operations import all_operations
 
 PING_S = 15
+EVENT_STREAM = "text/event-stream"
 
 JobId = Annotated[str, Path(alias="id", max_length=64)]
 IdempotencyKey = Annotated[
@@ -35,8 +36,15 @@ LastEventId = Annotated[str, Header(pattern=r"^[0-9]{1,18}(-[0-9]{1,18})?$")]
 Cursor = Annotated[str | None, Query(pattern=r"^[0-9]{1,12}(\.[0-9]{1,17})?$")]
 
 
-class EventStream(StreamingResponse):
-    media_type = "text/event-stream"
+EVENT_SCHEMA = {
+    "type": "object",
+    "properties": {
+        "id": {"type": "string"},
+        "event": {"enum": ["state", "progress"]},
+        "data": {"type": "string", "contentMediaType": "application/json"},
+    },
+}
+EVENT_REPLIES = documented(404) | {200: {"content": {EVENT_STREAM: {"schema": EVENT_SCHEMA}}}}
 
 
 def router(desk: Desk) -> APIRouter:
@@ -85,12 +93,13 @@ def router(desk: Desk) -> APIRouter:
         """The job's state, and its result or error once it has ended."""
         return await show(job_id, owner)
 
-    @routes.get("/{id}/events", response_class=EventStream, responses=documented(404))
+    @routes.get("/{id}/events", response_class=StreamingResponse, responses=EVENT_REPLIES)
     async def follow_job(job_id: JobId, owner: Owner, last_event_id: LastEventId = "0") -> Response:
         """Server-sent `state` and `progress` events, from the job's first to its last."""
         await desk.find(job_id, owner)
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-        return EventStream(_event_texts(desk, job_id, last_event_id), headers=headers)
+        texts = _event_texts(desk, job_id, last_event_id)
+        return StreamingResponse(texts, headers=headers, media_type=EVENT_STREAM)
 
     @routes.post("/{id}/cancel", response_model=job, responses=documented(404))
     async def cancel_job(job_id: JobId, owner: Owner) -> Response:

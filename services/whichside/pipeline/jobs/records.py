@@ -15,9 +15,9 @@ MOST_TRIES = 3
 State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 FINAL_STATES: tuple[State, ...] = ("succeeded", "failed", "cancelled")
 
-# Each lane has its own threads in a worker, so none can starve another. A client is waiting on
-# the line for the work in "direct".
-LANES = {"direct": 4, "short": 2, "long": 2}
+# Each lane has this many threads of its own in a worker, so none can starve another. The work in
+# a "direct" lane has a client waiting on the line.
+LANES = {"direct-short": 4, "short": 2, "direct-long": 2, "long": 2}
 
 GROUP = "workers"
 NOBODY = "nobody"

@@ -98,20 +98,23 @@ class Worker:
     def _recover_short(self) -> None:
         self._draining.wait(PAUSE_S)
         with self._recovering_short:
-            while not self._draining.is_set() and (
-                ticket := self._lapsed("direct", leases=1) or self._lapsed("short", leases=1)
-            ):
+            while ticket := self._lapsed("short", leases=1):
                 self._work(ticket)
 
     def _recover_long(self) -> None:
         self._draining.wait(PAUSE_S)
         with self._recovering_short:
-            ticket = None if self._draining.is_set() else self._lapsed("long", leases=2)
+            ticket = self._lapsed("long", leases=2)
         if ticket:
             self._work(ticket)
 
-    def _lapsed(self, lane: str, leases: int) -> Ticket | None:
-        return self._lanes.take_over(lane, leases * self._settings.lease_s, self._unwanted.copy())
+    def _lapsed(self, length: str, leases: int) -> Ticket | None:
+        if self._draining.is_set():
+            return None
+        take_over = partial(
+            self._lanes.take_over, lease_s=leases * self._settings.lease_s, held=[*self._unwanted]
+        )
+        return take_over(f"direct-{length}") or take_over(length)
 
     def _keep_leases(self) -> None:
         for _ in self._lanes.wake_ups(self._settings.lease_s / 5):

@@ -1,0 +1,41 @@
+"""The OpenAPI document is complete, and true of the running server."""
+
+import re
+import subprocess
+import sys
+
+from whichside.pipeline.operations import all_operations
+
+CHECKS = (
+    "not_a_server_error",
+    "status_code_conformance",
+    "content_type_conformance",
+    "response_schema_conformance",
+)
+
+
+def test_every_operation_is_a_described_route_and_a_job_kind(stack):
+    document = stack.http.get("/openapi.json").json()
+    submission = document["paths"]["/v1/jobs"]["post"]["requestBody"]["content"]["application/json"]
+    assert set(submission["schema"]["discriminator"]["mapping"]) == set(all_operations())
+    for operation in all_operations().values():
+        assert operation.run.__doc__.startswith(
+            document["paths"][operation.route]["post"]["summary"]
+        )
+
+
+def test_the_docs_page_needs_nothing_from_outside(stack):
+    links = re.findall(r'(?:src|href)="([^"]+)"', stack.http.get("/docs").text)
+    assert links
+    assert all(link.startswith("/") and stack.http.get(link).is_success for link in links)
+
+
+def test_schemathesis_finds_no_5xx_and_no_reply_off_the_schema(stack, tmp_path):
+    command = [sys.executable, "-m", "schemathesis.cli", "run", f"{stack.url}/openapi.json"]
+    command += [f"--checks={','.join(CHECKS)}", "--phases=examples,fuzzing", "--max-examples=10"]
+    command += ["--seed=1", "--suppress-health-check=all", "--no-color", "--request-timeout=200"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    for job in stack.http.get("/v1/jobs?limit=1000").json()["jobs"]:
+        stack.http.post(f"/v1/jobs/{job['id']}/cancel")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert re.search(r"\d+ generated, \d+ passed", done.stdout)

@@ -98,7 +98,7 @@ def _hangs_by_ends(hole: Profile, rim: list[Edge]) -> bool:
     axis = cmath.rect(1, cmath.phase(hole.stretch) / 2)
     reach = hole.radius * (1 + abs(hole.stretch))
     joints = (edge.points.item(side) for edge in rim for side in (0, -1))
-    return all(abs(dot(joint - hole.centre, axis)) > 0.85 * reach for joint in joints)
+    return all(abs(dot(joint - hole.centre, axis)) > 0.82 * reach for joint in joints)
 
 
 def _bulging(rim: list[Edge], centre: complex) -> float:

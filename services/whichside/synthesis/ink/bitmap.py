@@ -1,6 +1,7 @@
 """Decides which pixels are ink, at a working size that does not depend on the scan."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -10,7 +11,8 @@ from whichside.logo.drawing import PANEL_UNITS
 from whichside.synthesis.ink.curves import Curve, Flags, smoothed
 
 Pixels = NDArray[np.uint8]
-Contour = NDArray[np.int32]
+Contour = NDArray[Any]
+"""Pixels as OpenCV lists them: a column and a row each."""
 
 WORKING_SIDE = 294
 MARGIN = 2

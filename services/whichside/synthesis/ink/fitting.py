@@ -15,6 +15,8 @@ NUMBER_COST = LINE_COST / 2
 NEVER_A_CORNER = math.radians(22)
 CLEAR_CORNER = math.radians(36)
 ALWAYS_A_CORNER = math.radians(100)
+HOOK = 4.5
+"""This near to an end, there is too little ink to tell a corner from a curl."""
 STRAIGHT_ON = math.radians(13)
 
 
@@ -133,6 +135,8 @@ def _doubt(curve: Curve, index: int, jump: float, closed: bool) -> float:
     if jump > ALWAYS_A_CORNER:
         return 0.0
     last = len(curve) - 1
+    if not closed and min(index, last - index) * STEP < HOOK and jump < 2 * CLEAR_CORNER:
+        return 1.0
 
     def at(offset: int) -> complex:
         return curve.item((index + offset) % last if closed else min(max(index + offset, 0), last))

@@ -66,15 +66,15 @@ class End(NamedTuple):
     def radius(self) -> float:
         return self.edge.radii.item(-self.side)
 
-    def index(self, distance: float) -> int:
-        """Of the point that lies this far from the node, or of the last."""
+    def place(self, distance: float) -> int:
+        """The index of the point that lies this far from the node, or of the last."""
         distances, last = self.edge.distances, len(self.edge.points) - 1
         if self.side:
             return last - int(distances.searchsorted(self.edge.length - max(distance, 0.0)))
         return min(int(distances.searchsorted(distance)), last)
 
     def at(self, distance: float) -> complex:
-        return self.points.item(self.index(distance))
+        return self.points.item(self.place(distance))
 
     def direction(self, start: float, reach: float) -> complex:
         """Away from the node, over a stretch that begins at `start` if the edge is long enough."""

@@ -15,7 +15,7 @@ FARTHEST = 4.0
 
 def land_ends(paths: list[Path], shapes: list[Shape], figures: dict[int, list[Curve]]) -> None:
     """Moves the shapes' ends. `figures` has the outlines of the solids and beads at a junction."""
-    wanted = {stop for path in paths for stop in path.stops}
+    wanted = {stop for path in paths for stop in path.stops if stop is not None}
     hosts = defaultdict(list, figures)
     for path, shape in zip(paths, shapes, strict=True):
         if junctions := wanted.intersection(path.passes):
@@ -29,16 +29,24 @@ def land_ends(paths: list[Path], shapes: list[Shape], figures: dict[int, list[Cu
 
 
 def _land(chain: Chain, side: int, host: Curve, is_own: bool) -> None:
-    end = chain.vertices.item(-side)
-    chord = end - chain.vertices.item(-2 if side else 1)
-    heading = unit(chord) * cmath.rect(1, chain.bends[-side] * (1 if side else -1))
+    end, other = chain.vertices.item(-side), chain.vertices.item(-2 if side else 1)
+    way = 1 if side else -1
+    chord, bend = end - other, way * chain.bends.item(-side)
+    heading = unit(chord) * cmath.rect(1, bend)
+    curvature = 2 * math.sin(bend) / (abs(chord) + 1e-9)
     offsets = (host - end) * heading.conjugate()
-    costs = np.abs(offsets.imag) + 0.25 * np.abs(offsets.real)
+    astray = offsets.imag - curvature / 2 * np.abs(offsets) ** 2
+    costs = np.abs(astray) + 0.25 * np.abs(offsets)
     costs[offsets.real < (0.1 if is_own else -0.5 * abs(chord))] = np.inf
-    if costs.min() < FARTHEST:
-        landed = chain.vertices[-side] = host.item(costs.argmin())
-        if bend := chain.bends.item(-side):
-            # The arc keeps its middle.
-            way = 1 if side else -1
-            middle = end - chord / 2 * (1 + 1j * way * math.tan(bend / 2))
-            chain.bends[-side] = way * turn(middle - (end - chord), landed - middle)
+    best = costs.argmin()
+    if costs[best] > FARTHEST:
+        return
+    landed = host.item(best)
+    if abs(bend) > 2:
+        # Nearly a whole circle would swing far if its end moved sideways.
+        centre = end + 1j * heading / curvature
+        landed = centre + unit(landed - centre) / abs(curvature)
+    chain.vertices[-side] = landed
+    if bend:
+        middle = end - chord / 2 * (1 + 1j * math.tan(bend / 2))
+        chain.bends[-side] = way * turn(middle - other, landed - middle)

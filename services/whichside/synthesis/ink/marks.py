@@ -107,12 +107,13 @@ def _ring(outer: Curve, hole: Curve, bitmap: Bitmap) -> list[Stroke]:
         or outside.max() > 3 * outside.min()
     ):
         return []
-    return [Stroke(fit_closed(centre + _DIRECTIONS * (inside + outside) / 2).segments(), width)]
+    middle = np.asarray(centre + _DIRECTIONS * (inside + outside) / 2, np.complex128)
+    return [Stroke(fit_closed(middle).segments(), width)]
 
 
 def _cross(outer: Curve, profile: Profile) -> list[Stroke]:
     """Four arms, which are too short and too fused in the middle to be thinned reliably."""
-    if profile.roughness < 0.17 or profile.elongation > 1.8 or profile.corners()[0] != 4:
+    if profile.roughness < 0.14 or profile.elongation > 1.8 or profile.corners()[0] != 4:
         return []
     tips = outer[corner_places(outer, profile)].tolist()
     if len(tips) < 4:

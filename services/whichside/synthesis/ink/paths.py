@@ -1,11 +1,12 @@
 """Strings edges into the paths of the pen, once its way through each junction is known."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from whichside.synthesis.ink.curves import Curve, travelled
-from whichside.synthesis.ink.graph import Edge, End, Graph
+from whichside.synthesis.ink.graph import Edge, End
 from whichside.synthesis.ink.ports import Port
 
 WIDEST_CLOSURE = 12.0
@@ -15,6 +16,7 @@ SHORTEST_BRANCH = 1.3
 
 @dataclass(frozen=True, slots=True)
 class Path:
+    edges: list[Edge]
     points: Curve
     width: float
     closed: bool
@@ -24,8 +26,8 @@ class Path:
     """The junctions at which its ends run into something else."""
 
 
-def paths_through(graph: Graph, ports: dict[End, Port]) -> list[Path]:
-    ends = [End(edge, side) for edge in graph.edges for side in (0, 1)]
+def paths_through(edges: Iterable[Edge], ports: dict[End, Port]) -> list[Path]:
+    ends = [End(edge, side) for edge in edges for side in (0, 1)]
     starts = [end for end in ends if end not in ports or not ports[end].partner]
     done: set[Edge] = set()
     walks = (_walk(end, ports, done) for end in starts + ends if end.edge not in done)
@@ -37,9 +39,10 @@ def _walk(end: End, ports: dict[End, Port], done: set[Edge]) -> Path | None:
     first = ports.get(end)
     closed = bool(first and first.partner)
     pieces = [first.passage] if first and not closed else []
-    passes, radii = [], []
+    edges, passes, radii = [], [], []
     while True:
         done.add(end.edge)
+        edges.append(end.edge)
         entry, last = ports.get(end), ports.get(end.far)
         span = slice(entry.trim if entry else 0, len(end.points) - (last.trim if last else 0))
         pieces.append(end.points[span])
@@ -65,4 +68,6 @@ def _walk(end: End, ports: dict[End, Port], done: set[Edge]) -> Path | None:
         port.junction if port and not closed and not len(port.passage) else None
         for port in (first, last)
     )
-    return Path(points, width, closed, passes[:-1] if stop is not None else passes, (start, stop))
+    return Path(
+        edges, points, width, closed, passes[:-1] if stop is not None else passes, (start, stop)
+    )

@@ -36,7 +36,7 @@ def port_of(end: End, junction: int) -> Port:
     fused = int((end.radii < 1.15 * edge.radius() + 0.1).argmax())
     shared = min(abs(end.points.item(fused) - end.point), LONGEST_FUSION)
     clear = min(max(1.2 * end.radius + 0.3, shared + 0.5), edge.length / 3)
-    trim = min(end.index(clear), (len(edge.points) - 2) // 2)
+    trim = min(end.place(clear), (len(edge.points) - 2) // 2)
     direction = end.direction(clear, 4.5)
     return Port(end, junction, trim, end.points.item(trim), direction, end.at(clear + 2.2))
 
@@ -48,15 +48,29 @@ def strain(first: Port, second: Port) -> float:
     return 0.8 * abs(before - after) + 0.75 * abs(before + after)
 
 
-def sweep(first: Port, second: Port) -> Curve:
-    """The arc from one port to the other."""
-    bend = np.array([0.3 * turn(-first.direction, second.direction)])
+def sweep(first: Port, second: Port, share: float = 0.3) -> Curve:
+    """An arc from one port to the other, which is tangent to both if `share` is a half."""
+    bend = np.array([share * turn(-first.direction, second.direction)])
     return Chain(np.array([first.point, second.point]), bend).points(0.5)[1:-1]
+
+
+def is_smooth(first: Port, second: Port) -> bool:
+    """Whether the lines' own curvature accounts for the turn between them."""
+    curvature = (_curvature(second) - _curvature(first)) / 2
+    expected = curvature * abs(second.beyond - first.beyond)
+    turned = turn(-first.direction, second.direction)
+    return abs(turned - expected) < 0.8 * GOOD_CONTINUATION
+
+
+def _curvature(port: Port) -> float:
+    start = abs(port.point - port.end.point)
+    middle, far = port.end.at(start + 4), port.end.at(start + 8)
+    return 2 * turn(middle - port.point, far - middle) / max(abs(far - port.point), 4)
 
 
 def way(first: Port, second: Port) -> Curve:
     """From one port to the other: smoothly if that is plausible, or else by a corner."""
-    if strain(first, second) < 1.3 * GOOD_CONTINUATION:
+    if strain(first, second) < 1.3 * GOOD_CONTINUATION or is_smooth(first, second):
         return sweep(first, second)
     corner = np.array([first.point, meeting_point([first, second]), second.point])
     return Chain(corner, np.zeros(2)).points(0.5)[1:-1]

@@ -108,7 +108,7 @@ def _fold(graph: Graph, stem: End) -> None:
     node, tip = stem.node, stem.far.node
     for _ in range(2):
         side = graph.ends[node][0]
-        cut = side.index(min(stem.radius, side.edge.length / 3))
+        cut = side.place(min(stem.radius, side.edge.length / 3))
         offset = across * dot(side.points.item(cut) - stem.point, across)
         points = np.concatenate(((stem.points + offset * fading * 0.8)[::-1], side.points[cut:]))
         radii = np.concatenate((np.full(len(fading), side.edge.radius()), side.radii[cut:]))

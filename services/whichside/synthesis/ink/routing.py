@@ -21,10 +21,13 @@ from whichside.synthesis.ink.ports import (
     sweep,
     way,
 )
+from whichside.synthesis.ink.untangling import untangled
 
 LONGEST_PASSAGE = 18.0
 LONGEST_HIDDEN_LINE = 32.0
 LONGEST_CORNER = 11.0
+LONGEST_KNOT = 24.0
+CORNER_STRAIN = math.radians(25)
 
 
 def route(
@@ -51,7 +54,7 @@ def route(
         if edge.length < 4 and len({junctions.find(node) for node in edge.nodes}) == 1:
             graph.remove(edge)
     solid = {junctions.find(edge.nodes[0]) for edge in inner}
-    meeting = defaultdict(list)
+    meeting: defaultdict[int, list[End]] = defaultdict(list)
     for node, ends in graph.ends.items():
         meeting[junctions.find(node)] += ends
     ports = {
@@ -68,12 +71,15 @@ def route(
     # A straight line may run hidden along another for a good way.
     clear = [port for junction, here in ports.items() if junction not in occupied for port in here]
     _continue_on_ink(clear, LONGEST_HIDDEN_LINE, GOOD_CONTINUATION / 2, bitmap)
+    by_end = {port.end: port for here in ports.values() for port in here}
+    for end, port in by_end.items():
+        if port.junction not in solid and (other := by_end.get(end.far)):
+            _close_on_ink(port, other, bitmap)
     for junction, here in ports.items():
         _make_corners(here, looped)
-        if junction not in occupied and not any(port.partner for port in here):
-            _meet(here)
-    by_end = {port.end: port for here in ports.values() for port in here}
-    return paths_through(graph, by_end), junctions
+        if junction not in occupied:
+            _settle(here)
+    return untangled(paths_through(graph.edges, by_end), ports), junctions
 
 
 def _is_knot(graph: Graph, edge: Edge, at_figure: set[int]) -> bool:
@@ -87,7 +93,7 @@ def _is_knot(graph: Graph, edge: Edge, at_figure: set[int]) -> bool:
         return not at_figure.isdisjoint(edge.nodes) and edge.length < min(span, 2.5)
     if edge.length < 0.9 * span + 0.3:
         return True
-    if edge.length > 12 or degrees != (3, 3) or at_figure.issuperset(edge.nodes):
+    if edge.length > LONGEST_KNOT or degrees != (3, 3) or at_figure.issuperset(edge.nodes):
         return False
     sides = End(edge, 0), End(edge, 1)
     if edge.length < span + 1.8 and all(_is_rung(graph, side) for side in sides):
@@ -107,8 +113,15 @@ def _is_half_of_crossing(graph: Graph, inward: End) -> bool:
     radius = min(arm.edge.radius() for arm in arms)
     fused = 2.6 * radius / math.tan(max(abs(turn(one, other)), 0.2) / 2) + 1
     if inward.edge.radius() > 1.25 * radius:
-        fused += 3
-    return dot(unit(one + other), inward.direction(0, 4)) < -0.7 and inward.edge.length < fused
+        fused += 6
+    if all(arm.far.node == inward.far.node for arm in arms):
+        # The rest of two outlines that touch along this edge.
+        fused = max(fused, min(arm.edge.length for arm in arms) / 3.5)
+    along = inward.direction(0, 4)
+    is_fork = (
+        dot(unit(one + other), along) < -0.7 and max(dot(one, along), dot(other, along)) < -0.3
+    )
+    return is_fork and inward.edge.length < fused
 
 
 def _share_a_loop(pair: tuple[Port, Port], looped: dict[Edge, int]) -> bool:
@@ -127,20 +140,25 @@ def _pair(ports: list[Port], looped: dict[Edge, int]) -> None:
 
 
 def _make_corners(ports: list[Port], looped: dict[Edge, int]) -> None:
-    """Joins the sides of an outline, and two lines that touch a third from the same side."""
+    """Joins the sides of an outline."""
     left = [port for port in ports if not port.partner]
     near = [(left[a], left[b]) for a, b in close_pairs([port.end.point for port in left], 6)]
     _join_any([pair for pair in near if _share_a_loop(pair, looped)])
-    if len(left) == 2 and len(ports) > 2:
-        through = next(port.direction for port in ports if port not in left)
-        if cross(through, left[0].direction) * cross(through, left[1].direction) > 0:
-            _join_any(near)
+
+
+def _settle(ports: list[Port]) -> None:
+    """Two lines that are left over make a corner, unless a third lies between. Or all meet."""
+    left = [port for port in ports if not port.partner]
+    through = [port for port in ports if port.partner]
+    if len(left) == 2:
+        is_close = abs(left[0].end.point - left[1].end.point) < 6
+        if not through or (is_close and _on_one_side(through[0], left[0], left[1])):
+            _join_any([(left[0], left[1])])
+    elif not through:
+        _meet(ports)
 
 
 def _meet(ports: list[Port]) -> None:
-    if len(ports) == 2:
-        link(ports[0], ports[1], way(ports[0], ports[1]))
-        return
     centre = meeting_point(ports)
     for port in ports:
         is_near = abs(centre - port.point) < LONGEST_CORNER
@@ -154,11 +172,23 @@ def _join_any(pairs: list[tuple[Port, Port]]) -> None:
 
 
 def _cross(a: Port, b: Port, c: Port, d: Port) -> None:
-    """The two lines of a crossing vouch for each other, though either alone might be doubted."""
+    """Four ports are two lines that cross, or that touch, or a corner that touches a line."""
+
     options = [((a, b), (c, d)), ((a, c), (b, d)), ((a, d), (b, c))]
-    totals = [strain(*one) + strain(*other) for one, other in options]
+    costs = [(strain(*one), strain(*other)) for one, other in options]
+    totals = list(map(sum, costs))
+    for (one, other), pair_costs in zip(options, costs, strict=True):
+        line, corner = (one, other) if pair_costs[0] < pair_costs[1] else (other, one)
+        is_clearer = 3 * min(pair_costs) + CORNER_STRAIN < min(totals)
+        if is_clearer and _on_one_side(line[0], corner[0], corner[1]):
+            _join_any([line, corner])
+    # The two lines of a crossing vouch for each other, though either alone might be doubted.
     if min(totals) < 2.6 * GOOD_CONTINUATION:
         _join_any(list(options[totals.index(min(totals))]))
+
+
+def _on_one_side(line: Port, first: Port, second: Port) -> bool:
+    return cross(line.direction, first.direction) * cross(line.direction, second.direction) > 0
 
 
 def _continue_on_ink(ports: list[Port], reach: float, limit: float, bitmap: Bitmap) -> None:
@@ -180,6 +210,17 @@ def _turn_on_ink(first: Port, second: Port, in_solid: bool, bitmap: Bitmap) -> N
         for passage in (way(first, second), sweep(first, second)):
             if not first.partner and _is_inked(passage, bitmap):
                 link(first, second, passage)
+
+
+def _close_on_ink(first: Port, second: Port, bitmap: Bitmap) -> None:
+    """An outline whose two ends slide into the same line shares that line for a while."""
+    gap = abs(first.point - second.point)
+    if first.partner or second.partner or gap > min(LONGEST_KNOT, first.end.edge.length / 2.2):
+        return
+    if strain(first, second) < 2.2 * GOOD_CONTINUATION:
+        passages = (sweep(first, second, share) for share in (0.3, 0.45, 0.15))
+        if inked := [passage for passage in passages if _is_inked(passage, bitmap)]:
+            link(first, second, inked[0])
 
 
 def _is_inked(passage: Curve, bitmap: Bitmap) -> bool:

@@ -56,7 +56,7 @@ def _pen_radius(edges: list[Edge]) -> float:
     length = sum(edge.length for edge in edges)
     low, middle, high = (radii.item(int(len(radii) * share)) for share in (0.15, 0.5, 0.9))
     if middle < THICKEST_PEN and high < 1.45 * low and length > middle * (3 + 3.5 * middle):
-        return middle
+        return float(middle)
     thin = radii[: radii.searchsorted(THINNEST_SOLID)]
     is_plenty = length * len(thin) > 10 * len(radii) and len(thin) > 0.2 * len(radii)
     return thin.item(len(thin) // 3) if is_plenty else USUAL_RADIUS

@@ -4,13 +4,14 @@ from collections import defaultdict
 from dataclasses import replace
 from enum import Enum, auto
 
+import cv2
 import numpy as np
 
 from whichside.logo.drawing import Drawing, Stroke
 from whichside.logo.geometry import points, transform
 from whichside.synthesis.ink.beads import find_beads
 from whichside.synthesis.ink.bitmap import Bitmap, Pixels, find_ink
-from whichside.synthesis.ink.curves import Shape
+from whichside.synthesis.ink.curves import Curve, Shape
 from whichside.synthesis.ink.fills import fills
 from whichside.synthesis.ink.fitting import fit_open
 from whichside.synthesis.ink.grain import grain_of
@@ -50,6 +51,15 @@ def trace(gray: Pixels, rivals: int = len(Doubt)) -> list[Drawing]:
     return [_shrunk(reading + marks, grain) for reading in (strokes, *alternatives)]
 
 
+def warm_up() -> None:
+    """Compiles every kernel, on a ring, and on a solid and a bead that sit on a bent line."""
+    panel = np.full((100, 100), 255, np.uint8)
+    cv2.polylines(panel, [np.array([(20, 20), (20, 80), (75, 80), (5, 50)])], False, 0, 2)
+    for centre, thickness in (((20, 20), cv2.FILLED), ((80, 80), 1), ((70, 30), 1)):
+        cv2.circle(panel, centre, 6, 0, thickness)
+    trace(panel)
+
+
 def _shrunk(strokes: list[Stroke], grain: float) -> Drawing:
     if grain == 1:
         return tuple(strokes)
@@ -74,7 +84,7 @@ def _figures(
     paths, junctions = route(graph, [edge for bead in beads for edge in bead.edges], inner, bitmap)
     shapes = [_fit(path) for path in paths]
     if any(path.stops != (None, None) for path in paths):
-        figures = defaultdict(list)
+        figures: defaultdict[int, list[Curve]] = defaultdict(list)
         borders = [points(stroke, SPACING).view(np.complex128).ravel() for stroke in painted]
         for junction in set(map(junctions.find, at_solid)):
             figures[junction] += borders

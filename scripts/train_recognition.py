@@ -1,10 +1,11 @@
 """Rebuilds the recognition model from dreams alone. Needs the `train` extra (PyTorch).
 
-    python scripts/train_recognition.py
+python scripts/train_recognition.py
 """
 
 import argparse
 import time
+from collections.abc import Sequence
 from itertools import combinations, pairwise
 from pathlib import Path
 from random import Random
@@ -14,13 +15,16 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from whichside.dreaming.drawings.patterned import PIXEL, TILE_PX, dream_tile
+from whichside.dreaming.agent import Agent
+from whichside.dreaming.drawings.patterned import PIXEL, TILE_PX, Tile, TileModel
 from whichside.logo.drawing import Drawing, Segment
 from whichside.logo.geometry import end_pose, points
 from whichside.synthesis.pens import network
 from whichside.synthesis.pens.network import CORNER, LINE, PENS, SIZE, SPACING
 
 BATCH, CROP_PX = 12, 96
+FIRST_DREAMS, DREAMS_A_STEP = 3000, 1
+REPORT_EVERY = 500
 LINE_SPREAD_PX, CORNER_SPREAD_PX = 1.8, 2.4
 PEN, ACTIVE = 4, 5
 CELLS = np.dstack(np.meshgrid(*[np.arange(0.5, TILE_PX, 2, dtype=np.float32)] * 2)).reshape(-1, 2)
@@ -79,9 +83,9 @@ def labels(drawing: Drawing, active: np.ndarray) -> np.ndarray:
     return result
 
 
-def dream(count: int, rng: Random) -> list[tuple[np.ndarray, np.ndarray]]:
-    tiles = (dream_tile(rng) for _ in range(count))
-    return [(gray, labels(drawing, network.near_ink(gray))) for drawing, gray in tiles]
+def exact_labels(tiles: Sequence[Tile]) -> list[np.ndarray]:
+    """The reward: it reads each dream's program, which the network never sees."""
+    return [labels(drawing, network.near_ink(gray)) for drawing, gray in tiles]
 
 
 def batch(dreams: list[tuple[np.ndarray, np.ndarray]], rng: Random) -> tuple[Tensor, Tensor]:
@@ -149,45 +153,54 @@ def losses(outputs: Tensor, targets: Tensor) -> Tensor:
     pen = functional.cross_entropy(outputs[:, PENS], targets[:, PEN].long(), reduction="none")
     marks = outputs[:, [SIZE, SPACING]] - targets[:, [SIZE, SPACING]]
     marks = marks.abs().sum(1) * (targets[:, PEN] > 0)
-    return torch.stack((4 * line, 10 * corner, 0.6 * pen @ on_line, 0.2 * marks @ on_line))
+    return torch.stack((4 * line, 10 * corner, 0.9 * pen @ on_line, 0.2 * marks @ on_line))
 
 
-def train(dreams: list[tuple[np.ndarray, np.ndarray]], steps: int, rng: Random) -> DenseLayers:
-    model = DenseLayers()
-    cells, targets = batch(dreams, rng)
-    model(cells, targets[:, ACTIVE, None])  # The first pass creates the layers.
-    model.linear["output"].bias.data[[LINE, CORNER]] = torch.tensor((-1.5, -3.5))
-    model.to(memory_format=torch.channels_last)
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.03, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 8e-3, total_steps=steps, pct_start=0.08, anneal_strategy="linear"
-    )
-    recent = []
-    for step in range(1, steps + 1):
-        cells, targets = batch(dreams, rng)
-        parts = losses(model(cells, targets[:, ACTIVE, None]), targets)
-        optimiser.zero_grad()
+class Learner:
+    """H: remembers each night's dreams, and takes one step on a sample of all that it has had."""
+
+    def __init__(self, steps: int, rng: Random) -> None:
+        self.rng = rng
+        self.dreams: list[tuple[np.ndarray, np.ndarray]] = []
+        self.losses: list[Tensor] = []
+        self.model = DenseLayers()
+        self.model(torch.zeros(2, 4, 8, 8), torch.ones(2, 1, 8, 8))  # Creates the layers.
+        self.model.linear["output"].bias.data[[LINE, CORNER]] = torch.tensor((-1.5, -3.5))
+        self.model.to(memory_format=torch.channels_last)
+        self.optimiser = torch.optim.AdamW(self.model.parameters(), weight_decay=0.03, fused=True)
+        self.schedule = torch.optim.lr_scheduler.OneCycleLR(
+            self.optimiser, 8e-3, total_steps=steps, pct_start=0.08, anneal_strategy="linear"
+        )
+
+    def wonder(self, rng: np.random.Generator) -> int:
+        return DREAMS_A_STEP if self.dreams else FIRST_DREAMS
+
+    def learn(self, experience: Sequence[Tile], verdict: list[np.ndarray], *, awake: bool) -> None:
+        self.dreams += zip((gray for _, gray in experience), verdict, strict=True)
+        cells, targets = batch(self.dreams, self.rng)
+        parts = losses(self.model(cells, targets[:, ACTIVE, None]), targets)
+        self.optimiser.zero_grad()
         parts.sum().backward()
-        optimiser.step()
-        schedule.step()
-        recent.append(parts.detach())
-        if step % 250 == 0 or step == steps:
-            means = torch.stack(recent).mean(0).numpy().round(3)
-            print(f"step {step}: line, corner, pen, marks {means}; {time.process_time():.0f} s")
-            recent.clear()
-    return model
+        self.optimiser.step()
+        self.schedule.step()
+        self.losses.append(parts.detach())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--dreams", type=int, default=20000)
-    parser.add_argument("--steps", type=int, default=12000)
+    parser.add_argument("--steps", type=int, default=14000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--output", type=Path, default=network.WEIGHTS)
     options = parser.parse_args()
     torch.manual_seed(options.seed)
-    rng = Random(options.seed)
-    train(dream(options.dreams, rng), options.steps, rng).save(options.output)
+    learner, rng = Learner(options.steps, Random(options.seed)), np.random.default_rng(options.seed)
+    agent = Agent(TileModel(), learner, exact_labels)
+    for step in range(1, options.steps + 1):
+        agent.dream(rng)
+        if step % REPORT_EVERY == 0:
+            means = torch.stack(learner.losses[-REPORT_EVERY:]).mean(0).numpy().round(3)
+            print(f"step {step}: line, corner, pen, marks {means}; {time.process_time():.0f} s")
+    learner.model.save(options.output)
 
 
 if __name__ == "__main__":

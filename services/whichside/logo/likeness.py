@@ -108,6 +108,10 @@ def overlay_distance(
     return math.sqrt(compare(together, whole.samples, radius + 0j, 0j, PEN_MISS * pens, True)[0])
 
 
+def has_pens(drawing: Drawing) -> bool:
+    return any(part.pen.pattern != "plain" for stroke in drawing for part in stroke.segments)
+
+
 def figures(drawing: Drawing) -> list[Drawing]:
     """The strokes, grouped by touch, with the longest group first."""
     cells = [np.unique(np.floor(points(s, 0.5) / TOUCHING) @ (1, 1j)) for s in drawing]

@@ -1,15 +1,19 @@
 """Dreams of figures drawn with patterned pens. The program behind each is its exact label."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
 import cv2
 import numpy as np
+from numpy.random import Generator
 
+from whichside.dreaming.agent import Real
+from whichside.dreaming.drawings.model import DrawingModel, Picture, Wish
 from whichside.logo.drawing import PANEL_UNITS, Drawing, Pattern, Pen, Segment, Stroke
-from whichside.logo.geometry import end_pose, joining, pose_at, transform
+from whichside.logo.geometry import corners, end_pose, joining, pose_at, transform
 from whichside.logo.marks import expand
 from whichside.logo.render import Gray, render
 
@@ -18,20 +22,47 @@ PIXEL = PANEL_UNITS / TILE_PX
 PATTERNS: tuple[Pattern, ...] = ("plain", "zigzag", "circles", "squares", "triangles")
 
 
-def dream_tile(rng: Random) -> tuple[Drawing, Gray]:
-    """A close-up of one or two figures, and its picture by an imperfect hand and scanner."""
-    width = PIXEL * (rng.uniform(4, 5.5) if rng.random() < 0.8 else rng.uniform(1.5, 7))
-    drawing = tuple(_figure(rng, width) for _ in range(rng.choice((1, 1, 1, 2))))
-    outline = min(width, PIXEL * rng.uniform(1.4, 2.4))
-    ink = [mark for stroke in drawing for mark in _inked(stroke, outline, rng)]
-    if rng.random() < 0.04:
-        # A solid has no centre line, so it is in the picture but not in the label.
-        ink.append(Stroke(tuple(_loop(rng, (rng.uniform(-40, 40), 0), 30)), filled=True))
-    return drawing, _scanned(render(tuple(ink), TILE_PX, TILE_PX), rng)
+Tile = tuple[Drawing, Gray]
+"""The lines in a close-up, and its picture by an imperfect hand and scanner."""
+
+SCENE_SHARE = 0.07
+MOST_SEGMENTS = 24
+
+
+class TileModel:
+    """E for the recognition model: patterned figures, among close-ups of ordinary scenes."""
+
+    def __init__(self) -> None:
+        self._scenes = DrawingModel()
+
+    def learn(self, real: Real[Sequence[Tile]]) -> None:
+        self._scenes.learn(Real([Picture(drawing) for drawing, _ in real.experience]))
+
+    def imagine(self, question: int, rng: Generator) -> Sequence[Tile]:
+        """`question` is how many tiles."""
+        return [self._tile(rng) for _ in range(question)]
+
+    def _tile(self, rng: Generator) -> Tile:
+        dice = Random(int(rng.integers(2**63)))
+        width = PIXEL * (dice.uniform(4, 5.5) if dice.random() < 0.85 else dice.uniform(1.5, 7))
+        if dice.random() < SCENE_SHARE:
+            scene = self._scenes.imagine(Wish(1), rng)[0].drawing
+            scene = transform(scene, scale=dice.uniform(1.2, 2.5))
+            scene = tuple(replace(plain, width=width) for s in scene for plain in expand(s))
+            # A solid has no centre line, so it is in the picture but not in the label.
+            lines = tuple(s for s in scene if not s.filled and min(p.length for p in s.segments))
+            black = all(stroke.colour == "black" for stroke in scene)
+            if black and 0 < sum(len(stroke.segments) for stroke in lines) <= MOST_SEGMENTS:
+                return lines, _scanned(render(scene, TILE_PX, TILE_PX), dice)
+        drawing = tuple(_figure(dice, width) for _ in range(dice.choice((1, 1, 1, 2))))
+        outline = min(width, PIXEL * dice.uniform(1.4, 2.5))
+        grid = PIXEL * dice.choice((0.05, 0.5, 0.65, 0.8))
+        ink = tuple(mark for stroke in drawing for mark in _inked(stroke, outline, grid, dice))
+        return drawing, _scanned(render(ink, TILE_PX, TILE_PX), dice)
 
 
 def _figure(rng: Random, width: float) -> Stroke:
-    spacing = PIXEL * 4.2 * (21 / 4.2) ** rng.random()
+    spacing = PIXEL * 5 * (21 / 5) ** rng.random() ** 1.2
     reach = min(max(spacing * rng.uniform(5, 10), 30 * PIXEL), 90 * PIXEL)
     if rng.random() < (0.65 if spacing < 9 * PIXEL else 0.25):
         path = _walk(rng, reach)
@@ -41,7 +72,8 @@ def _figure(rng: Random, width: float) -> Stroke:
     segments = []
     for segment in path:
         pattern = rng.choice(patterns)
-        pen = Pen(pattern, spacing * rng.uniform(0.6, 0.82), spacing * rng.uniform(0.92, 1.08))
+        size = spacing * rng.uniform(0.6, 0.95 if pattern == "triangles" else 0.82)
+        pen = Pen(pattern, size, spacing * rng.uniform(0.72 if pattern == "zigzag" else 0.92, 1.08))
         segments.append(segment._replace(pen=Pen() if pattern == "plain" else pen))
     x, y, _ = np.mean([pose_at(segment, 0.5) for segment in segments], axis=0)
     shift = (rng.gauss(0, 12) - float(x), rng.gauss(0, 12) - float(y))
@@ -66,45 +98,49 @@ def _loop(rng: Random, start: tuple[float, float], reach: float) -> list[Segment
     count = rng.choice((1, 2, 2, 2, 3, 3, 4, 5))
     fan, facing = rng.uniform(0.4, 2.4), rng.uniform(0, math.tau)
     angles = [facing + fan * (index + rng.uniform(-0.4, 0.4)) / count for index in range(count)]
-    corners = [start]
+    tips = [start]
     for angle in angles:
         radius = reach * rng.uniform(0.35, 1.2)
-        corners.append((start[0] + radius * math.cos(angle), start[1] + radius * math.sin(angle)))
+        tips.append((start[0] + radius * math.cos(angle), start[1] + radius * math.sin(angle)))
     return [
         joining(a, b, rng.uniform(40, 180) * rng.choice((1, 1, 1, -1)))
         if count == 1 or rng.random() < 0.22
         else joining(a, b)
-        for a, b in pairwise([*corners, start])
+        for a, b in pairwise([*tips, start])
         if math.dist(a, b) > 8 * PIXEL
     ] or _walk(rng, reach)
 
 
-def _inked(stroke: Stroke, outline: float, rng: Random) -> list[Stroke]:
+def _inked(stroke: Stroke, outline: float, grid: float, rng: Random) -> list[Stroke]:
     """Plain strokes that paint this one. Some stamps hide what lies under them."""
     ink = []
     for segment in stroke.segments:
-        shake = 0.0 if segment.pen.pattern == "plain" else 0.35 * PIXEL
+        pattern = segment.pen.pattern
+        shake = 0.0 if pattern == "plain" else 0.3 * PIXEL
         shaken = segment._replace(
             x=segment.x + rng.gauss(0, shake), y=segment.y + rng.gauss(0, shake)
         )
-        marks = expand(replace(stroke, segments=(shaken,)))
-        if segment.pen.pattern in ("plain", "zigzag"):
-            ink += marks
-            continue
         opaque = rng.random() < 0.5
-        for mark in marks:
-            if opaque:
-                ink.append(replace(mark, width=0.0, colour="white", filled=True))
-            shift = (rng.gauss(0, shake / 2), rng.gauss(0, shake / 2))
-            ink += transform((replace(mark, width=outline),), shift=shift)
+        for mark in expand(replace(stroke, segments=(shaken,))):
+            mark = _on_grid(mark, grid)
+            if pattern not in ("plain", "zigzag"):
+                mark = replace(mark, width=outline)
+                ink += [replace(mark, width=0.0, colour="white", filled=True)] * opaque
+            ink.append(mark)
     return ink
+
+
+def _on_grid(stroke: Stroke, grid: float) -> Stroke:
+    """As a plotter draws it, in straight steps between whole coordinates."""
+    path = [(grid * round(x / grid), grid * round(y / grid)) for x, y in corners(stroke, 0.1)]
+    return replace(stroke, segments=tuple(joining(a, b) for a, b in pairwise(path)))
 
 
 def _scanned(picture: Gray, rng: Random) -> Gray:
     """Wobbles the lines, then sharpens or softens them and adds grain."""
     noise = np.random.default_rng(rng.getrandbits(32))
     size = (TILE_PX, TILE_PX)
-    coarse = noise.normal(0, rng.uniform(0.05, 0.3), (48, 48, 2)).astype(np.float32)
+    coarse = noise.normal(0, rng.uniform(0.05, 0.25), (48, 48, 2)).astype(np.float32)
     grid = np.dstack(np.meshgrid(*[np.arange(TILE_PX, dtype=np.float32)] * 2))
     shades = cv2.remap(
         picture.astype(np.float32),
@@ -113,9 +149,9 @@ def _scanned(picture: Gray, rng: Random) -> Gray:
         cv2.INTER_CUBIC,
         borderMode=cv2.BORDER_REPLICATE,
     )
-    if rng.random() < 0.15:
+    if rng.random() < 0.1:
         shades = cv2.GaussianBlur(shades, (0, 0), rng.uniform(0.4, 0.9))
-    shades = (shades - 128) * rng.choice((1, 1.3, 1.6, 2.2, 4)) + 128
+    shades = (shades - rng.uniform(120, 165)) * rng.choice((1.5, 1.5, 1.8, 2.2, 4)) + 128
     if rng.random() < 0.15:
         shades = shades.clip(0, 255) + noise.normal(0, 10, size)
     return np.asarray(shades.clip(0, 255), dtype=np.uint8)

@@ -14,8 +14,8 @@ from whichside.synthesis.pens.network import PENS, Recognised
 from whichside.synthesis.pens.ridges import Heat, Places, heat_at
 
 SPUR_PX = 7.0
-SLACK_PX = 1.7
-"""How far a merged piece may stray. Half of it where the network saw a corner."""
+SLACK_PX, CORNER_SLACK_PX = 1.7, 1.1
+"""How far a merged piece may stray: less where the network saw a corner."""
 PEN_CHANGE = 12.0
 """The evidence, in summed logits, that it takes to change pen along one line or arc."""
 
@@ -31,9 +31,13 @@ class Piece(NamedTuple):
     def reversed(self) -> "Piece":
         return Piece(self.end, self.start, -self.sweep, self.places[::-1], self.outputs[::-1])
 
-    def pen_evidence(self) -> NDArray[np.float32]:
+    def pen_votes(self) -> NDArray[np.float32]:
+        """By place and pen: 0 for the likeliest, and less for the others."""
         logits = self.outputs[:, PENS]
-        return np.asarray((logits - logits.max(1, keepdims=True)).clip(-5).sum(0))
+        return np.asarray((logits - logits.max(1, keepdims=True)).clip(-5))
+
+    def pen_evidence(self) -> NDArray[np.float32]:
+        return np.asarray(self.pen_votes().sum(0))
 
     def direction(self) -> complex:
         """Where it sets off to."""
@@ -47,11 +51,23 @@ def chains(graph: Graph, seen: Recognised, corner: Heat) -> list[list[Piece]]:
         start, end = complex(graph.ends[link.first]), complex(graph.ends[link.last])
         places = graph.places(link)
         if 2 * len(places) > SPUR_PX or min(degrees[link.first], degrees[link.last]) > 1:
-            pieces.append(Piece(start, end, graph.sweep(link), places, seen.at(places)))
-    corners = {
-        complex(end) for end in graph.ends[degrees == 2] if heat_at(corner, complex(end)) > 0.5
-    }
+            pieces += _one_pen_each(Piece(start, end, graph.sweep(link), places, seen.at(places)))
+    corners = {complex(end) for end in graph.ends if heat_at(corner, complex(end)) > 0.5}
     return [_merged(chain, corners) for chain in _walks(pieces)]
+
+
+def _one_pen_each(piece: Piece) -> list[Piece]:
+    """Cuts a piece where its pen changes, if the network saw no corner there."""
+    before = piece.pen_votes().cumsum(0)
+    gains = before.max(1) + (before[-1] - before).max(1) - before[-1].max()
+    cut = int(gains.argmax()) + 1
+    if gains[cut - 1] <= 2 * PEN_CHANGE:
+        return [piece]
+    start, end, sweep, places, outputs = piece
+    joint, share = complex(places[cut - 1 : cut + 1].mean()), cut / len(places)
+    first = Piece(start, joint, sweep * share, places[:cut], outputs[:cut])
+    second = Piece(joint, end, sweep * (1 - share), places[cut:], outputs[cut:])
+    return [*_one_pen_each(first), *_one_pen_each(second)]
 
 
 def _walks(pieces: list[Piece]) -> list[list[Piece]]:
@@ -98,7 +114,7 @@ def _joined(a: Piece, b: Piece, corners: set[complex]) -> tuple[float, Piece]:
         return math.inf, a
     places = np.append(a.places, b.places)
     piece = Piece(a.start, b.end, 0.0, places, np.vstack((a.outputs, b.outputs)))
-    slack = SLACK_PX / 2 if a.end in corners else SLACK_PX + 0.015 * len(places)
+    slack = CORNER_SLACK_PX if a.end in corners else SLACK_PX + 0.015 * len(places)
     chord = b.end - a.start
     if not chord:
         radii = np.abs(places - places.mean())
@@ -106,8 +122,10 @@ def _joined(a: Piece, b: Piece, corners: set[complex]) -> tuple[float, Piece]:
         return float(np.abs(radii - radii.mean()).max()) / slack, piece._replace(sweep=sweep)
     local = (places - a.start) / chord
     straying = float(np.abs(local - local.real.clip(0, 1)).max()) * abs(chord)
-    if straying <= SLACK_PX:
-        return straying / SLACK_PX, piece
+    if straying <= slack:
+        return straying / slack, piece
+    if a.end in corners and not (a.sweep and b.sweep) and min(len(a.places), len(b.places)) > 4:
+        return math.inf, a
     # The circle through both ends that best fits the rest has its centre at 0.5 + rise * j.
     power = np.abs(local - 0.5) ** 2 - 0.25
     rise = float(power @ local.imag / (2 * local.imag @ local.imag + 1e-12))

@@ -24,7 +24,9 @@ CORNER_LEVEL = 0.15
 CLEAR_CORNER = 0.5
 RIDGE_LEVEL = 0.65
 RIDGE_WIDTH_PX = 3.0
-MOST_ENDS = 80
+MOST_ENDS = 70
+MOST_WAYPOINTS = 20
+MOST_RIDGE_PX = 12_000
 MOST_CANDIDATES = 300
 WAYPOINT_PX = 9
 LINE_COST, ARC_COST, LENGTH_COST = 1.5, 4.5, 0.25
@@ -54,12 +56,14 @@ def link_up(line: Heat, corner: Heat) -> Graph | None:
     tops = _hottest(corner * (corner >= cv2.dilate(corner, np.ones((5, 5)))), CORNER_LEVEL)
     ends = _spaced(tops, 3)
     ridge = _hottest(line, RIDGE_LEVEL)
-    if len(ends) > MOST_ENDS:
+    if len(ends) > MOST_ENDS or len(ridge) > MOST_RIDGE_PX:
         return None
     links, covered = _choose(line, corner, ends, ridge)
     # A smooth joint or a whole circle has no corner to start from.
-    waypoints = _spaced(np.append(ends, ridge[covered < 0.45]), WAYPOINT_PX, len(ends))
-    if len(ends) + 1 < len(waypoints) <= 2 * MOST_ENDS:
+    missed = ridge[covered < 0.45]
+    apart = max(WAYPOINT_PX, len(missed) / RIDGE_WIDTH_PX / MOST_WAYPOINTS)
+    waypoints = _spaced(np.append(ends, missed), apart, len(ends))
+    if len(waypoints) > len(ends) + 1:
         ends = waypoints
         links, _ = _choose(line, corner, ends, ridge)
     if not links:
@@ -78,7 +82,7 @@ def _hottest(heat: Heat, level: float) -> Places:
 def _spaced(places: Places, apart: float, fixed: int = 0) -> Places:
     """The first `fixed` places, and then each that is `apart` from those before it."""
     kept: list[complex] = []
-    while len(places) and len(kept) <= 2 * MOST_ENDS:
+    while len(places) and len(kept) <= MOST_ENDS + MOST_WAYPOINTS:
         kept.append(places[0])
         far = np.abs(places - places[0]) >= apart
         far[1 : max(0, fixed - len(kept) + 1)] = True

@@ -1,80 +1,70 @@
-"""Reads a panel as strokes with patterned pens, where that is the shorter description."""
-
-import cmath
-import math
+"""Chooses between the recognition model's reading of a panel and plain tracing."""
 
 import cv2
 import numpy as np
 
-from whichside.logo.drawing import PANEL_UNITS, Drawing, Pen, Segment, Stroke
+from whichside.logo.drawing import Drawing
 from whichside.logo.fidelity import DARK_BELOW, fidelity
-from whichside.logo.geometry import joining
-from whichside.logo.marks import OUTLINE_SHARE
+from whichside.logo.marks import mark_count
 from whichside.logo.render import Gray, render
-from whichside.synthesis.pens import network
-from whichside.synthesis.pens.chains import Piece, chains
-from whichside.synthesis.pens.graph import link_up
-from whichside.synthesis.pens.ridges import Heat, heat_at
+from whichside.synthesis.ink.tracing import trace
+from whichside.synthesis.pens.strokes import at_working_size, read_strokes
 
-WORKING_SIDE_PX = 512
 SMALLEST_SIDE_PX = 256
-MARGIN_PX = 16
-STAMP_OUTLINE_PX = 1.8
+"""In a smaller panel, whatever can be made out is a figure and not a texture."""
+MOST_INK = 0.15
+LARGEST_MARK = 3.6
+"""In panel units. Larger marks are figures in their own right."""
+FEWEST_MARKS = 4
+LEAST_FIDELITY = 0.9
+PIXELS_A_SEGMENT = 15
+"""This many wrong pixels take as long to describe as one more segment."""
 
 
 def read_patterned(gray: Gray) -> Drawing | None:
-    """The recognition model's reading, or None where plain tracing should be used."""
-    if max(gray.shape) < SMALLEST_SIDE_PX:
+    """The model's reading, or None where plain tracing describes the panel as briefly."""
+    if max(gray.shape) < SMALLEST_SIDE_PX or np.mean(gray < DARK_BELOW) > MOST_INK:
         return None
-    drawing = read_strokes(gray)
-    return drawing if drawing and fidelity(gray, render(drawing, *gray.shape[::-1])) > 0.93 else None
+    panel = at_working_size(gray)
+    drawing = read_strokes(panel)
+    marked = [s for stroke in drawing for s in stroke.segments if s.pen.pattern != "plain"]
+    if not drawing or (marked and np.median([s.pen.size for s in marked]) > LARGEST_MARK):
+        return None
+    redraw = _redraw(drawing, panel)
+    if sum(map(mark_count, marked)) < FEWEST_MARKS:
+        traced = trace(gray)[0]
+        shorter = _length(drawing, redraw, panel) < _length(traced, _redraw(traced, panel), panel)
+        return drawing if shorter else None
+    # Tracing would spend a figure on each mark, so it cannot be shorter. It draws only the rest.
+    if (missed := _missed(panel, redraw)) is not None:
+        drawing += trace(missed)[0]
+        redraw = _redraw(drawing, panel)
+    return drawing if fidelity(panel, redraw) >= LEAST_FIDELITY else None
 
 
-def read_strokes(gray: Gray) -> Drawing:
-    """The strokes that the recognition model sees, whether or not any has a pattern."""
-    if max(gray.shape) > WORKING_SIDE_PX:
-        size = [max(1, round(side * WORKING_SIDE_PX / max(gray.shape))) for side in gray.shape]
-        gray = np.asarray(cv2.resize(gray, size[::-1], interpolation=cv2.INTER_AREA), np.uint8)
-    left, top, width, height = cv2.boundingRect((gray < DARK_BELOW).view(np.uint8))
-    if not width:
-        return ()
-    padding = [(MARGIN_PX, MARGIN_PX + -side % 2**network.LEVELS) for side in (height, width)]
-    crop = np.pad(gray[top : top + height, left : left + width], padding, constant_values=255)
-    seen = network.recognise(crop)
-    corner = seen.heat(network.CORNER)
-    graph = link_up(seen.heat(network.LINE), corner)
-    if graph is None:
-        return ()
-    centre = complex(gray.shape[1] - 1, gray.shape[0] - 1) / 2
-    origin = centre - complex(left - MARGIN_PX, top - MARGIN_PX)
-    unit = PANEL_UNITS / max(gray.shape)
-    depth = cv2.distanceTransform((crop < DARK_BELOW).view(np.uint8), cv2.DIST_L2, 3)
-    depth = np.asarray(cv2.dilate(depth, np.ones((3, 3), np.uint8)), np.float32)
-    return tuple(
-        Stroke(tuple(_segment(piece, origin, unit) for piece in chain), unit * _width(chain, depth))
-        for chain in chains(graph, seen, corner)
-    )
+def _redraw(drawing: Drawing, panel: Gray) -> Gray:
+    return render(drawing, *panel.shape[::-1])
 
 
-def _segment(piece: Piece, origin: complex, unit: float) -> Segment:
-    pen = Pen(network.PATTERNS[int(piece.pen_evidence().argmax())])
-    if pen.pattern != "plain":
-        logs = np.median(piece.outputs[:, [network.SIZE, network.SPACING]], axis=0)
-        pen = Pen(pen.pattern, *(unit * network.TYPICAL_MARK_PX * np.exp(logs)).tolist())
-    start, end = (unit * (place - origin).conjugate() for place in (piece.start, piece.end))
-    if start != end:
-        return joining((start.real, start.imag), (end.real, end.imag), piece.sweep, pen)
-    arm = unit * complex(piece.start - piece.places.mean()).conjugate()
-    heading = math.degrees(cmath.phase(arm)) + piece.sweep / 4
-    return Segment(start.real, start.imag, heading, math.tau * abs(arm), piece.sweep, pen)
+def _beyond(picture: Gray, other: Gray, reach: int) -> np.ndarray:
+    """The ink of `picture` that is more than `reach` pixels from any of `other`."""
+    near = cv2.erode(other, np.ones((2 * reach + 1,) * 2, np.uint8))
+    return np.asarray((picture < DARK_BELOW) & (near >= DARK_BELOW))
 
 
-def _width(chain: list[Piece], depth: Heat) -> float:
-    """In pixels, from the best witness: a plain line, else a zigzag, else a stamp's outline."""
-    patterns = [min(int(piece.pen_evidence().argmax()), 2) for piece in chain]
-    witness = min(patterns)
-    if witness == 2:
-        return STAMP_OUTLINE_PX / OUTLINE_SHARE
-    places = np.concatenate([p.places for p, kind in zip(chain, patterns) if kind == witness])
-    width = 2 * float(np.median([heat_at(depth, place) for place in places[::3]])) - 0.7
-    return max(1.0, width * (0.8 if witness else 1.0))
+def _length(drawing: Drawing, redraw: Gray, panel: Gray) -> float:
+    """Of the description, in segments: the drawing, and the pixels that it gets wrong."""
+    wrong = np.count_nonzero(_beyond(panel, redraw, 1) | _beyond(redraw, panel, 1))
+    parts = sum(len(stroke.segments) + stroke.filled for stroke in drawing)
+    return parts + int(wrong) / PIXELS_A_SEGMENT
+
+
+def _missed(panel: Gray, redraw: Gray) -> Gray | None:
+    """A picture of the blots that the redraw mostly leaves out, such as solids and dots."""
+    beyond = _beyond(panel, redraw, 4)
+    if not beyond.any():
+        return None
+    dark = panel < DARK_BELOW
+    count, blots = cv2.connectedComponents(dark.view(np.uint8))
+    missed = 2 * np.bincount(blots[beyond], minlength=count) > np.bincount(blots[dark])
+    return np.where(missed[blots], panel, np.uint8(255)) if missed.any() else None

@@ -1,0 +1,182 @@
+"""How a figure is built, as things that are plainly so or not: its lines, angles and cells."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from whichside.logic.facts import Bools
+from whichside.transducer.geometry.shapes import RING
+from whichside.transducer.perception.figures import Figure
+from whichside.transducer.perception.layout import Cell, Layout
+from whichside.transducer.perception.things import Things
+from whichside.transducer.vocabulary import sameness, shape
+from whichside.transducer.vocabulary.defining import trait
+from whichside.transducer.vocabulary.kinds import FIGURE
+
+Figures = Things[Figure]
+
+RIGHT_WITHIN = 6.0
+NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight or more")
+
+
+def _layouts(figures: Figures) -> list[Layout]:
+    return [Layout(figure) for figure in figures.items]
+
+
+def _where(figures: Figures, test: Callable[[Layout], object]) -> Bools:
+    return np.array([bool(test(layout)) for layout in figures.of(_layouts)], np.bool_)
+
+
+def _containing(figures: Figures, test: Callable[[Cell], bool]) -> Bools:
+    return _where(figures, lambda layout: any(map(test, layout.cells)))
+
+
+@trait(FIGURE, cost=4, qualifier="with a curve")
+def with_curve(figures: Figures) -> Bools:
+    """Some line of it bends."""
+    return _where(figures, lambda layout: any(edge.sweep for edge in layout.edges))
+
+
+@trait(FIGURE, cost=4, qualifier="with a straight line")
+def with_straight_line(figures: Figures) -> Bools:
+    """Some line of it is straight."""
+    return _where(figures, lambda layout: max(layout.straight_lines))
+
+
+def _line_counts(layout: Layout) -> set[int]:
+    fewest, most = layout.straight_lines
+    return {min(count, len(NUMBERS) + 1) for count in range(fewest, most + 1)}
+
+
+def _define_line_count(count: int, word: str) -> None:
+    def has_count(figures: Figures) -> Bools:
+        return _where(figures, lambda layout: count in _line_counts(layout))
+
+    has_count.__name__ = f"with_{word.replace(' ', '_')}_straight_lines"
+    has_count.__doc__ = f"Has {word}. A line through a junction may count as one or two."
+    trait(FIGURE, cost=4.5, qualifier=f"with {word} straight lines")(has_count)
+
+
+for _count, _word in enumerate(NUMBERS, 2):
+    _define_line_count(_count, _word)
+
+
+@trait(FIGURE, cost=4, qualifier="with an angle")
+def with_angle(figures: Figures) -> Bools:
+    """Its line turns sharply somewhere."""
+    return figures.each(lambda figure: bool(figure.corners or figure.junctions), bool)
+
+
+@trait(FIGURE, cost=4, qualifier="with an acute angle")
+def with_acute_angle(figures: Figures) -> Bools:
+    """Two of its straight lines meet at less than a right angle."""
+    return _where(figures, lambda layout: min(layout.angles, default=90) < 90 - RIGHT_WITHIN)
+
+
+@trait(FIGURE, cost=4, qualifier="with an obtuse angle")
+def with_obtuse_angle(figures: Figures) -> Bools:
+    """Two of its straight lines meet at more than a right angle."""
+    return _where(figures, lambda layout: max(layout.angles, default=90) > 90 + RIGHT_WITHIN)
+
+
+@trait(FIGURE, cost=4, qualifier="whose line crosses or touches itself")
+def self_meeting(figures: Figures) -> Bools:
+    """Three or more lines leave some point."""
+    return _where(figures, lambda layout: any(len(e) > 2 for e in layout.leaving.values()))
+
+
+@trait(FIGURE, cost=4, qualifier="with no loose end")
+def endless(figures: Figures) -> Bools:
+    """Every line of it leads on to another."""
+    return figures.each(lambda figure: not figure.ends, bool)
+
+
+@trait(FIGURE, cost=4, adjective="two-part")
+def two_part(figures: Figures) -> Bools:
+    """Encloses exactly two cells."""
+    return _where(figures, lambda layout: len(layout.cells) == 2)
+
+
+def _balanced(layout: Layout) -> bool:
+    return len(layout.cells) == 2 and layout.cells[0].area < 1.6 * layout.cells[1].area
+
+
+@trait(FIGURE, cost=4, qualifier="with two parts of like size")
+def balanced(figures: Figures) -> Bools:
+    """Has two cells, of much the same area."""
+    return _where(figures, _balanced)
+
+
+@trait(FIGURE, cost=4, qualifier="with a large part and a small one")
+def unbalanced(figures: Figures) -> Bools:
+    """Has two cells, one much the larger."""
+    return figures.of(two_part) & ~figures.of(balanced)
+
+
+@trait(FIGURE, cost=4, qualifier="that contains a triangle")
+def with_triangle(figures: Figures) -> Bools:
+    """One of its cells has three straight sides."""
+    return _containing(figures, lambda cell: cell.is_polygon and len(cell.sides) == 3)
+
+
+@trait(FIGURE, cost=4, qualifier="that contains a quadrilateral")
+def with_quadrilateral(figures: Figures) -> Bools:
+    """One of its cells has four straight sides."""
+    return _containing(figures, lambda cell: cell.is_polygon and len(cell.sides) == 4)
+
+
+def _is_regular(cell: Cell) -> bool:
+    lengths = [side.length for side in cell.sides]
+    even = max(lengths) < 1.07 * min(lengths) + 0.4 and max(cell.turns) - min(cell.turns) < 16
+    return even and (cell.is_polygon or len(lengths) == 1)
+
+
+@trait(FIGURE, cost=4, qualifier="that contains a regular figure")
+def with_regular_figure(figures: Figures) -> Bools:
+    """One of its cells is a circle, or has equal straight sides and equal angles."""
+    return _containing(figures, _is_regular)
+
+
+def _is_sector(cell: Cell) -> bool:
+    arcs = [side for side in cell.sides if side.sweep]
+    lines = [side.length for side in cell.sides if not side.sweep]
+    if len(arcs) != 1 or arcs[0].sweep < 0 or not 0 < len(lines) < 3:
+        return False
+    if len(lines) == 1:
+        return abs(arcs[0].sweep - 180) < 20
+    radius = arcs[0].length / math.radians(arcs[0].sweep)
+    return max(lines) < 1.15 * min(lines) and 0.65 < radius / lines[0] < 1.5
+
+
+@trait(FIGURE, cost=4, qualifier="that contains a sector")
+def with_sector(figures: Figures) -> Bools:
+    """One of its cells is a slice of a circle."""
+    return _containing(figures, _is_sector)
+
+
+@trait(FIGURE, cost=4, adjective="symmetric")
+def symmetric(figures: Figures) -> Bools:
+    """Its outline is its own mirror image."""
+    return np.asarray(figures.of(sameness.asymmetry) < 0.06)
+
+
+@trait(FIGURE, cost=4, qualifier="that looks the same upside down")
+def point_symmetric(figures: Figures) -> Bools:
+    """Half a turn leaves its outline as it was."""
+    power = np.abs(figures.shapes.spectra[:, np.arange(RING) % 2 == 0]) ** 2
+    return np.asarray(np.sqrt(power.sum(axis=1)) < 0.05)
+
+
+@trait(FIGURE, cost=4, adjective="thin")
+def thin(figures: Figures) -> Bools:
+    """More than twice as long as it is wide."""
+    return np.asarray(figures.shapes.elongation > 2.15)
+
+
+@trait(FIGURE, cost=4, adjective="necked")
+def necked(figures: Figures) -> Bools:
+    """One cell that narrows between two bulges."""
+    single = _where(figures, lambda layout: len(layout.cells) == 1)
+    pinched = (figures.of(shape.bay_count) > 1) & (figures.of(shape.neck_width) < 0.75)
+    return np.asarray(single & pinched)

@@ -1,0 +1,94 @@
+"""How closely a panel draws each figure that was invented for the request."""
+
+from functools import cached_property
+from itertools import permutations
+
+import numpy as np
+
+from whichside.logic.facts import Floats
+from whichside.logo.drawing import Drawing
+from whichside.logo.likeness import (
+    SAME,
+    Shape,
+    figures,
+    find,
+    has_pens,
+    least_distance,
+    match,
+    overlay_distance,
+)
+from whichside.transducer.perception.figures import Figure
+from whichside.transducer.perception.things import Things
+from whichside.transducer.vocabulary.defining import measure
+from whichside.transducer.vocabulary.kinds import WHOLE
+
+MOST_FIGURES = 6
+"""Only a panel's longest figures are compared."""
+MOST_PARTS = 2
+UNLIKE = 0.3
+"""At this distance there is no likeness left to measure."""
+
+
+class Search:
+    """Looks for invented figures in one panel."""
+
+    def __init__(self, drawing: Drawing) -> None:
+        self.drawing = drawing
+        self.shapes = [Shape(figure) for figure in figures(drawing)[:MOST_FIGURES]]
+
+    @cached_property
+    def whole(self) -> Shape:
+        return Shape(self.drawing, 160)
+
+    def distance(self, parts: list[Shape], pens: bool) -> float:
+        """For the worst drawn part, when each may be anywhere and no two share a figure."""
+        table = [[_distance(part, shape, pens) for shape in self.shapes] for part in parts]
+        choices = permutations(range(len(self.shapes)), len(parts))
+        best = min(
+            (
+                max(row[column] for row, column in zip(table, choice, strict=True))
+                for choice in choices
+            ),
+            default=UNLIKE,
+        )
+        if best > SAME and len(self.shapes) < len(parts):
+            # They may overlap, and so make one figure between them.
+            placed = [(part, find(part, self.whole, pens=pens)) for part in parts]
+            overlaid = overlay_distance(placed, self.whole, pens=pens)
+            best = min(best, max(overlaid, *(at.distance for _, at in placed)))
+        return min(best, UNLIKE)
+
+
+def _distance(part: Shape, shape: Shape, pens: bool) -> float:
+    return UNLIKE if least_distance(part, shape) > 0.2 else match(part, shape, pens=pens).distance
+
+
+def _searches(wholes: Things[Figure]) -> list[Search]:
+    return [Search(wholes.batch.scenes[panel].drawing) for panel in wholes.panel]
+
+
+def _distances(wholes: Things[Figure], invented: Drawing, pens: bool) -> Floats:
+    parts = [Shape(part) for part in figures(invented)[:MOST_PARTS]]
+    if not parts:
+        return np.full(len(wholes), np.nan)
+    return np.array([search.distance(parts, pens) for search in wholes.of(_searches)])
+
+
+@measure(
+    WHOLE, per_function=True, cost=0, step=0.008, knee=0.03, noun="likeness to {}",
+    high="does not show {}", low="shows {}",
+)  # fmt: skip
+def unlike(wholes: Things[Figure], invented: Drawing) -> Floats:
+    """How far it is from drawing the figure, in any place, size and turn, with the figure's pens."""
+    return _distances(wholes, invented, pens=has_pens(invented))
+
+
+@measure(
+    WHOLE, per_function=True, cost=3.5, step=0.008, knee=0.03, noun="likeness to {}",
+    high="does not show the shape of {}", low="shows the shape of {}, in any pens",
+)  # fmt: skip
+def unlike_in_shape(wholes: Things[Figure], invented: Drawing) -> Floats:
+    """The same, in any pens. Only for a figure that has patterned ones."""
+    if not has_pens(invented):
+        return np.full(len(wholes), np.nan)
+    return _distances(wholes, invented, pens=False)

@@ -60,7 +60,7 @@ def _sheets(root: Path) -> list[Path]:
         return picture_paths([root])
     except InvalidInputError:
         raise InvalidInputError(
-            f"{root} holds no problems: no folder with left/ and right/ (or 1/ and 0/), and no sheet"
+            f"{root} holds no problems: no folder with two sides in it, and no sheet"
         ) from None
 
 

@@ -14,7 +14,16 @@ from whichside.common.text import decode_text
 from whichside.images.folders import ProblemFiles
 from whichside.pipeline.libraries import LibraryField
 from whichside.pipeline.operation import Model
-from whichside.pipeline.operations import complog, ilp, panels, rules, solve, synthesis, transduce
+from whichside.pipeline.operations import (
+    complog,
+    dreaming,
+    ilp,
+    panels,
+    rules,
+    solve,
+    synthesis,
+    transduce,
+)
 from whichside.pipeline.solving.replies import Prediction, SolveReply
 
 Extra = Literal["programs", "panels", "diagrams"]
@@ -180,6 +189,19 @@ class Client:
     ) -> complog.ComplogAnswer:
         options = {"goals": goals, "augmentation": augmentation, "pictures": pictures}
         return self._ask(complog.ComplogQuery, complog.ComplogAnswer, program=program, **options)
+
+    def dream(
+        self, count: int = 12, *, like: Pictures = (), seed: int = 0
+    ) -> dreaming.DrawingsReply:
+        """New drawings, in the style of `like` if that is given."""
+        options = {"count": count, "like": _files(like, "like"), "seed": seed}
+        return self._ask(dreaming.DrawingsRequest, dreaming.DrawingsReply, **options)
+
+    def dreaming_experiment(
+        self, *, span: int = 100, cycles: int = 60, runs: int = 50, seed: int = 0
+    ) -> dreaming.ExperimentReply:
+        options = {"span": span, "cycles": cycles, "runs": runs, "seed": seed}
+        return self._ask(dreaming.ExperimentRequest, dreaming.ExperimentReply, **options)
 
 
 def _files(pictures: Pictures, name: str) -> list[bytes]:

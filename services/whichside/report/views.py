@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 from functools import cache
 from typing import Any
 
@@ -9,7 +10,9 @@ import jinja2
 import PIL.Image
 from pydantic import BaseModel
 
-from whichside.pipeline.solving.replies import SolveReply
+from whichside.pipeline.solving.replies import PanelExplanation, SolveReply
+
+_LABEL = re.compile(r"(?!\s)([^;:]+): ")
 
 
 def explanation(reply: SolveReply) -> str:
@@ -44,7 +47,9 @@ def _environment() -> jinja2.Environment:
         "data_url": _data_url,
         "image_size": _image_size,
         "bits": lambda bits: f"{bits:.1f}".replace("-", "−"),
-        "percent": lambda share: f"{share:.0%}",
+        "percent": lambda share: "under 1%" if share < 0.01 else f"{share:.0%}",
+        "shared_labels": _shared_labels,
+        "without_labels": lambda reading: re.sub(_LABEL, "", reading),
         "panel_name": _panel_name,
         "sentence": lambda text: text[:1].upper() + text[1:],
     }
@@ -70,6 +75,12 @@ def _data_url(picture: bytes | str) -> str:
 def _image_size(png: bytes) -> tuple[int, int]:
     with PIL.Image.open(io.BytesIO(png), formats=["PNG"]) as image:
         return image.size
+
+
+def _shared_labels(panels: list[PanelExplanation]) -> list[str]:
+    """What every reading ("area: 3; width: 5") measures, to be said once and not on each panel."""
+    labels = {tuple(_LABEL.findall(panel.reading)) for panel in panels}
+    return list(labels.pop()) if len(labels) == 1 else []
 
 
 def _panel_name(field: str) -> str:

@@ -27,7 +27,8 @@ def transduce(
         list[Path], typer.Argument(help="One problem, as for `solve`, or else .logo programs.")
     ],
     paper_facts: Annotated[
-        bool, typer.Option("--paper-facts", help="Only trace/2, has_info/5 and their comparisons.")
+        bool,
+        typer.Option("--paper-facts-only", help="Only trace/2, has_info/5 and their comparisons."),
     ] = False,
     diagrams: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Also write each state diagram here, as SVG.")

@@ -1,17 +1,17 @@
 import { note } from "./dom.js";
 import { choiceField, code, figures, heading, lab, lineField, sideBySide, svgPicture, textField } from "./lab.js";
 
-const EXAMPLE = `% The world: what it costs to happen.
-12 :: #eagle.
-3 :: #pigeon.
+const EXAMPLE = `% The world: what each event costs.
+3 :: +clouds.
+2 :: clouds => +lightning.
+9 :: lightning => +burnt_tower.
 
-% The mind: what it costs to think of.
-4 :: eagle.
-3 :: pigeon.
-0 :: eagle -> bird.
-0 :: pigeon -> bird.
+% The mind: what each thought costs.
+2 :: my_town.
+1 :: my_town -> tower.
+2 :: tower -> burnt_tower.
 
-query(eagle).`;
+query(burnt_tower).`;
 
 const bits = (value) => (value === null ? "none" : `${Number(value.toFixed(2))} bits`);
 

@@ -64,14 +64,34 @@ async function solve() {
   showResult(solved.reply, explanation, { like: [...puzzle.left, ...puzzle.right], add, open });
   tab.classList.remove("stale");
   for (const fresh of tab.querySelectorAll(".result")) fresh.inert = false;
-  find("#verdict").scrollIntoView({ block: "nearest" });
+  const lostFocus = document.activeElement === document.body;
+  if (lostFocus) find("#verdict").focus({ preventScroll: true });
+  if (lostFocus || !document.activeElement.closest("[data-list]")) find("#verdict").scrollIntoView({ block: "nearest" });
 }
 
-const cut = (request) =>
-  activity.run(async ({ post }) => (await post("v1/panels", await request())).json());
+const cut = (request, files = []) =>
+  activity.run(async ({ post }) => {
+    const response = await post("v1/panels", await request()).catch((error) => {
+      // The server knows a file by its place in the request, and the user by its name.
+      throw new Error(error.message.replace(/^queries\[(\d+)]/, (field, at) => files[at]?.file.name ?? field));
+    });
+    return response.json();
+  });
+
+/** On an empty board, one file is as likely a whole sheet as a first panel. */
+async function asSheet(files) {
+  if (files.length > 1 || LISTS.some((list) => puzzle[list].length)) return null;
+  const panels = await call("v1/panels", { body: { sheet: await dataUrl(files[0]) } }).then(
+    (response) => response.json(),
+    () => null,
+  );
+  return panels?.left.length > 2 && panels.right.length > 2 ? panels : null;
+}
 
 async function addFiles(list, files) {
-  const panels = await cut(async () => ({ queries: await Promise.all(files.map(dataUrl)) }));
+  const sheet = await asSheet(files);
+  if (sheet) return open(sheet);
+  const panels = await cut(async () => ({ queries: await Promise.all(files.map(dataUrl)) }), files);
   if (panels) add(list, panels.queries);
 }
 

@@ -5,7 +5,8 @@ import { button, download, element, find, note, png } from "./dom.js";
 
 const PLACES = {
   "#verdict": ["verdict"],
-  "#reasons": ["trust", "rivals", "prolog"],
+  "#reasons": ["trust", "prolog", "rivals"],
+  "#legend": ["legend"],
   "#working": ["programs", "library"],
 };
 const SIDES = ["left", "right"];
@@ -90,7 +91,7 @@ function dreamCard(image, ruleSide, add) {
       class: `small ws-${side}`,
       "aria-label": `Place on the ${side}`,
     });
-  const caption = element("figcaption", {}, `The best rule says ${ruleSide}`);
+  const caption = element("figcaption", {}, `Best rule: ${ruleSide}`);
   const figure = element("figure", { class: "ws-panel" }, png(image, "A dreamed panel"), caption);
   return element("div", { "data-rule-side": ruleSide }, figure, row(...SIDES.map(place)));
 }

@@ -1,0 +1,100 @@
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from whichside.bench.problems import find_problems
+from whichside.bench.results import confidence_interval
+from whichside.client import Client
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+ABOVE = EXAMPLES / "triangle-above-square"
+
+
+def write_problem(folder, queries=("1.png", "2.png")):
+    """Seven panels a side in folders 1 and 0, the last being the query."""
+    for side, name, query in zip(("left", "right"), "10", queries, strict=True):
+        (folder / name).mkdir(parents=True)
+        for index, path in enumerate(
+            [*sorted((ABOVE / side).iterdir()), ABOVE / "queries" / query]
+        ):
+            shutil.copy(path, folder / name / f"{index}.png")
+
+
+@pytest.fixture
+def solves(monkeypatch):
+    """The keyword arguments of each solve."""
+    calls, solve = [], Client.solve
+    monkeypatch.setattr(
+        Client, "solve", lambda self, **given: calls.append(given) or solve(self, **given)
+    )
+    return calls
+
+
+def test_the_official_layout_gives_a_row_for_each_test_split(whichside, solves):
+    root = Path("ShapeBongard_V2")
+    write_problem(root / "ff/images/ff_0")
+    write_problem(root / "bd/images/bd_0", queries=("2.png", "1.png"))
+    write_problem(root / "hd/images/hd_0")
+    splits = {"train": ["hd_0"], "test_ff": ["ff_0"], "test_bd": ["bd_0", "=bd_<b>lost"]}
+    (root / "ShapeBongard_V2_split.json").write_text(json.dumps(splits))
+
+    done = whichside("bench", root, "--out=out", "--json")
+    table = [(row["group"], row["accuracy"], row["failed"]) for row in json.loads(done.out)]
+    assert table == [("test_ff", 100, 0), ("test_bd", 0, 1), ("all", 33.3, 1)]
+    assert {(len(call["left"]), len(call["queries"])) for call in solves} == {(6, 2)}
+    rows = list(csv.DictReader(Path("out/results.csv").read_text().splitlines()))
+    assert [row["name"] for row in rows] == ["ff/images/ff_0", "bd/images/bd_0", "'=bd_<b>lost"]
+    gallery = Path("out/gallery.html").read_text()
+    assert gallery.count("<img") == 2
+    assert "<b>lost" not in gallery
+
+    assert "| train " in whichside("bench", root, "--out=out", "--split=train").out
+    assert "only train, test_ff" in whichside("bench", root, "--split=tset").err
+
+
+def test_a_run_resumes_and_redoes_only_what_changed(whichside, solves):
+    for name in "01":
+        write_problem(Path("set", name))
+    whichside("bench", "set", "--limit=1")
+    with Path("bench-set/journal.jsonl").open("a") as journal:
+        journal.write('\n{"name": "1", "gro')
+    first = whichside("bench", "set", "--jobs=2")
+    assert len(solves) == 2
+    assert whichside("bench", "set").out == first.out
+    assert len(solves) == 2
+    shutil.copy(ABOVE / "right/1.png", "set/1/1/6.png")
+    assert "75.0%" in whichside("bench", "set").out
+    assert len(solves) == 3
+    whichside("bench", "set", "--fresh")
+    assert len(solves) == 5
+
+
+def test_with_six_a_side_each_pair_is_held_out(whichside, solves):
+    Path("sheets").mkdir()
+    shutil.copy(EXAMPLES / "sheet.png", "sheets")
+    assert whichside("bench", "sheets").code == 0
+    folds = solves[1:]
+    assert len({query for fold in folds for query in fold["queries"]}) == 12
+    assert not any(set(fold["queries"]) & {*fold["left"], *fold["right"]} for fold in folds)
+
+
+def test_folders_above_the_problems_name_the_groups(tmp_path):
+    for path in ("basic/10", "basic/9", "abstract/1"):
+        write_problem(tmp_path / path)
+    found = [(problem.group, problem.name) for problem in find_problems(tmp_path, [], None)]
+    assert found == [("abstract", "abstract/1"), ("basic", "basic/9"), ("basic", "basic/10")]
+
+
+def test_the_interval_is_wilsons_for_independent_trials():
+    assert confidence_interval([1] * 8 + [0] * 2, 10) == pytest.approx((0.490, 0.943), abs=0.001)
+
+
+def test_the_interval_covers_the_truth_when_queries_are_correlated():
+    rng = np.random.default_rng(0)
+    runs = rng.binomial(12, rng.beta(0.8, 0.2, (1000, 40))) / 12
+    intervals = [confidence_interval(scores.tolist(), 12 * 40) for scores in runs]
+    assert 0.92 < np.mean([low < 0.8 < high for low, high in intervals]) < 0.98

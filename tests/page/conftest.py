@@ -1,0 +1,43 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE_MS = 120_000
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        # On macOS, Chrome is an application that is not on the PATH.
+        where = {"executable_path": program} if program else {"channel": "chrome"}
+        yield playwright.chromium.launch(**where)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address. The test fails on a script error, a blocked resource or an outside one."""
+    faults = []
+    context = browser.new_context(viewport={"width": 1280, "height": 860})
+    context.set_default_timeout(PATIENCE_MS)
+
+    def open_page(url):
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        own = (url, "data:", "blob:")
+        page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+        page.goto(url)
+        return page
+
+    yield open_page
+    context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(visit, server_url):
+    return visit(server_url)

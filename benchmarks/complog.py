@@ -1,6 +1,6 @@
 """CompLog against a tuned clingo encoding, on random cyclic graphs.
 
-    python benchmarks/complog.py [--seeds 3] [--cap 5] [--no-large]
+    python benchmarks/complog.py [--seeds 3] [--cap 10] [--no-large]
 
 A graph has a ring through its nodes, three more rules into each node, costs from 1 to 9, and a
 fact for one node in fifty. Both sides start from parsed rules, and find C_D and C_W.
@@ -148,7 +148,9 @@ def at_scale() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="CompLog against a tuned clingo encoding.")
     parser.add_argument("--seeds", type=int, default=3, help="graphs for each row")
-    parser.add_argument("--cap", type=float, default=5, help="seconds that one clingo run may take")
+    parser.add_argument(
+        "--cap", type=float, default=10, help="seconds that one clingo run may take"
+    )
     parser.add_argument("--large", action=argparse.BooleanOptionalAction, default=True)
     options = parser.parse_args()
     against_clingo(options.seeds, options.cap)

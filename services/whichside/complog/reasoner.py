@@ -77,6 +77,14 @@ class Reasoner:
         known = self._known_concepts
         return _beyond(self.mind.solve([*map(concept_of, goals), *known]), self.mind.solve(known))
 
+    def exactly(self, solution: Solution) -> float:
+        """For answers that cannot be given as bounds."""
+        if not solution.exact or self.budget.is_spent:
+            raise DeadlineError(
+                "timeout_s: the search ran out of time or memory; a query would still give bounds"
+            )
+        return bits(solution.upper)
+
     def score(self, goals: Goals) -> Score:
         return _score(goals, self.describe(goals), self.cause(goals))
 
@@ -103,15 +111,6 @@ class Reasoner:
     def _known_concepts(self) -> list[str]:
         concepts = map(concept_of, self.evidence)
         return [concept for concept in concepts if self.mind.solve([concept]).upper < math.inf]
-
-
-def exactly(solution: Solution) -> float:
-    """For answers that cannot be given as bounds."""
-    if not solution.exact:
-        raise DeadlineError(
-            "timeout_s: the search ran out of time or memory; a query would still give bounds"
-        )
-    return bits(solution.upper)
 
 
 def steps_of(solution: Solution, rules: Sequence[Rule]) -> list[Step]:

@@ -3,13 +3,16 @@
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from whichside.common.call import Call
 from whichside.complog.model import Goals
 from whichside.complog.solving.budget import Budget
 
 # Where facts come from. It sorts first, so that a search stops as soon as it can.
 ROOT = ""
+# Keeping larger scopes would take memory in proportion to goals × nodes.
+MAX_KEPT_SCOPE = 256
 
 Edge = tuple[str, float, int]
 """A rule's source, cost and index."""
@@ -55,10 +58,11 @@ class Ball:
 class Graph:
     """Which rules give each node, and what those rules depend on."""
 
-    def __init__(self) -> None:
+    def __init__(self, call: Call) -> None:
         self.incoming: dict[str, list[Edge]] = defaultdict(list)
         self.irregular: set[str] = set()
         """Nodes given by a rule that is more than an edge, so that path searches do not apply."""
+        self._call = call
         self._scopes: dict[str, set[str]] = {}
 
     def add_hub(self, rule: int, cost: float, sources: Sequence[str], ends: Iterable[str]) -> str:
@@ -71,25 +75,30 @@ class Graph:
 
     def scope(self, node: str) -> set[str]:
         """The node, and all that it may depend on."""
-        if node not in self._scopes:
-            found = frontier = {node}
-            incoming = self.incoming.get
-            while frontier:
-                frontier = {edge[0] for end in frontier for edge in incoming(end, ())} - found
-                found |= frontier
-            self._scopes[node] = found - {ROOT}
-        return self._scopes[node]
+        if node in self._scopes:
+            return self._scopes[node]
+        self._call.check()
+        found, frontier = {node}, {node}
+        while frontier:
+            frontier = {edge[0] for end in frontier for edge in self.incoming.get(end, ())} - found
+            found |= frontier
+        found.discard(ROOT)
+        if len(found) <= MAX_KEPT_SCOPE:
+            self._scopes[node] = found
+        return found
 
     def rules_within(self, scope: set[str]) -> list[int]:
         return sorted({edge[2] for node in scope for edge in self.incoming.get(node, ())})
 
 
-def independent_groups(scopes: Mapping[str, set[str]]) -> list[tuple[Goals, set[str]]]:
+def independent_groups(
+    goals: Iterable[str], scope_of: Callable[[str], set[str]]
+) -> list[tuple[Goals, set[str]]]:
     """Splits goals into sorted groups, with their scopes, such that no two scopes overlap."""
     groups: list[tuple[Goals, set[str]]] = []
-    for goal in sorted(scopes):
+    for goal in sorted(set(goals)):
         members: Goals = (goal,)
-        scope, apart = scopes[goal], []
+        scope, apart = scope_of(goal), []
         for group in groups:
             if scope.isdisjoint(group[1]):
                 apart.append(group)

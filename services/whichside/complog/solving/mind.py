@@ -24,7 +24,7 @@ class Mind:
 
     def __init__(self, rules: Sequence[MindRule], budget: Budget) -> None:
         self.rules = rules
-        self.graph = Graph()
+        self.graph = Graph(budget.call)
         incoming = self.graph.incoming
         for index, (cost, conditions, conclusions, _) in enumerate(rules):
             if len(conditions) <= 1 == len(conclusions):
@@ -40,7 +40,7 @@ class Mind:
         self._solved: dict[Goals, Solution] = {}
 
     def solve(self, goals: Iterable[str]) -> Solution:
-        groups = independent_groups({goal: self.graph.scope(goal) for goal in goals})
+        groups = independent_groups(goals, self.graph.scope)
         for group, scope in groups:
             if group not in self._solved:
                 self._solved[group] = self._solve_group(group, scope)

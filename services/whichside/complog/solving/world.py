@@ -26,19 +26,21 @@ class World:
 
     def __init__(self, rules: Sequence[WorldRule], budget: Budget) -> None:
         self.rules = rules
-        self.graph = _graph(enumerate(rules))
+        self.graph = _graph(enumerate(rules), budget)
         self._budget = budget
         self._walks = Walks(self.graph.incoming, budget)
 
     def solve(self, goals: Iterable[str]) -> Solution:
-        groups = independent_groups({goal: self.scope(goal) for goal in goals})
+        groups = independent_groups(goals, self.scope)
         return together(self._solve_group(*group) for group in groups)
 
     def scope(self, goal: str) -> set[str]:
         return set().union(*map(self.graph.scope, events_for(goal)))
 
     def relevant_rules(self, goals: Goals) -> dict[int, WorldRule]:
-        scope = set().union(*map(self.scope, goals))
+        scope: set[str] = set()
+        for goal in goals:
+            scope |= self.scope(goal)
         return {index: self.rules[index] for index in self.graph.rules_within(scope)}
 
     def task(self, goals: Goals) -> Task:
@@ -60,18 +62,19 @@ class World:
         noticed = {event for goal in goals for event in events_for(goal)}
         noticed.update("-" + goal for goal in goals)
         noticed.update(trigger for rule in rules.values() for trigger in rule.triggers)
-        graph = _graph(
+        trimmed = (
             (index, rule._replace(effects=effects))
             for index, rule in rules.items()
             if (effects := tuple(effect for effect in rule.effects if effect in noticed))
         )
+        graph = _graph(trimmed, self._budget)
         if graph.irregular or any(rule.conditions for rule in rules.values()):
             return None
         return Walks(graph.incoming, self._budget.share())
 
 
-def _graph(rules: Iterable[tuple[int, WorldRule]]) -> Graph:
-    graph = Graph()
+def _graph(rules: Iterable[tuple[int, WorldRule]], budget: Budget) -> Graph:
+    graph = Graph(budget.call)
     incoming = graph.incoming
     for index, (cost, triggers, conditions, effects, _, is_start) in rules:
         if len(triggers) <= 1 == len(effects) and not conditions and effects[0][0] != "-":

@@ -12,7 +12,7 @@ from whichside.complog import limits
 from whichside.complog.answers import Score, bits, finite
 from whichside.complog.language.parser import parse_goals
 from whichside.complog.model import WorldRule, events_for
-from whichside.complog.reasoner import Reasoner, exactly
+from whichside.complog.reasoner import Reasoner
 from whichside.complog.solving.world import World
 
 
@@ -64,13 +64,15 @@ def disjoin(reasoner: Reasoner, alternatives: Sequence[Sequence[str]]) -> Disjun
     )
     if len(situations) > limits.MAX_DISJUNCTS:
         raise LimitExceededError(f"alternatives: more than {limits.MAX_DISJUNCTS}")
-    costs = [exactly(reasoner.cause(goals)) for goals in situations]
+    costs = [reasoner.exactly(reasoner.cause(goals)) for goals in situations]
     pairs = itertools.combinations(situations, 2)
     return Disjunction(
         alternatives=[reasoner.score(goals) for goals in situations],
         world_complexity=finite(min(costs)),
         aggregate=finite(aggregate(costs)),
-        exclusive=all(exactly(reasoner.cause(one + other)) == math.inf for one, other in pairs),
+        exclusive=all(
+            reasoner.exactly(reasoner.cause(one + other)) == math.inf for one, other in pairs
+        ),
     )
 
 
@@ -85,7 +87,7 @@ def negate(
     goal, *others = reasoner.goals([target], "target")
     if others:
         raise InvalidInputError("target: expected one goal")
-    cost = exactly(reasoner.cause((goal,)))
+    cost = reasoner.exactly(reasoner.cause((goal,)))
     rivals = parse_goals(among, "among", reasoner.call) or _rivals(goal, reasoner.world.rules)
     taken: list[Alternative] = []
     total = math.inf
@@ -125,7 +127,7 @@ def _cheapest_first(
         rules = [rule for rule in rules if not _gives(rule, removed)]
         world = World(rules, reasoner.budget.share())
         # Removing rules only raises costs, so a rival whose cost has not changed is still first.
-        while (cost := exactly(reasoner.cause((queue[0][2],), world))) > queue[0][0]:
+        while (cost := reasoner.exactly(reasoner.cause((queue[0][2],), world))) > queue[0][0]:
             heapq.heapreplace(queue, (cost, *queue[0][1:]))
         if cost == math.inf:
             return

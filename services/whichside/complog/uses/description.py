@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from whichside.common.errors import InvalidInputError
 from whichside.complog.answers import bits, finite
 from whichside.complog.model import concept_of
-from whichside.complog.reasoner import Reasoner, exactly
+from whichside.complog.reasoner import Reasoner
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,9 @@ def describe(reasoner: Reasoner, observed: str) -> Description:
     for rule in reasoner.mind.rules:
         if len(set(rule.conditions)) == 1:
             parents[rule.conditions[0]] += rule.conclusions
-    caused = exactly(reasoner.cause((event,)))
+    caused = reasoner.exactly(reasoner.cause((event,)))
     terms = _ancestors(concept_of(event), parents)
-    costs = {term: exactly(reasoner.describe((term,))) for term in terms}
+    costs = {term: reasoner.exactly(reasoner.describe((term,))) for term in terms}
     candidates = [
         Descriptor(term, finite(cost), finite(caused - cost)) for term, cost in costs.items()
     ]

@@ -5,16 +5,15 @@ from collections.abc import Iterable, Iterator
 from whichside.common.call import Call
 from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import from_raster, to_raster
-from whichside.logo.drawing import Drawing
+from whichside.logo.drawing import Drawing, Pen, Segment, Stroke
 from whichside.logo.fidelity import fidelity
 from whichside.logo.interpreter import run
 from whichside.logo.loading import read_library, read_program
-from whichside.logo.render import Gray, to_svg
+from whichside.logo.render import to_svg
 from whichside.logo.syntax import size
-from whichside.synthesis.ink.tracing import trace
 from whichside.synthesis.invention import Panel, recurring, with_figures
 from whichside.synthesis.library import Library, shipped_library
-from whichside.synthesis.pens.reading import read_patterned
+from whichside.synthesis.pens.reading import readings
 from whichside.synthesis.pictures import paint, picture
 from whichside.synthesis.recurrence import recurring_figures
 from whichside.synthesis.writing.programs import folded, source_of
@@ -72,14 +71,6 @@ def _read(raster: Raster, index: int, rivals: int) -> list[Drawing]:
         raise type(error)(f"panels[{index}]: {error}") from error
 
 
-def readings(gray: Gray, rivals: int = 0) -> list[Drawing]:
-    """The likeliest reading of the ink, then up to `rivals` others."""
-    patterned = read_patterned(gray)
-    if patterned is None:
-        return trace(gray, rivals)
-    return [patterned, *(trace(gray, rivals - 1) if rivals else ())]
-
-
 def _pictures(names: Iterable[str], library: Library) -> dict[str, Raster]:
     found = ((name, picture(name, library)) for name in names)
     return {name: to_raster(gray) for name, gray in found if gray is not None}
@@ -123,9 +114,10 @@ def learn_library(request: pb.LearnLibraryRequest, call: Call) -> Iterator[pb.Le
 
 
 def warm_up() -> None:
-    """Compiles the kernels, on a solid and an outline that recur."""
+    """Compiles the kernels, on a solid and an outline that recur, and on a patterned pen."""
     source = (
         "(fill (arc 9 360)) (pen_up) (goto 15 -30) (pen_down) (forward 25) (goto 20 20) (arc 5 200)"
     )
     panel = to_raster(paint(run(source).drawing, 100, 100))
     synthesize(pb.SynthesizeRequest(panels=[panel] * 3, invent=True), Call())
+    readings(paint((Stroke((Segment(0, 0, 0, 20, 90, Pen("zigzag", 2, 3)),)),), 512, 512))

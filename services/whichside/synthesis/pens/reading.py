@@ -19,27 +19,31 @@ FEWEST_MARKS = 4
 LEAST_FIDELITY = 0.9
 PIXELS_A_SEGMENT = 15
 """This many wrong pixels take as long to describe as one more segment."""
+MARGIN = 0.5
+"""In segments. Between equals, tracing is the more exact."""
 
 
-def read_patterned(gray: Gray) -> Drawing | None:
-    """The model's reading, or None where plain tracing describes the panel as briefly."""
+def readings(gray: Gray, rivals: int = 0) -> list[Drawing]:
+    """The shortest description of the ink, then up to `rivals` others."""
     if max(gray.shape) < SMALLEST_SIDE_PX or np.mean(gray < DARK_BELOW) > MOST_INK:
-        return None
+        return trace(gray, rivals)
     panel = at_working_size(gray)
-    drawing = read_strokes(panel)
-    marked = [s for stroke in drawing for s in stroke.segments if s.pen.pattern != "plain"]
-    if not drawing or (marked and np.median([s.pen.size for s in marked]) > LARGEST_MARK):
-        return None
-    redraw = _redraw(drawing, panel)
+    seen = read_strokes(panel)
+    marked = [s for stroke in seen for s in stroke.segments if s.pen.pattern != "plain"]
+    if not seen or (marked and np.median([s.pen.size for s in marked]) > LARGEST_MARK):
+        return trace(gray, rivals)
     if sum(map(mark_count, marked)) < FEWEST_MARKS:
-        traced = trace(gray)[0]
-        shorter = _length(drawing, redraw, panel) < _length(traced, _redraw(traced, panel), panel)
-        return drawing if shorter else None
+        traced = trace(gray, rivals)
+        is_shorter = _length(seen, panel) + MARGIN < _length(traced[0], panel)
+        return [seen, *traced[:rivals]] if is_shorter else traced
     # Tracing would spend a figure on each mark, so it cannot be shorter. It draws only the rest.
+    redraw = _redraw(seen, panel)
     if (missed := _missed(panel, redraw)) is not None:
-        drawing += trace(missed)[0]
-        redraw = _redraw(drawing, panel)
-    return drawing if fidelity(panel, redraw) >= LEAST_FIDELITY else None
+        seen += trace(missed, 0)[0]
+        redraw = _redraw(seen, panel)
+    if fidelity(panel, redraw) < LEAST_FIDELITY:
+        return trace(gray, rivals)
+    return [seen, *(trace(gray, rivals - 1) if rivals else ())]
 
 
 def _redraw(drawing: Drawing, panel: Gray) -> Gray:
@@ -52,8 +56,9 @@ def _beyond(picture: Gray, other: Gray, reach: int) -> np.ndarray:
     return np.asarray((picture < DARK_BELOW) & (near >= DARK_BELOW))
 
 
-def _length(drawing: Drawing, redraw: Gray, panel: Gray) -> float:
+def _length(drawing: Drawing, panel: Gray) -> float:
     """Of the description, in segments: the drawing, and the pixels that it gets wrong."""
+    redraw = _redraw(drawing, panel)
     wrong = np.count_nonzero(_beyond(panel, redraw, 1) | _beyond(redraw, panel, 1))
     parts = sum(len(stroke.segments) + stroke.filled for stroke in drawing)
     return parts + int(wrong) / PIXELS_A_SEGMENT

@@ -67,11 +67,29 @@ def _searches(wholes: Things[Figure]) -> list[Search]:
     return [Search(wholes.batch.scenes[panel].drawing) for panel in wholes.panel]
 
 
+def _known(wholes: Things[Figure]) -> dict[tuple[Drawing, bool], Floats]:
+    return {}
+
+
+def _parts(invented: Drawing) -> list[Shape]:
+    return [Shape(part) for part in figures(invented)[:MOST_PARTS]]
+
+
 def _distances(wholes: Things[Figure], invented: Drawing, pens: bool) -> Floats:
-    parts = [Shape(part) for part in figures(invented)[:MOST_PARTS]]
+    known = wholes.of(_known)
+    if (invented, pens) in known:
+        return known[invented, pens]
+    parts = _parts(invented)
     if not parts:
         return np.full(len(wholes), np.nan)
-    return np.array([search.distance(parts, pens) for search in wholes.of(_searches)])
+    found = np.array([search.distance(parts, pens) for search in wholes.of(_searches)])
+    # A panel that draws a pair draws each of the two, even where they overlap.
+    for other in wholes.batch.invented.values() if len(parts) == 1 else ():
+        pair = _parts(other)
+        if len(pair) > 1 and min(_distance(parts[0], each, pens) for each in pair) < SAME / 2:
+            found = np.minimum(found, _distances(wholes, other, pens))
+    known[invented, pens] = found
+    return found
 
 
 @measure(
@@ -79,7 +97,7 @@ def _distances(wholes: Things[Figure], invented: Drawing, pens: bool) -> Floats:
     high="does not show {}", low="shows {}",
 )  # fmt: skip
 def unlike(wholes: Things[Figure], invented: Drawing) -> Floats:
-    """How far it is from drawing the figure, in any place, size and turn, with the figure's pens."""
+    """How far it is from drawing the figure, in any place, size and turn, with its pens."""
     return _distances(wholes, invented, pens=has_pens(invented))
 
 

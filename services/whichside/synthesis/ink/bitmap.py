@@ -1,6 +1,7 @@
 """Decides which pixels are ink, at a working size that does not depend on the scan."""
 
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import cv2
@@ -31,6 +32,11 @@ class Bitmap:
     """The column and row of the panel's centre."""
     side: int
     """Of the whole panel, in pixels."""
+
+    @property
+    def grain(self) -> float:
+        """Panel units in one of the bitmap's."""
+        return PANEL_UNITS * self.scale / self.side
 
     def to_units(self, pixels: Curve) -> Curve:
         return np.asarray((pixels - self.origin).conj() / self.scale)
@@ -74,9 +80,24 @@ def find_ink(gray: Pixels, grain: float = 1.0) -> Bitmap:
     scale = max(working.shape) * grain / PANEL_UNITS
     if (middle := _two_tone_middle(gray)) is not None and working.size > gray.size:
         mask = (working < middle).view(np.uint8)
+        _join_diagonals(gray < middle, mask)
     else:
         mask = _ink_in_greys(working, scale)
     return Bitmap.of_panel(mask, scale)
+
+
+def _join_diagonals(ink: Flags, enlarged: Pixels) -> None:
+    """Pixels that touch only by a corner are one line, which interpolation may have cut."""
+    falling, rising = ink[:-1, :-1], ink[1:, :-1]
+    rows, columns = np.nonzero(
+        (falling == ink[1:, 1:]) & (rising == ink[:-1, 1:]) & (falling != rising)
+    )
+    rows, columns = (
+        (rows + 1) * len(enlarged) / len(ink),
+        (columns + 1) * len(enlarged.T) / len(ink.T),
+    )
+    for down, across in product((-0.5, 0.5), repeat=2):
+        enlarged[(rows + down).astype(np.intp), (columns + across).astype(np.intp)] = 1
 
 
 def _counts(gray: Pixels) -> NDArray[np.float32]:

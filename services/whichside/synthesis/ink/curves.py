@@ -73,6 +73,14 @@ def cross(first: complex, second: complex) -> float:
     return first.real * second.imag - first.imag * second.real
 
 
+def is_jagged(curve: Curve) -> bool:
+    """Whether it keeps turning one way and then the other, so that no corner of it is notable."""
+    chords = np.diff(resample(curve, 2.5))
+    turns = np.angle(chords[1:] * chords[:-1].conj())
+    sharp = np.sign(turns[np.abs(turns) > 0.45])
+    return int(np.count_nonzero(sharp[1:] != sharp[:-1])) >= max(3, len(chords) / 8)
+
+
 def as_rows(curve: Curve) -> NDArray[np.float32]:
     """The form that OpenCV takes."""
     return curve.astype(np.complex64).view(np.float32).reshape(-1, 2)

@@ -1,21 +1,22 @@
 """The size of the smallest detail that a panel can be trusted to mean.
 
-Every length in this package suits a line two units wide in a coarse scan. A small figure drawn
-cleanly with a finer pen is read as if it were enlarged.
+Every length in this package suits a line two units wide in a coarse scan. A drawing made with
+a finer pen is read as if it were enlarged.
 """
+
+import math
 
 import cv2
 import numpy as np
 
 from whichside.logo.drawing import PANEL_UNITS
 from whichside.synthesis.ink.bitmap import Bitmap, Pixels, resized
-from whichside.synthesis.ink.curves import resample
-from whichside.synthesis.ink.regions import extent_of
+from whichside.synthesis.ink.curves import Curve, resample
 
 SURVEY_SIDE = 600
 FINEST = 0.55
+COARSEST_SCAN_PX = 110
 USUAL_WIDTH = 2.1
-USUAL_EXTENT = 55.0
 LEAST_PIXELS = 2.4
 SOFTEST_EDGE = 0.3
 ROUGHEST_EDGE = 0.05
@@ -23,7 +24,7 @@ ROUGHEST_EDGE = 0.05
 
 def grain_of(gray: Pixels) -> float:
     """From `FINEST` to 1, in panel units."""
-    if max(gray.shape) <= LEAST_PIXELS * PANEL_UNITS:
+    if max(gray.shape) <= COARSEST_SCAN_PX:
         return 1.0
     if max(gray.shape) > SURVEY_SIDE:
         gray = resized(gray, SURVEY_SIDE)
@@ -31,20 +32,25 @@ def grain_of(gray: Pixels) -> float:
     darkest, lightest, _, _ = cv2.minMaxLoc(gray)
     bitmap = Bitmap.of_panel((gray < int(darkest + lightest) // 2).view(np.uint8), 1 / pixel)
     contours, _ = cv2.findContours(bitmap.mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
-    perimeter = sum(cv2.arcLength(contour, True) for contour in contours) / bitmap.scale
+    perimeter = sum(cv2.arcLength(contour, True) for contour in contours) * pixel
     if not perimeter:
         return 1.0
-    width = 2 * cv2.countNonZero(bitmap.mask) / bitmap.scale**2 / perimeter
-    extent = max(extent_of(contour, bitmap) for contour in contours)
-    grain = max(FINEST, LEAST_PIXELS * pixel, width / USUAL_WIDTH, extent / USUAL_EXTENT)
-    if grain > 0.9:
-        return 1.0
+    width = 2 * cv2.countNonZero(bitmap.mask) * pixel**2 / perimeter
     margin = (lightest - darkest) / 5
     soft = np.count_nonzero((gray > int(darkest + margin)) & (gray < int(lightest - margin)))
-    if soft * pixel**2 / perimeter > SOFTEST_EDGE:
-        return 1.0
-    edge = resample(bitmap.outline(max(contours, key=len)), 0.75)
+    softness = soft * pixel**2 / perimeter
+    # However often a scan was enlarged, its first pixels were no wider than its lines.
+    grain = 0.75 * max(width + softness, pixel)
+    finer = max(width / USUAL_WIDTH, LEAST_PIXELS * pixel)
+    if finer < min(grain, 1) and softness < SOFTEST_EDGE:
+        edge = bitmap.outline(max(contours, key=len))
+        grain = finer if _roughness(edge) < ROUGHEST_EDGE else grain
+    return 1.0 if grain > 0.9 else max(grain, FINEST)
+
+
+def _roughness(outline: Curve) -> float:
+    edge = resample(outline, 0.75)
     # Lines and arcs have no fourth differences. Nor have the flats of an enlarged coarse scan.
     ripples = np.abs((np.diff(edge, 4) * (edge[3:-1] - edge[1:-3]).conj()).imag) / 9
     ripples = ripples[ripples > 1e-3]
-    return grain if len(ripples) and np.median(ripples) < ROUGHEST_EDGE else 1.0
+    return float(np.median(ripples)) if len(ripples) else math.inf

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whichside.synthesis.ink.curves import Curve, travelled
+from whichside.synthesis.ink.curves import Curve, Floats, travelled
 from whichside.synthesis.ink.graph import Edge, End
 from whichside.synthesis.ink.ports import Port
 
@@ -24,6 +24,12 @@ class Path:
     """The junctions on its way."""
     stops: tuple[int | None, int | None]
     """The junctions at which its ends run into something else."""
+
+
+def width_of(radii: list[Floats]) -> float:
+    """Of the pen, leaving out where the ink pools or runs thin."""
+    ordered = np.sort(np.concatenate(radii))
+    return 2 * float(ordered[len(ordered) // 5 : len(ordered) * 4 // 5 + 1].mean())
 
 
 def paths_through(edges: Iterable[Edge], ports: dict[End, Port]) -> list[Path]:
@@ -62,12 +68,15 @@ def _walk(end: End, ports: dict[End, Port], done: set[Edge]) -> Path | None:
     closed |= gap < (WIDEST_CLOSURE if returns else 1.2) and length > 8 * gap + 10
     if closed:
         points = np.append(points, points[0])
-    ordered = np.sort(np.concatenate(radii))
-    width = 2 * float(ordered[len(ordered) // 5 : len(ordered) * 4 // 5 + 1].mean())
     start, stop = (
         port.junction if port and not closed and not len(port.passage) else None
         for port in (first, last)
     )
     return Path(
-        edges, points, width, closed, passes[:-1] if stop is not None else passes, (start, stop)
+        edges,
+        points,
+        width_of(radii),
+        closed,
+        passes[:-1] if stop is not None else passes,
+        (start, stop),
     )

@@ -18,6 +18,7 @@ from whichside.synthesis.ink.grain import grain_of
 from whichside.synthesis.ink.graph import skeleton_graph
 from whichside.synthesis.ink.landing import SPACING, land_ends
 from whichside.synthesis.ink.limits import check_picture
+from whichside.synthesis.ink.lobes import take_lobes
 from whichside.synthesis.ink.marks import take_marks
 from whichside.synthesis.ink.outlines import fit_closed
 from whichside.synthesis.ink.paths import Path
@@ -27,6 +28,7 @@ from whichside.synthesis.ink.routing import route
 from whichside.synthesis.ink.solids import split_solids
 
 THICKEST_FINE_PEN = 2.6
+LARGEST_FINE_FIGURE = 55.0
 
 
 class Doubt(Enum):
@@ -77,12 +79,14 @@ def _figures(
     at_solid = {node for edge in inner for node in edge.nodes}
     restore_tips(graph, at_solid)
     doubts = [Doubt.GAP] if flipped != Doubt.GAP and mend_gaps(graph, at_solid) else []
+    lobes = take_lobes(graph, at_solid)
     beads = find_beads(graph, [hole for r in regions for hole in r.holes], solids, bitmap)
     if flipped != Doubt.LOOP and any(bead.doubtful for bead in beads):
         beads = [bead for bead in beads if not bead.doubtful]
         doubts.append(Doubt.LOOP)
     paths, junctions = route(graph, [edge for bead in beads for edge in bead.edges], inner, bitmap)
-    shapes = [_fit(path) for path in paths]
+    paths += lobes
+    shapes = [_fit(path, bitmap.grain) for path in paths]
     if any(path.stops != (None, None) for path in paths):
         figures: defaultdict[int, list[Curve]] = defaultdict(list)
         borders = [points(stroke, SPACING).view(np.complex128).ravel() for stroke in painted]
@@ -95,8 +99,11 @@ def _figures(
     return painted + lines + [Stroke(bead.shape.segments(), bead.width) for bead in beads], doubts
 
 
-def _fit(path: Path) -> Shape:
-    """A thick pen blunts corners and hides detail, as if the figure were smaller."""
+def _fit(path: Path, grain: float) -> Shape:
+    """A thick pen hides detail, and a large figure wobbles however fine the pen: both are shrunk."""
     coarseness = max(path.width / THICKEST_FINE_PEN, 1.0)
+    if grain < 0.95:
+        extent = max(np.ptp(path.points.real), np.ptp(path.points.imag))
+        coarseness = max(coarseness, min(extent / LARGEST_FINE_FIGURE, 1 / grain))
     curve = path.points / coarseness
     return (fit_closed(curve) if path.closed else fit_open(curve)).scaled(coarseness)

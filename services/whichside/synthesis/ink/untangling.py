@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from whichside.synthesis.ink.curves import resample
+from whichside.synthesis.ink.curves import is_jagged, resample
 from whichside.synthesis.ink.fitting import STEP, best_fit
 from whichside.synthesis.ink.graph import End
 from whichside.synthesis.ink.paths import Path, paths_through
@@ -16,7 +16,9 @@ MOST_MEETINGS = 4
 MOST_SPLITS = 6
 TANGENCY_BONUS = 2.5
 """For each side of a junction that is smooth when split, since a true crossing leaves corners."""
-CLEAR_CROSSING = math.radians(30)
+CLEAR_CROSSING = math.radians(38)
+DOUBT_BONUS = 5.0
+"""An outline seldom crosses itself, so a crossing that is not clear is taken for a touch."""
 MEETING_COST = 0.8
 CONCAVITY_COST = 0.5
 """For each radian by which an outline turns the wrong way."""
@@ -52,6 +54,10 @@ def _cost(path: Path) -> float:
     return fit.cost + (MEETING_COST * meetings or CONCAVITY_COST * concavity)
 
 
+def _is_clear_crossing(four: list[Port]) -> bool:
+    return all(strain(port, port.partner or port) < CLEAR_CROSSING for port in four)
+
+
 def _best_split(
     path: Path, ports: dict[int, list[Port]], by_end: dict[End, Port]
 ) -> list[Path] | None:
@@ -63,7 +69,7 @@ def _best_split(
         four = [port for port in ports[junction] if port.partner and port.end.edge in edges]
         if len(four) != 4:
             continue
-        is_clear = all(strain(port, port.partner or port) < CLEAR_CROSSING for port in four)
+        is_clear = not is_jagged(path.points) and _is_clear_crossing(four)
         saved = [(port.partner, port.passage) for port in four]
         for mate in [port for port in four[1:] if port is not four[0].partner]:
             pairs = [(four[0], mate), tuple(port for port in four[1:] if port is not mate)]
@@ -73,7 +79,7 @@ def _best_split(
             for first, second in pairs:
                 link(first, second, way(first, second))
             parts = paths_through(path.edges, by_end)
-            bonus = TANGENCY_BONUS * smooth_sides * path.closed
+            bonus = (TANGENCY_BONUS * smooth_sides + DOUBT_BONUS * (not is_clear)) * path.closed
             if len(parts) == 2 and (cost := sum(map(_cost, parts)) - bonus) < least:
                 least, best = cost, (parts, pairs)
         for port, (partner, passage) in zip(four, saved, strict=True):

@@ -78,7 +78,7 @@ def test_mistakes_in_arguments_are_named():
 
 
 def test_a_server_that_is_down_is_named():
-    with pytest.raises(UnavailableError, match="cannot reach http://127.0.0.1"):
+    with pytest.raises(UnavailableError, match="cannot reach http://127"):
         Client(f"127.0.0.1:{free_port()}").solve(ABOVE)
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import PIL.Image
+import PIL.ImageDraw
 import pytest
 
 from whichside.common.errors import InvalidInputError
@@ -86,7 +87,30 @@ def photographed(sheet):
     return as_jpeg((cv2.GaussianBlur(photo, (0, 0), 1) * light + noise).astype(np.uint8), 80)
 
 
+def bowed(sheet, amount=0.012):
+    """A page that does not lie flat."""
+    page = enlarged(padded(sheet, 20), 2)
+    y, x = np.indices(page.shape, np.float32)
+    sag = amount * len(page) * np.sin(x / page.shape[1] * 2 * np.pi)
+    return cv2.remap(page, x, y + sag.astype(np.float32), cv2.INTER_LINEAR, borderValue=255)
+
+
+def shadowed(sheet):
+    """The shadow of a hand or a phone lies over a corner."""
+    y, x = np.indices(sheet.shape)
+    shade = cv2.GaussianBlur(np.where(x + y < 0.45 * sheet.shape[1], 0.5, 0.9), (0, 0), 4)
+    return (sheet * shade).astype(np.uint8)
+
+
 WEAR = {
+    "small": lambda sheet: cv2.resize(sheet, None, fx=0.75, fy=0.75, interpolation=cv2.INTER_AREA),
+    "bowed": bowed,
+    "shadowed": shadowed,
+    "skewed fax": lambda sheet: np.where(skewed(sheet, -2) < 150, 0, 255).astype(np.uint8),
+    "blurred": lambda sheet: cv2.GaussianBlur(enlarged(sheet, 2), (0, 0), 1.6),
+    "on a dark ground": lambda sheet: np.pad(sheet, 80, constant_values=20),
+    "very faded": lambda sheet: sheet // 8 + 215,
+    "black corners": lambda sheet: np.array(PIL.Image.fromarray(sheet).rotate(3, 3, True)),
     "large scan": enlarged,
     "odd scale": lambda sheet: enlarged(sheet, 1.37),
     "wide margins": lambda sheet: padded(sheet, ((200, 500), (90, 130))),
@@ -133,6 +157,31 @@ def test_a_clean_grid_gives_its_panels_exactly(panels, columns, rows, layout):
     half = columns * rows // 2
     assert_same(left, panels[:half])
     assert_same(right, panels[half : 2 * half])
+
+
+@pytest.mark.parametrize(
+    ("radius", "shade", "wobble"),
+    [(10, 0, 0), (0, 205, 0), (0, 0, 2)],
+    ids=["round", "pale", "shaky"],
+)
+def test_frames_need_not_be_ruled_in_black(panels, radius, shade, wobble):
+    page = PIL.Image.fromarray(lay_out(panels, line=0, gap=24))
+    pen, rng = PIL.ImageDraw.Draw(page), np.random.default_rng(0)
+    for column, row in np.ndindex(4, 3):
+        x, y = 18 + 144 * column + 50 * (column > 1), 18 + 144 * row
+        if wobble:
+            path = np.array(
+                [(0, 0), (1, 0), (2, 0), (2, 1), (2, 2), (1, 2), (0, 2), (0, 1), (0, 0)]
+            )
+            points = path * 62 + (x, y) + rng.uniform(-wobble, wobble, path.shape)
+            pen.line(points.ravel().tolist(), shade, 2)
+        else:
+            pen.rounded_rectangle((x, y, x + 123, y + 123), radius, outline=shade, width=2)
+    left, right = split_sheet(np.array(page))
+    assert [(panel < 128).sum() for panel in left + right] == pytest.approx(
+        [(panel < 128).sum() for panel in panels[:12]], rel=0.1
+    )
+    assert {cv2.connectedComponents((p < 128).astype(np.uint8))[0] for p in left + right} == {2}
 
 
 def test_the_wider_gap_parts_sides_of_different_sizes(panels):

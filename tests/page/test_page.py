@@ -17,8 +17,8 @@ ABOVE = EXAMPLES / "triangle-above-square"
 SEND_FILE = """(target, [kind, name, base64]) => {
   const transfer = new DataTransfer();
   transfer.items.add(new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], name));
-  const options = { bubbles: true, cancelable: true, clipboardData: transfer, dataTransfer: transfer };
-  target.dispatchEvent(kind === "paste" ? new ClipboardEvent(kind, options) : new DragEvent(kind, options));
+  const options = { bubbles: true, clipboardData: transfer, dataTransfer: transfer };
+  target.dispatchEvent(new (kind === "paste" ? ClipboardEvent : DragEvent)(kind, options));
 }"""
 
 
@@ -65,7 +65,8 @@ def expect_pictures_to_load(page):
 def test_an_example_is_explained(page, visit, server_url, tmp_path):
     page.evaluate("""() => {
       window.stages = new Set();
-      new MutationObserver(() => document.querySelectorAll(".stages li").forEach((li) => stages.add(li.textContent)))
+      const note = (item) => stages.add(item.textContent);
+      new MutationObserver(() => document.querySelectorAll(".stages li").forEach(note))
         .observe(document.body, { childList: true, subtree: true });
     }""")
     solve_example(page)

@@ -8,7 +8,7 @@ from typing import Any
 from numba.core import event
 
 
-class _Notice(event.Listener):  # type: ignore[misc]
+class _Notice(event.Listener):
     said = False
 
     def on_start(self, compilation: Any) -> None:

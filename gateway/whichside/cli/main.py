@@ -1,6 +1,7 @@
 """The `whichside` command. Each module in `commands` adds its own with `register(app)`."""
 
 import importlib
+import io
 import pkgutil
 import sys
 from typing import Annotated, NoReturn
@@ -58,6 +59,8 @@ def _fail(message: str, code: int) -> NoReturn:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Files are read as UTF-8, whatever the locale.
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
         build_app()()
     except WhichsideError as error:

@@ -86,8 +86,10 @@ def _to_gray(image: PIL.Image.Image) -> Gray:
         image = PIL.Image.new("L", image.size, 255)
         image.paste(with_alpha.convert("L"), mask=with_alpha)
         opacity = np.array(with_alpha.getchannel("A"))
-        if np.min(image) == 255 and opacity.mean() < 128:  # White ink, drawn for a dark page.
-            return 255 - opacity
+        if (
+            np.array(image).min() == 255 and opacity.mean() < 128
+        ):  # White ink, drawn for a dark page.
+            return np.asarray(255 - opacity, np.uint8)
     return np.array(image.convert("L"))
 
 

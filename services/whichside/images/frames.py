@@ -110,7 +110,7 @@ def _line_near(points: Points, start: Points, end: Points, is_inner: bool) -> Po
     # Contours run through the middle of ink pixels, half a pixel from the ink's edge.
     offset = np.median(depths - slope * places) + (0.5 if is_inner else -0.5)
     normal = inward - slope * along
-    return np.array([*normal, -(normal @ start) - offset]) / np.hypot(*normal)
+    return np.array([*normal, -(normal @ start) - offset]) / float(np.hypot(*normal))
 
 
 def cut_out(gray: Gray, frame: Frame) -> Gray:
@@ -162,7 +162,7 @@ def _without_slivers(panel: Gray) -> Gray:
     count, labels = cv2.connectedComponents((panel < 128).astype(np.uint8))
     is_figure = np.bincount(labels[inside], minlength=count) > 0
     is_figure[0] = False
-    figures = is_figure[labels]
+    figures = is_figure[np.asarray(labels, np.int32)]
     # A figure that touches a sliver must not save all of it, only the part next to the figure.
     reach = np.ones((2 * band + 1, 2 * band + 1), np.uint8)
     near_figure = cv2.dilate((figures & inside).astype(np.uint8), reach) > 0

@@ -11,7 +11,7 @@ _BLACK_ENOUGH = 80
 _FAINTEST_INK = 18
 _COARSEST_GRAIN = 30
 """Noise above this is no longer the paper's: it is the drawing."""
-_SURVEY_SIDE = 40
+_SURVEY_SIDE = 96
 
 
 def shrink(gray: Gray, longest_side: int) -> Gray:
@@ -55,24 +55,28 @@ def _light_on(panel: Gray) -> Gray | None:
     survey = cv2.resize(panel, (_SURVEY_SIDE, _SURVEY_SIDE), interpolation=cv2.INTER_AREA)
     rim = np.concatenate([survey[0], survey[-1], survey[:, 0], survey[:, -1]])
     brightest = float(survey.max())
-    paper_rim = rim[rim > 0.6 * brightest]
-    if paper_rim.size < rim.size / 4 or np.percentile(paper_rim, 35) >= _WHITE_ENOUGH:
+    paper_rim = rim[rim > 0.4 * brightest]
+    if paper_rim.size < rim.size / 4 or np.percentile(paper_rim, 50) >= _WHITE_ENOUGH:
         return None
 
-    # A smooth surface cannot follow a filled figure, as a local estimate would.
-    levels = survey.ravel().astype(np.float64)
-    terms = _quadratic_terms()
-    is_paper = levels > 0.6 * brightest
-    for _ in range(4):
-        surface = terms @ np.linalg.lstsq(terms[is_paper], levels[is_paper])[0]
-        is_paper = levels > surface - 0.03 * brightest
-    light = surface.clip(0.4 * brightest, 255).round().astype(np.uint8).reshape(survey.shape)
-    return np.asarray(cv2.resize(light, panel.shape[::-1]), np.uint8)
+    without_lines = cv2.morphologyEx(survey, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))
+    light = _without_islands(np.asarray(without_lines, np.uint8)).astype(np.float32)
+    light = cv2.blur(light, (3, 3)).clip(max(1, 0.4 * brightest)).astype(np.float32)
+    # Closing follows the peaks of the paper's grain, and not its middle.
+    ratios = survey / light
+    light *= np.median(ratios[ratios > 0.85]) if (ratios > 0.85).any() else 1
+    return np.asarray(cv2.resize(light, panel.shape[::-1]).round(), np.uint8)
 
 
-def _quadratic_terms() -> NDArray[np.float64]:
-    y, x = np.indices((_SURVEY_SIDE, _SURVEY_SIDE)).reshape(2, -1) / _SURVEY_SIDE
-    return np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], axis=1)
+def _without_islands(levels: Gray) -> Gray:
+    """Floods each dark patch that does not reach the edge. Shadows do, and filled figures do not."""
+    flooded = levels.copy()
+    flooded[1:-1, 1:-1] = 255
+    while True:
+        drained = np.maximum(cv2.erode(flooded, np.ones((3, 3), np.uint8)), levels)
+        if np.array_equal(drained, flooded):
+            return flooded
+        flooded = drained
 
 
 def erase_specks(panel: Gray, largest_area: float) -> Gray:
@@ -84,7 +88,8 @@ def erase_specks(panel: Gray, largest_area: float) -> Gray:
     dots[y[is_speck], x[is_speck]] = 1
     crowd = cv2.boxFilter(dots, -1, (len(panel) // 8 | 1,) * 2, normalize=False)
     is_speck &= crowd[y, x] < 4.5
-    return erase(panel, is_speck[labels], kept=(labels > 0) & ~is_speck[labels])
+    specks = is_speck[np.asarray(labels, np.int32)]
+    return erase(panel, specks, kept=(labels > 0) & ~specks)
 
 
 def erase(panel: Gray, unwanted: NDArray[np.bool_], kept: NDArray[np.bool_]) -> Gray:

@@ -15,6 +15,7 @@ MAX_SVG_ELEMENTS = 20_000
 MAX_SVG_DEPTH = 100
 MAX_SVG_SECONDS = 10
 
+_RENDERER = str(Path(__file__).with_name("svg_renderer.py"))
 _DEFAULT_SIDE = 1024
 _OWN_SIZES = range(64, 4097)
 _EMBEDDED_RASTER = re.compile(r"data:image/(png|jpe?g|gif|webp);base64,")
@@ -41,12 +42,7 @@ def svg_to_png(data: bytes, name: str) -> bytes:
 def _render(root: ElementTree.Element, name: str) -> bytes:
     side = None if _has_usable_size(root) else _DEFAULT_SIDE
     options = {"width": side, "height": side, "skip_system_fonts": root.find(".//{*}text") is None}
-    command = [
-        sys.executable,
-        "-P",
-        Path(__file__).with_name("svg_renderer.py"),
-        json.dumps(options),
-    ]
+    command = [sys.executable, "-P", _RENDERER, json.dumps(options)]
     try:
         drawn = subprocess.run(
             command, input=ElementTree.tostring(root), capture_output=True, timeout=MAX_SVG_SECONDS

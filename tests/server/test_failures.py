@@ -206,6 +206,19 @@ def test_a_job_whose_worker_keeps_dying_fails_after_three_tries(stack):
     assert "worker died" in job["error"]["detail"]
 
 
+def test_a_job_whose_service_keeps_dying_fails_after_three_tries(stack):
+    job_id = stack.submit(*workloads.endless())
+    for _ in range(3):
+        stack.wait_until_ready()
+        eventually(lambda: stack.job(job_id, "running") and stack.is_busy("ilp"))
+        with unsupervised(stack):
+            kill(stack.process("ilp"))
+            stack.job(job_id, "queued", "failed")
+    job = stack.job(job_id)
+    assert (job["state"], job["tries"]) == ("failed", 3)
+    assert "ilp service died" in job["error"]["detail"]
+
+
 def test_sigterm_answers_those_waiting_and_keeps_unfinished_jobs(stack):
     job_id = stack.submit(*workloads.endless())
     stack.job(job_id, "running")

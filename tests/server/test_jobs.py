@@ -2,10 +2,8 @@
 
 import time
 import uuid
-from contextlib import suppress
 
 import httpx
-import psutil
 import pytest
 import redis
 import workloads
@@ -16,20 +14,6 @@ from real_stack import Stack, eventually
 def store(stack: Stack) -> redis.Redis:
     path = (stack.data_dir / "sockets" / "redis.sock").resolve()
     return redis.Redis(unix_socket_path=str(path), decode_responses=True)
-
-
-def is_idle(stack: Stack) -> bool:
-    """Of the service that runs `workloads.endless`, and its Prolog processes."""
-
-    def processor_seconds() -> float:
-        service = stack.process("ilp")
-        return sum(sum(p.cpu_times()[:2]) for p in [service, *service.children(recursive=True)])
-
-    with suppress(psutil.NoSuchProcess):
-        before = processor_seconds()
-        time.sleep(0.5)
-        return abs(processor_seconds() - before) < 0.025
-    return False
 
 
 @pytest.mark.parametrize("make", workloads.MIXED)
@@ -95,11 +79,11 @@ def test_long_jobs_starve_no_solve_and_cancelling_them_frees_the_processor(stack
     states = [stack.http.get(f"/v1/jobs/{job_id}").json()["state"] for job_id in ids]
     assert states == ["running", "running", "queued"]
     assert stack.http.post("/v1/ilp/learn", json=workloads.learn(1)[1]).is_success
-    eventually(lambda: not is_idle(stack))
+    eventually(lambda: stack.is_busy("ilp"))
 
     for job_id in reversed(ids):
         assert stack.http.post(f"/v1/jobs/{job_id}/cancel").json()["state"] == "cancelled"
-    eventually(lambda: is_idle(stack), timeout_s=20)
+    eventually(lambda: not stack.is_busy("ilp"), timeout_s=20)
     assert [stack.job(job_id)["tries"] for job_id in ids] == [1, 1, 0]
 
 
@@ -112,7 +96,7 @@ def test_a_client_that_hangs_up_stops_its_work(stack):
     kind, request = workloads.endless()
     with pytest.raises(httpx.ReadTimeout):
         stack.http.post(workloads.route_of(kind), json=request, timeout=1)
-    eventually(lambda: is_idle(stack), timeout_s=20)
+    eventually(lambda: not stack.is_busy("ilp"), timeout_s=20)
     assert 'whichside_queue_depth{lane="direct-long"} 0.0' in stack.http.get("/metrics").text
 
 

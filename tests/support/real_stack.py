@@ -101,6 +101,19 @@ class Stack:
     def process(self, part: str) -> psutil.Process:
         return eventually(lambda: next((p for name, p in self.processes() if name == part), None))
 
+    def is_busy(self, part: str) -> bool:
+        """Whether the part, or a process that it started, is using the processor."""
+
+        def processor_seconds() -> float:
+            family = [self.process(part), *self.process(part).children(recursive=True)]
+            return sum(sum(process.cpu_times()[:2]) for process in family)
+
+        with suppress(psutil.NoSuchProcess):
+            before = processor_seconds()
+            time.sleep(1)
+            return abs(processor_seconds() - before) > 0.05
+        return True
+
     def logs(self) -> list[dict[str, Any]]:
         lines = self.log_path.read_text().split("\n")[:-1]
         return [json.loads(line) for line in lines if line.startswith("{")]

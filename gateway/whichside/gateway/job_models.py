@@ -37,7 +37,7 @@ class JobSummary(Model):
     started_at: datetime | None
     finished_at: datetime | None
     tries: int
-    """More than 1 if a worker died while it had the job."""
+    """More than 1 if a worker or a service died while it had the job."""
     progress: JobProgress | None
     error: Problem | None
     """Set if the job failed or was cancelled."""

@@ -16,7 +16,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from whichside.common.call import Call
 from whichside.common.errors import UnavailableError, error_for
 from whichside.common.procedures import SERVICES, method_for, service_of
-from whichside.common.rpc.wire import ERROR_OF_STATUS, LONGEST_CALL_S, OPTIONS, path_of
+from whichside.common.rpc.wire import BEGUN, ERROR_OF_STATUS, LONGEST_CALL_S, OPTIONS, path_of
 from whichside.common.settings import Settings
 
 CANCEL_CHECK_S = 0.1
@@ -33,9 +33,10 @@ CHANNEL_OPTIONS = (
 class ServiceDownError(UnavailableError):
     """No replica could be reached, or the one that had the call died."""
 
-    def __init__(self, service: str) -> None:
+    def __init__(self, service: str, had_call: bool = False) -> None:
         super().__init__(f"the {service} service is down")
         self.service = service
+        self.had_call = had_call
 
 
 class Channels:
@@ -88,7 +89,8 @@ class Channels:
             call.check()
             # We did not cancel it, so a server that was stopping did.
             if rpc.code() in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED):
-                raise ServiceDownError(service) from error
+                had_call = BEGUN in (rpc.initial_metadata() or ())
+                raise ServiceDownError(service, had_call) from error
             raise error_for(ERROR_OF_STATUS.get(rpc.code(), "internal"), rpc.details()) from error
         finally:
             del self._under_way[rpc]

@@ -23,7 +23,7 @@ from whichside.common.call import Call
 from whichside.common.errors import InvalidInputError, UnavailableError, WhichsideError
 from whichside.common.lifecycle import become_ready, stop_event
 from whichside.common.procedures import handler_for, service_descriptor
-from whichside.common.rpc.wire import LONGEST_CALL_S, OPTIONS, STATUS_OF_ERROR
+from whichside.common.rpc.wire import BEGUN, LONGEST_CALL_S, OPTIONS, STATUS_OF_ERROR
 from whichside.common.settings import Settings
 
 THREADS = 32
@@ -117,6 +117,7 @@ def _answering(name: str, context: grpc.ServicerContext) -> Iterator[Call]:
     deadline = started + min(context.time_remaining(), LONGEST_CALL_S)
     headers = {key: str(value) for key, value in context.invocation_metadata()}
     status = grpc.StatusCode.CANCELLED  # Stands if the caller leaves a stream.
+    context.send_initial_metadata((BEGUN,))
     with telemetry.continuing(name, headers):
         try:
             yield Call(deadline, lambda: not context.is_active())

@@ -15,6 +15,10 @@ OPTIONS = (
     ("grpc.http2.max_pings_without_data", 0),
 )
 
+# A server sends this as it begins a call, so that a client can tell one that died with the call
+# from one that never had it.
+BEGUN = ("whichside-begun", "true")
+
 # UNAVAILABLE is left to gRPC itself, so that it always means that the service was not there.
 STATUS_OF_ERROR = {
     "invalid_input": StatusCode.INVALID_ARGUMENT,

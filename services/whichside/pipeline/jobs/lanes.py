@@ -73,8 +73,8 @@ class Lanes:
         with suppress(RedisError):  # Progress is not worth failing the job for.
             self._run("progress", ticket, progress)
 
-    def release(self, ticket: Ticket) -> None:
-        self._run("release", ticket)
+    def release(self, ticket: Ticket, *, counts_as_try: bool) -> None:
+        self._run("release", ticket, "0" if counts_as_try else "1")
 
     def finish(self, ticket: Ticket, outcome: str | WhichsideError) -> None:
         self._run("finish", ticket, *records.ending(outcome))

@@ -17,6 +17,12 @@ WAIT_STEP_S = 0.25
 OUTAGE_MEMORY_S = 30
 
 
+def kept_dying(service: str) -> UnavailableError:
+    return UnavailableError(
+        f"the {service} service died each of the {MOST_TRIES} times that it was given this work"
+    )
+
+
 class Runner:
     def __init__(self, channels: Channels, patience_s: float) -> None:
         self._channels = channels
@@ -35,10 +41,7 @@ class Runner:
                     raise
                 deaths[error.service] += 1
                 if deaths[error.service] == MOST_TRIES:
-                    raise UnavailableError(
-                        f"the {error.service} service died each of the {MOST_TRIES} times "
-                        "that it was given this work"
-                    ) from error
+                    raise kept_dying(error.service) from error
                 # Parts this job from any other that keeps killing the service.
                 time.sleep(random.random() * (deaths[error.service] - 1))
             else:

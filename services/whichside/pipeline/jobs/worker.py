@@ -20,8 +20,8 @@ from whichside.common.rpc.client import Channels, GrpcTransport, ServiceDownErro
 from whichside.common.settings import Settings
 from whichside.pipeline.context import Context
 from whichside.pipeline.jobs.lanes import Lanes
-from whichside.pipeline.jobs.records import LANES, NOBODY, Record, Ticket
-from whichside.pipeline.jobs.runner import Runner
+from whichside.pipeline.jobs.records import LANES, MOST_TRIES, NOBODY, Record, Ticket
+from whichside.pipeline.jobs.runner import Runner, kept_dying
 from whichside.pipeline.operation import Operation
 from whichside.pipeline.operations import all_operations, warm_up
 
@@ -166,14 +166,21 @@ class Worker:
 
     def _store(self, record: Record, outcome: str | WhichsideError) -> None:
         """Waits for Redis if need be, since the outcome would cost more to make again."""
-        can_wait = isinstance(outcome, ServiceDownError) and record.owner != NOBODY
         while True:
             try:
-                if can_wait or isinstance(outcome, CancelledError):
-                    return self._lanes.release(record.ticket)
-                return self._lanes.finish(record.ticket, outcome)
+                return self._settle(record, outcome)
             except RedisError:
                 time.sleep(PAUSE_S)
+
+    def _settle(self, record: Record, outcome: str | WhichsideError) -> None:
+        if isinstance(outcome, CancelledError):  # By a drain; otherwise the job has ended already.
+            self._lanes.release(record.ticket, counts_as_try=False)
+        elif not isinstance(outcome, ServiceDownError) or record.owner == NOBODY:
+            self._lanes.finish(record.ticket, outcome)
+        elif outcome.had_call and record.tries == MOST_TRIES:
+            self._lanes.finish(record.ticket, kept_dying(outcome.service))
+        else:
+            self._lanes.release(record.ticket, counts_as_try=outcome.had_call)
 
 
 def _repeat(step: Callable[[], None], until: threading.Event) -> threading.Thread:

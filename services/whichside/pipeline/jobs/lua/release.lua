@@ -1,5 +1,5 @@
--- ARGV: lane entry. Gives a try back: the job runs again when its lease lapses.
+-- ARGV: lane entry, tries to give back. The job runs again when its lease lapses.
 if is_open(ARGV[1]) and redis.call('HGET', job, 'state') == 'running' then
-  redis.call('HINCRBY', job, 'tries', -1)
+  redis.call('HINCRBY', job, 'tries', 0 - ARGV[2])
   enter('queued')
 end

@@ -216,7 +216,7 @@ class Quantity(_message.Message):
     MEASURE_FIELD_NUMBER: _builtins.int
     TO_FIELD_NUMBER: _builtins.int
     summary: _builtins.str
-    """"count", "least", "most" or "spread"."""
+    """"count", "parity" (of the count), "least", "most", "spread" or "mean"."""
     measure: _builtins.str
     """A measure or, with `to`, a relation. Empty for a count."""
     @_builtins.property

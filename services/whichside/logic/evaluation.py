@@ -6,7 +6,7 @@ from whichside.common.jit import kernel
 from whichside.logic.facts import Bools, Facts, Floats, Indices, Table
 from whichside.logic.theory import Quantity, Selection, Test, Theory
 
-SUMMARIES = ("least", "most", "spread")
+SUMMARIES = ("least", "most", "spread", "mean")
 """The order in which the kernels give them. A spread needs two values."""
 
 
@@ -22,44 +22,48 @@ def count(members: Bools, starts: Indices) -> Floats:
 
 
 @kernel
-def _absorb(extremes: Floats, values: Floats) -> None:
+def _absorb(running: Floats, values: Floats) -> None:
     for column in range(len(values)):
         value = values[column]
         if not np.isnan(value):
-            extremes[column, 0] = min(extremes[column, 0], value)
-            extremes[column, 1] = max(extremes[column, 1], value)
-            extremes[column, 2] += 1
+            running[column, 0] = min(running[column, 0], value)
+            running[column, 1] = max(running[column, 1], value)
+            running[column, 2] += 1
+            running[column, 3] += value
 
 
 @kernel
-def _flush(extremes: Floats, summaries: Floats, panel: int) -> None:
-    for column in range(len(extremes)):
-        least, most, seen = extremes[column, 0], extremes[column, 1], extremes[column, 2]
+def _flush(running: Floats, summaries: Floats, panel: int) -> None:
+    for column in range(len(running)):
+        least, most, seen = running[column, 0], running[column, 1], running[column, 2]
         summaries[column, 0, panel] = least if seen > 0 else np.nan
         summaries[column, 1, panel] = most if seen > 0 else np.nan
         summaries[column, 2, panel] = most - least if seen > 1 else np.nan
-        extremes[column, 0], extremes[column, 1], extremes[column, 2] = np.inf, -np.inf, 0.0
+        summaries[column, 3, panel] = running[column, 3] / seen if seen > 0 else np.nan
+        running[column, 0], running[column, 1] = np.inf, -np.inf
+        running[column, 2] = running[column, 3] = 0.0
 
 
 @kernel
-def _no_extremes(columns: int) -> Floats:
-    extremes = np.zeros((columns, 3))
-    extremes[:, 0] = np.inf
-    extremes[:, 1] = -np.inf
-    return extremes
+def _nothing_seen(columns: int) -> Floats:
+    """For each column: the least, the most, the number and the sum of its values so far."""
+    running = np.zeros((columns, 4))
+    running[:, 0] = np.inf
+    running[:, 1] = -np.inf
+    return running
 
 
 @kernel
 def summarise(members: Bools, starts: Indices, values: Floats) -> Floats:
     """By selection, measure, summary and panel."""
-    summaries = np.empty((len(members), values.shape[1], 3, len(starts) - 1))
-    extremes = _no_extremes(values.shape[1])
+    summaries = np.empty((len(members), values.shape[1], 4, len(starts) - 1))
+    running = _nothing_seen(values.shape[1])
     for selection in range(len(members)):
         for panel in range(len(starts) - 1):
             for row in range(starts[panel], starts[panel + 1]):
                 if members[selection, row]:
-                    _absorb(extremes, values[row])
-            _flush(extremes, summaries[selection], panel)
+                    _absorb(running, values[row])
+            _flush(running, summaries[selection], panel)
     return summaries
 
 
@@ -68,8 +72,8 @@ def summarise_pairs(
     firsts: Bools, seconds: Bools, starts: Indices, pair_starts: Indices, values: Floats
 ) -> Floats:
     """By pair of selections, relation, summary and panel."""
-    summaries = np.empty((len(firsts), values.shape[1], 3, len(starts) - 1))
-    extremes = _no_extremes(values.shape[1])
+    summaries = np.empty((len(firsts), values.shape[1], 4, len(starts) - 1))
+    running = _nothing_seen(values.shape[1])
     for pair in range(len(firsts)):
         for panel in range(len(starts) - 1):
             related = pair_starts[panel + 1] > pair_starts[panel]
@@ -78,8 +82,8 @@ def summarise_pairs(
                 if firsts[pair, start + first]:
                     for second in range(size):
                         if seconds[pair, start + second]:
-                            _absorb(extremes, values[pair_starts[panel] + first * size + second])
-            _flush(extremes, summaries[pair], panel)
+                            _absorb(running, values[pair_starts[panel] + first * size + second])
+            _flush(running, summaries[pair], panel)
     return summaries
 
 
@@ -115,7 +119,7 @@ class Evaluator:
                 if table.roles.get(name) != "property":
                     return f"{name!r} is not a property of a {kind}"
             role = "relation" if quantity.to else "measure"
-            if quantity.summary != "count" and table.roles.get(quantity.measure) != role:
+            if not quantity.counts and table.roles.get(quantity.measure) != role:
                 return f"{quantity.measure!r} is not a {role} of a {kind}"
         return None
 
@@ -139,8 +143,9 @@ class Evaluator:
     def _compute(self, quantity: Quantity) -> Floats:
         table = self.facts[quantity.of.kind]
         members = members_of(quantity.of, table)[None]
-        if quantity.summary == "count":
-            return np.asarray(count(members, table.starts)[0])
+        if quantity.counts:
+            counts = np.asarray(count(members, table.starts)[0])
+            return counts % 2 if quantity.summary == "parity" else counts
         column = table.columns[quantity.measure]
         if quantity.to is None:
             summaries = summarise(members, table.starts, table.values[:, column, None].copy())

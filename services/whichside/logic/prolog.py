@@ -96,7 +96,7 @@ def _goals(test: Test, variables: Iterator[int]) -> list[str]:
     summaries = [_summary(quantity, variables) for quantity in test.quantities]
     goals = [goal for goals, _ in summaries for goal in goals]
     values = [value for _, value in summaries]
-    if quantity.summary == "count":
+    if quantity.counts:
         goals.insert(0, "panel(Panel)")
     if test.minus and test.threshold == 0:
         return [*goals, f" {comparison} ".join(values)]
@@ -127,11 +127,17 @@ def _each_value(quantity: Quantity, variables: Iterator[int]) -> tuple[str, str]
 
 
 def _summary(quantity: Quantity, variables: Iterator[int]) -> tuple[list[str], str]:
-    if quantity.summary == "count":
+    if quantity.counts:
         goal, count = _any_member(quantity.of, variables), f"Count{next(variables)}"
-        return [f"aggregate_all(count, ({goal}), {count})"], count
+        return [f"aggregate_all(count, ({goal}), {count})"], count + " mod 2" * (
+            quantity.summary == "parity"
+        )
     goal, value = _each_value(quantity, variables)
     number = value[1:]
+    if quantity.summary == "mean":
+        total, count = f"Sum{number}", f"Count{number}"
+        sums = f"aggregate_all(r(sum({value}), count), ({goal}), r({total}, {count}))"
+        return [sums, f"{count} > 0"], f"{total} / {count}"
     if quantity.summary == "spread":
         values, most, least = f"Values{number}", f"Most{number}", f"Least{number}"
         extremes = f"{values} = [_, _|_], max_list({values}, {most}), min_list({values}, {least})"

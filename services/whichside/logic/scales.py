@@ -28,13 +28,13 @@ def scale_of(predicate: Predicate) -> Scale:
 
 def scale_of_test(test: Test, facts: Facts) -> Scale:
     quantity = test.quantity
-    if quantity.summary == "count":
+    if quantity.counts:
         scale = COUNTS
     else:
         scale = scale_of(facts[quantity.of.kind].predicates[quantity.measure])
     if test.minus:
         return of_difference(scale)
-    return of_spread(scale) if quantity.summary == "spread" else scale
+    return of_summary(scale, quantity.summary)
 
 
 def of_difference(scale: Scale) -> Scale:
@@ -42,8 +42,10 @@ def of_difference(scale: Scale) -> Scale:
     return Scale(scale.step, 2 * scale.step, 0.0, scale.whole_numbers)
 
 
-def of_spread(scale: Scale) -> Scale:
-    return Scale(scale.step, 3 * scale.step, math.nan, scale.whole_numbers)
+def of_summary(scale: Scale, summary: str) -> Scale:
+    if summary == "spread":
+        return Scale(scale.step, 3 * scale.step, math.nan, scale.whole_numbers)
+    return scale._replace(whole_numbers=False) if summary == "mean" else scale
 
 
 @kernel

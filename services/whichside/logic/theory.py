@@ -6,7 +6,7 @@ from typing import Literal, cast
 
 from whichside.v1 import facts_pb2
 
-Summary = Literal["count", "least", "most", "spread"]
+Summary = Literal["count", "parity", "least", "most", "spread", "mean"]
 Comparison = Literal[">", "<", "="]
 
 
@@ -23,6 +23,10 @@ class Quantity:
     of: Selection
     measure: str = ""
     to: Selection | None = None
+
+    @property
+    def counts(self) -> bool:
+        return self.summary in ("count", "parity")
 
     @property
     def selections(self) -> tuple[Selection, ...]:

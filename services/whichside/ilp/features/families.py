@@ -1,7 +1,7 @@
 """Every quantity worth testing, computed in bulk, one family at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
@@ -38,6 +38,7 @@ def families_of(facts: Facts) -> Iterator[Family]:
     counted = [selections_of(table) for table in facts.values() if len(table.truths)]
     for selections in counted:
         yield _counts(selections)
+        yield _parities(selections.where(selections.counts.max(axis=1) > 3, MOST_PAIRED))
         present = (selections.counts > 0).mean(axis=1) >= PRESENCE
         measured = selections.where(
             present & (selections.literals[:, 2] == NO_PROPERTY), MOST_MEASURED
@@ -52,7 +53,8 @@ def families_of(facts: Facts) -> Iterator[Family]:
         if len(table.pair_values):
             yield _relations(measured, firsts, seconds)
     if counted:
-        yield _count_comparisons(counted)
+        yield (compared := _count_comparisons(counted))
+        yield replace(compared, costs=compared.costs + OPERATOR_BITS["offset"], is_difference=False)
 
 
 def _prices(predicates: Sequence[Predicate]) -> Floats:
@@ -76,6 +78,15 @@ def _counts(selections: Selections) -> Family:
     )
 
 
+def _parities(selections: Selections) -> Family:
+    return Family(
+        selections.counts % 2,
+        selections.costs + OPERATOR_BITS["parity"],
+        _rows([scales.COUNTS]).repeat(len(selections), axis=0),
+        lambda row: (Quantity("parity", selections.selection(row)), None),
+    )
+
+
 def _summarised(
     summaries: Floats,
     subject_costs: Floats,
@@ -89,8 +100,10 @@ def _summarised(
     alone = np.isnan(summaries[:, :, 2]).all(axis=2)
     costs[:, :, 0] -= alone * operators[0]
     costs[:, :, 1:][alone] = np.inf
-    each = [(s, s, scales.of_spread(s)) for s in map(scales.scale_of, predicates)]
-    table = np.tile(_rows([scale for triple in each for scale in triple]), (len(summaries), 1))
+    each = [
+        scales.of_summary(s, name) for s in map(scales.scale_of, predicates) for name in SUMMARIES
+    ]
+    table = np.tile(_rows(each), (len(summaries), 1))
 
     def spell_row(row: int) -> tuple[Quantity, None]:
         subject, column, summary = map(int, np.unravel_index(row, costs.shape))

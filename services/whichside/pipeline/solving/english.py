@@ -30,9 +30,9 @@ def reading(test: Test, examples: Evaluator, panel: int) -> str:
 
     def one(quantity: Quantity) -> str:
         noun = noun_for(quantity.of, examples.facts)
+        if quantity.counts:
+            return counted(examples.quantity(Quantity("count", quantity.of))[panel], noun)
         value = examples.quantity(quantity)[panel]
-        if quantity.summary == "count":
-            return counted(value, noun)
         name = quantity.measure.replace("_", " ")
         subject = f"{noun} to {noun_for(quantity.to, examples.facts)}" if quantity.to else noun
         shown = "none" if math.isnan(value) else f"{value:.3g}"
@@ -54,12 +54,19 @@ class _Speaker:
         above = (self.test.comparison == ">") == met
         if self.test.minus:
             return self._comparison(self.test.minus, met, above)
+        if self.quantity.summary == "parity":
+            things = plural(self._noun(self.quantity.of))
+            return f"there is an {'odd' if above else 'even'} number of {things}"
         if self.quantity.summary == "count":
             return self._count(met, above)
         if np.isnan(self.values).any():
             return self._not_so()
         if self.quantity.summary == "spread":
             return self._spread(above)
+        if self.quantity.summary == "mean":
+            return f"on average, {self._measurement(True, self._phrase(met, above))}".replace(
+                "every ", "each "
+            )
         return self._measurement(
             (self.quantity.summary == "most") != above, self._phrase(met, above)
         )
@@ -174,6 +181,11 @@ class _Speaker:
         return claim if above else f"it is not so that {claim}"
 
     def _more_of(self, firsts: str, seconds: str, above: bool) -> str:
+        if abs(self.test.threshold) >= 1:
+            excess = f"{self.values[0]:.0f}" if len(set(self.values)) == 1 else None
+            bound = f"{'over' if above else 'under'} {self.test.threshold:g}"
+            other = f"not {self.test.threshold:g}" if self.test.comparison == "=" else bound
+            return f"the number of {firsts} minus the number of {seconds} is {excess or other}"
         if (self.values == 0).all():
             return f"there are as many {firsts} as {seconds}"
         if self.test.comparison == "=":

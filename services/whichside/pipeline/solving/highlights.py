@@ -32,7 +32,7 @@ def _witnesses(quantity: Quantity, panels: Evaluator, panel: int) -> Floats:
     table = panels.facts[quantity.of.kind].only(np.array([panel]))
     chosen = members_of(quantity.of, table)
     others = members_of(quantity.to, table) if quantity.to else chosen
-    if quantity.summary in ("count", "spread"):
+    if quantity.summary not in ("least", "most"):
         return table.boxes[chosen | others]
     value, column = panels.quantity(quantity)[panel], table.columns[quantity.measure]
     if np.isnan(value):

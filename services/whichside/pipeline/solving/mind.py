@@ -49,7 +49,8 @@ def _operators(test: Test, examples: Evaluator) -> Iterator[str]:
         yield "pair"
     if test.minus:
         yield "minus"
-    if quantity.summary == "count" or (not test.minus and _has_choice(quantity, examples)):
+        yield from ["offset"] * (abs(test.threshold) >= 1)
+    if quantity.counts or (not test.minus and _has_choice(quantity, examples)):
         yield quantity.summary
     if test.comparison == "=":
         yield "equal"

@@ -16,10 +16,29 @@ def gaps(rings: Floats, firsts: Indices, seconds: Indices) -> Floats:
     for pair in range(len(firsts)):
         a, b = rings[firsts[pair]], rings[seconds[pair]]
         least = np.inf
-        for i in range(len(a)):
-            for j in range(len(b)):
-                least = min(least, (a[i, 0] - b[j, 0]) ** 2 + (a[i, 1] - b[j, 1]) ** 2)
+        # Rings that are far apart need only a coarse look.
+        for stride in (4, 1):
+            for i in range(0, len(a), stride):
+                for j in range(0, len(b), stride):
+                    least = min(least, (a[i, 0] - b[j, 0]) ** 2 + (a[i, 1] - b[j, 1]) ** 2)
+            if least > 12**2 or least == 0:
+                break
         found[pair] = math.sqrt(least)
+    return found
+
+
+@kernel
+def corridors(centres: Points, rings: Floats, rows: Indices) -> Floats:
+    """Each row has two centres and a range of rings: how near another comes to the line between."""
+    found = np.full(len(rows), np.inf)
+    for pair in range(len(rows)):
+        a, b = centres[rows[pair, 0]], centres[rows[pair, 1]]
+        ux, uy = b[0] - a[0], b[1] - a[1]
+        for other in range(rows[pair, 2], rows[pair, 3]):
+            for k in range(rings.shape[1] * (other != rows[pair, 0] and other != rows[pair, 1])):
+                dx, dy = rings[other, k, 0] - a[0], rings[other, k, 1] - a[1]
+                share = min(max((dx * ux + dy * uy) / (ux * ux + uy * uy + 1e-9), 0.0), 1.0)
+                found[pair] = min(found[pair], math.hypot(dx - share * ux, dy - share * uy))
     return found
 
 

@@ -4,6 +4,7 @@ import math
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from whichside.common.jit import kernel
 from whichside.logic.facts import Floats, Indices
@@ -17,6 +18,11 @@ def hull_indices(polygon: Points) -> Indices:
 
 def hull_of(points: Points) -> Points:
     return points[hull_indices(points)]
+
+
+def simplified(polygon: Points, tolerance: float) -> Points:
+    corners = cv2.approxPolyDP(polygon.astype(np.float32), tolerance, closed=True)
+    return corners.reshape(-1, 2).astype(np.float64)
 
 
 @kernel
@@ -142,11 +148,10 @@ def pockets(polygon: Points, on_hull: Indices) -> Floats:
 
 
 @kernel
-def neck(ring: Points) -> tuple[float, float, float]:
-    """The tightest neck of an evenly spaced outline, and the widest disc inside it.
+def neck(ring: Points) -> tuple[float, int, int]:
+    """The tightest neck of an evenly spaced outline.
 
-    Returns the neck's width over the smaller bulge's, the direction along it in degrees, and
-    the disc's diameter.
+    Returns its width over that of the smaller bulge beside it, and the two points across it.
     """
     size = len(ring)
     inward = np.empty((size, 2))
@@ -156,7 +161,6 @@ def neck(ring: Points) -> tuple[float, float, float]:
         inward[i, 1] = (ring[(i + 1) % size, 0] - ring[i - 1, 0]) / span
     # The diameter of the largest disc inside that touches each point.
     room = np.zeros(size)
-    widest = 0.0
     for i in range(size):
         room[i] = 1e3
         for j in range(size):
@@ -165,13 +169,12 @@ def neck(ring: Points) -> tuple[float, float, float]:
             if rise > 1e-6 and 2 < (j - i) % size < size - 2:
                 room[i] = min(room[i], (dx * dx + dy * dy) / rise)
         room[i] *= room[i] < 1e3
-        widest = max(widest, room[i])
     bulges = np.zeros((size, size))
     for i in range(size):
         for step in range(1, size):
             j = (i + step) % size
             bulges[i, j] = max(bulges[i, j - 1], room[j - 1])
-    tightest, direction = 1.0, np.nan
+    tightest, first, second = 1.0, 0, 0
     for i in range(size):
         for j in range(i + 4, min(size, i + size - 3)):
             dx, dy = ring[j, 0] - ring[i, 0], ring[j, 1] - ring[i, 1]
@@ -180,5 +183,24 @@ def neck(ring: Points) -> tuple[float, float, float]:
             leaves = dx * inward[i, 0] + dy * inward[i, 1] > 0.5 * width
             arrives = dx * inward[j, 0] + dy * inward[j, 1] < -0.5 * width
             if ratio < tightest and leaves and arrives:
-                tightest, direction = ratio, math.degrees(math.atan2(dx, -dy))
-    return tightest, direction, widest
+                tightest, first, second = ratio, i, j
+    return tightest, first, second
+
+
+@kernel
+def radial_terms(polygon: Points, centre: complex) -> NDArray[np.complex128]:
+    """Fourier terms 1 to 15 of how far the inside extends in each direction, over the mean."""
+    ring = resample(polygon, 160)
+    terms = np.zeros(16, np.complex128)
+    for i in range(len(ring)):
+        before = complex(ring[i - 1, 0], ring[i - 1, 1]) - centre
+        after = complex(ring[i, 0], ring[i, 1]) - centre
+        middle = (before + after) / 2
+        reach = math.sqrt(middle.real**2 + middle.imag**2) + 1e-9
+        term = complex((after * before.conjugate()).imag / reach)
+        for order in range(16):
+            terms[order] += term
+            term *= middle.conjugate() / reach
+    for order in range(15, 0, -1):
+        terms[order] /= terms[0].real + 1e-3
+    return terms[1:]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,7 @@ RING = 60
 DIRECTIONS = 32
 INK = 1.0
 """The usual width of a line: nothing drawn is thinner."""
+NECK = 0.8
 
 _COMPASS = np.exp(2j * np.pi * np.arange(DIRECTIONS) / DIRECTIONS)
 _AXES = np.array([_COMPASS.real, _COMPASS.imag])
@@ -25,6 +27,13 @@ _AXES = np.array([_COMPASS.real, _COMPASS.imag])
 def from_horizontal(degrees: Floats) -> Floats:
     """The angle between an undirected line and the horizontal: 0 to 90."""
     return np.asarray(np.abs((degrees + 90) % 180 - 90))
+
+
+class Neck(NamedTuple):
+    width: float
+    """As a share of the smaller bulge's. 1 where there is no neck."""
+    lobes: tuple[Points, ...]
+    """The outline on each side, from one edge of the neck to the other."""
 
 
 class Shapes:
@@ -164,7 +173,7 @@ class Shapes:
     @cached_property
     def opening(self) -> Complex:
         """The unit vector out of the deepest bay."""
-        outward = np.full(len(self.outlines), np.nan, np.complex128)
+        outward = np.full(len(self.outlines), complex(np.nan, np.nan))
         for index, (outline, bays) in enumerate(zip(self.outlines, self.pockets, strict=True)):
             if len(bays):
                 dx, dy = outline[int(bays[0, 1])] - outline[int(bays[0, 0])]
@@ -172,24 +181,55 @@ class Shapes:
         return outward
 
     @cached_property
-    def necks(self) -> Floats:
-        """The three results of `polygons.neck`."""
-        rings = (
-            polygons.resample(outline, int(min(max(perimeter / 2, 16), 120)))
-            for outline, perimeter in zip(self.outlines, self.perimeter, strict=True)
+    def necks(self) -> list[Neck]:
+        found = []
+        for outline, perimeter, bays in zip(
+            self.outlines, self.perimeter, self.pockets, strict=True
+        ):
+            ring = polygons.resample(outline, int(min(max(perimeter / 2, 16), 120)))
+            width, i, j = polygons.neck(ring) if len(bays) else (1.0, 0, 0)
+            lobes = (ring[i : j + 1], np.vstack((ring[j:], ring[: i + 1]))) if width < NECK else ()
+            found.append(Neck(width, lobes))
+        return found
+
+    @cached_property
+    def radial_terms(self) -> Complex:
+        pairs = zip(self.outlines, self.centroid, strict=True)
+        return np.array([polygons.radial_terms(*pair) for pair in pairs]).reshape(-1, 15)
+
+    @cached_property
+    def pointing(self) -> Complex:
+        """The unit vector along the long axis to the narrower end, if one end is narrower."""
+        along = np.exp(1j * np.radians(self.long_axis))
+        spread = ((self.rings - self.centre[:, None]) * along.conj()[:, None]).real
+        far, near = spread.max(axis=1), -spread.min(axis=1)
+        lead = (far - near) / (far + near + INK)
+        return np.where(np.abs(lead) > 0.04, along * np.sign(lead), complex(np.nan, np.nan))
+
+    @cached_property
+    def hull_corners(self) -> Floats:
+        """How many corners it takes to follow the hull closely."""
+        hulls = zip(self.hulls.outlines, self.size, strict=True)
+        return np.array(
+            [len(polygons.simplified(hull, 1 + 0.05 * size)) for hull, size in hulls], float
         )
-        return np.array([polygons.neck(ring) for ring in rings]).reshape(-1, 3).T
 
+    def mismatch(self, firsts: Indices, seconds: Indices, *, mirror: bool = False) -> Floats:
+        """How much each pair differs in shape, at the best scale and turn.
 
-def mismatch(products: Complex) -> Floats:
-    """The root mean square distance between two rings at their best turn and starting point.
-
-    `products` multiplies one's spectrum by the conjugate of the other's.
-    """
-    # Centring the terms before padding them tries the starts between the ring's points too.
-    turns = np.fft.fft(np.fft.fftshift(products, axes=1), 4 * RING)
-    agreement = np.abs(turns).max(axis=1, initial=0)
-    return np.asarray(np.sqrt(np.maximum(1 - agreement**2, 0)))
+        Walking the outlines in step suits thin shapes, and looking out from the centres suits
+        jagged ones, so the better of the two counts.
+        """
+        spectra, terms = self.spectra[seconds], self.radial_terms[seconds]
+        products = self.spectra[firsts] * (spectra if mirror else spectra.conj())
+        # Centring the terms before padding them tries the starts between the ring's points too.
+        starts = np.fft.fft(np.fft.fftshift(products, axes=1), 3 * RING)
+        walked = 1 - np.abs(starts).max(axis=1, initial=0) ** 2
+        products = self.radial_terms[firsts] * (terms if mirror else terms.conj())
+        turns = np.fft.irfft(np.pad(products, ((0, 0), (1, 0))), 128) * 64
+        power = (np.abs(self.radial_terms) ** 2).sum(axis=1)
+        seen = 2.5 * (power[firsts] + power[seconds] - 2 * turns.max(axis=1, initial=-np.inf))
+        return np.asarray(np.sqrt(np.maximum(np.minimum(walked, seen), 0)))
 
 
 def _variation(offsets: Complex) -> Floats:

@@ -19,7 +19,8 @@ SMALLEST_HOLE = 1.2
 
 @dataclass(eq=False, kw_only=True)
 class Part(Thing):
-    solid: bool
+    is_solid: bool
+    is_closed: bool = True
     in_solid: bool = False
 
 
@@ -79,7 +80,7 @@ class Figure(Thing):
 
     @cached_property
     def nodes(self) -> list[Node]:
-        alone = len(self.paths) == 1 and self.paths[0].closed and len(self.holes) < 2
+        alone = len(self.paths) == 1 and self.paths[0].is_closed and len(self.holes) < 2
         nodes = [] if alone else find_nodes(self.paths)
         graft(nodes)
         return nodes
@@ -94,12 +95,12 @@ class Figure(Thing):
 
     @cached_property
     def parts(self) -> list[Part]:
-        simple = len(self.paths) == 1 and self.paths[0].closed and len(self.holes) == 1
+        simple = len(self.paths) == 1 and self.paths[0].is_closed and len(self.holes) == 1
         cells = [self.outline] if simple else self.holes
         return [
-            *(Part(outline=path.outline, owner=self.owner, solid=True) for path in self.solids),
+            *(Part(outline=path.outline, owner=self.owner, is_solid=True) for path in self.solids),
             *(
-                Part(outline=c, owner=self.owner, solid=False, in_solid=self.is_solid)
+                Part(outline=c, owner=self.owner, is_solid=False, in_solid=self.is_solid)
                 for c in cells
             ),
         ]
@@ -153,7 +154,7 @@ def _label_under(path: Path, labels: cv2.typing.MatLike) -> int:
 
 def _sharpen(figure: Figure) -> None:
     """Where one closed stroke bounds the figure, its path is a truer outline than the pixels."""
-    closed = [path for path in figure.paths if path.closed and path.stroke.colour == "black"]
+    closed = [path for path in figure.paths if path.is_closed and path.stroke.colour == "black"]
     if closed:
         rim = max(closed, key=lambda path: signed_area(path.outline))
         painted = signed_area(rim.outline) + rim.length * rim.stroke.width / 2

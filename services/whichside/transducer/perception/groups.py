@@ -57,11 +57,28 @@ def links(things: Things[Thing]) -> tuple[Indices, Floats]:
     return parents, np.abs(things.shapes.centre - things.shapes.centre[parents])
 
 
+def group_related(things: Things[Thing], related: Bools) -> list[list[Group]]:
+    """The pieces that a symmetric relation on `things.pairs` holds together."""
+    firsts, seconds = (rows[related] for rows in things.pairs)
+    roots = np.arange(len(things))
+    while (roots[firsts] != roots[seconds]).any():
+        np.minimum.at(roots, firsts, roots[seconds])
+    groups = _by_root(things, roots)
+    return [
+        g if n <= things.kind.most_related else []
+        for g, n in zip(groups, things.counts, strict=True)
+    ]
+
+
 def group_linked(things: Things[Thing], kept: Bools) -> list[list[Group]]:
     """The pieces into which the tree falls when only some things keep their link."""
     roots = np.where(kept, things.of(links)[0], np.arange(len(things)))
     while (roots != roots[roots]).any():
         roots = roots[roots]
+    return _by_root(things, roots)
+
+
+def _by_root(things: Things[Thing], roots: Indices) -> list[list[Group]]:
     groups: list[list[Group]] = [[] for _ in things.counts]
     order = np.argsort(roots, kind="stable")
     for rows in np.split(order, np.flatnonzero(np.diff(roots[order])) + 1) if len(order) else ():

@@ -13,7 +13,7 @@ from whichside.transducer.perception.thing import Thing
 
 SAME_PLACE = 3.0
 """Meetings closer than this are one junction."""
-ARM = 7
+ARM = 5
 """An arm's direction is taken this many points along it."""
 
 
@@ -83,7 +83,7 @@ def find_nodes(paths: list[Path]) -> list[Node]:
     owners = np.repeat(np.arange(len(paths)), counts)
     steps = np.flatnonzero(_steps(owners))
     crossings = _crossings(points, owners, steps[np.argsort(points[steps, 0])])
-    ends = [path.points[end] for path in paths if not path.closed for end in (0, -1)]
+    ends = [path.points[end] for path in paths if not path.is_closed for end in (0, -1)]
     reach = np.array([0.8 + path.stroke.width / 2 for path in paths])
     junctions: list[Node] = []
     free_ends: list[Node] = []
@@ -107,12 +107,13 @@ def _node(x: float, y: float, paths: list[Path], starts: Indices, passes: Indice
     for index, first, last in passes.tolist():
         path, start = paths[index], int(starts[index])
         first, last, final = first - start, last - start, len(path.points) - 1
-        tips = [first - ARM] * (first > 0) + [last + ARM] * (last < final)
-        for tip in tips:
-            u, v = path.points[tip % final if path.closed else min(max(tip, 0), final)]
-            node.arms.append(math.degrees(math.atan2(v - y, u - x)))
+        tips = [(first, first - ARM)] * (first > 0) + [(last, last + ARM)] * (last < final)
+        for root, tip in tips:
+            tip = tip % final if path.is_closed else min(max(tip, 0), final)
+            dx, dy = path.points[tip] - path.points[root]
+            node.arms.append(math.degrees(math.atan2(dy, dx)))
         if tips:
-            (node.passing if path.closed or len(tips) == 2 else node.ending).append(path)
+            (node.passing if path.is_closed or len(tips) == 2 else node.ending).append(path)
     return node
 
 

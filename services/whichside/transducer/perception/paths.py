@@ -13,6 +13,8 @@ from whichside.transducer.geometry.polygons import anticlockwise, signed_area
 from whichside.transducer.perception.thing import Thing
 
 THINNEST = 0.7
+SLIP = 3.0
+"""An outline that misses its start by less than this was meant to close."""
 CORNER_TURN = 33.0
 POLYGON_CORNER_TURN = 16.0
 """Between two long straight lines, a slighter turn is seen as a corner."""
@@ -28,6 +30,10 @@ def centre_line(stroke: Stroke) -> Stroke:
         rim = Segment(first.x, first.y - radius, 0, 2 * math.pi * radius, 360)
         return Stroke((rim,), THINNEST, stroke.colour, filled=True)
     segments = tuple(Segment(*segment[:5], Pen()) for segment in stroke.segments)
+    end = geometry.end_pose(stroke)
+    gap = math.hypot(end.x - first.x, end.y - first.y)
+    if geometry.CLOSING_GAP < gap < min(SLIP, geometry.length_of(stroke) / 10):
+        segments += (geometry.joining((end.x, end.y), (first.x, first.y)),)
     return replace(stroke, segments=segments, width=max(stroke.width, THINNEST))
 
 
@@ -38,12 +44,16 @@ class Path(Thing):
     stroke: Stroke
     points: Points
     length: float
-    closed: bool
+    is_closed: bool
     handedness: float = 0.0
     """1 on an outline drawn anticlockwise, -1 on one drawn clockwise, 0 on an open stroke."""
     parent: "Path | None" = None
     """The stroke on which it ends, if it is a branch."""
     branches: list["Path"] = field(default_factory=list)
+
+    @property
+    def is_solid(self) -> bool:
+        return self.stroke.filled
 
     @cached_property
     def chord(self) -> complex:
@@ -59,7 +69,7 @@ class Path(Thing):
 
     @cached_property
     def is_straight(self) -> bool:
-        return not self.closed and abs(self.sag) < 0.45 + 0.025 * self.length
+        return not self.is_closed and abs(self.sag) < 0.45 + 0.025 * self.length
 
 
 @dataclass(eq=False, kw_only=True)
@@ -81,7 +91,7 @@ def path_of(stroke: Stroke, handedness: float | None = None) -> Path:
         stroke=stroke,
         points=points,
         length=length,
-        closed=closed,
+        is_closed=closed,
         handedness=handedness,
     )
 
@@ -107,7 +117,7 @@ def _turn_between(segments: tuple[Segment, ...], first: int, last: int) -> float
 def sides_and_corners(path: Path) -> tuple[list[Path], list[Corner]]:
     segments, size = path.stroke.segments, len(path.stroke.segments)
     limbs = [index for index, segment in enumerate(segments) if not _is_stub(segment)]
-    following = [*limbs[1:], limbs[0] + size] if path.closed and limbs else limbs[1:]
+    following = [*limbs[1:], limbs[0] + size] if path.is_closed and limbs else limbs[1:]
     corners, cuts = [], []
     for first, last in zip(limbs, following, strict=False):
         before, after = segments[first], segments[last % size]
@@ -128,7 +138,7 @@ def sides_and_corners(path: Path) -> tuple[list[Path], list[Corner]]:
     if not cuts:
         return [path], []
     ends, starts = (list(each) for each in zip(*cuts, strict=True))
-    if path.closed:
+    if path.is_closed:
         ends = [*ends[1:], ends[0] + size]
     else:
         starts, ends = [0, *starts], [*ends, size - 1]

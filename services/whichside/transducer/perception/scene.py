@@ -8,12 +8,14 @@ import numpy as np
 from whichside.logic.facts import Floats
 from whichside.logo.drawing import Drawing
 from whichside.logo.geometry import Points
-from whichside.transducer.geometry.polygons import hull_of
+from whichside.transducer.geometry.polygons import anticlockwise, hull_of
 from whichside.transducer.perception import canvas
 from whichside.transducer.perception.figures import Figure, find_figures
 from whichside.transducer.perception.paths import centre_line, path_of
 
 SAMPLES = 240
+JOINING = 7
+"""Marks up to twice this far apart are seen as one shape."""
 
 
 class Scene:
@@ -30,7 +32,7 @@ class Scene:
         if not self.figures:
             return []
         whole = Figure(
-            outline=hull_of(np.concatenate([figure.outline for figure in self.figures])),
+            outline=self._silhouette(),
             ink=self.ink,
             corner=(0, 0),
             holes=[hole for figure in self.figures for hole in figure.holes],
@@ -40,6 +42,19 @@ class Scene:
         whole.corners = [corner for figure in self.figures for corner in figure.corners]
         whole.nodes = [node for figure in self.figures for node in figure.nodes]
         return [whole]
+
+    def _silhouette(self) -> Points:
+        """The shape that close marks make together, or else the hull of everything."""
+        if len(self.figures) == 1:
+            return self.figures[0].outline
+        if len(self.figures) > 5:
+            reach = JOINING * canvas.SCALE
+            near = (self.distance_from_ink < reach).view(np.uint8)
+            closed = (cv2.distanceTransform(near, cv2.DIST_L2, 3) > reach - 2).view(np.uint8)
+            contours, _ = cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+            if len(contours) == 1:
+                return anticlockwise(canvas.smooth_outline(np.asarray(contours[0], np.int32)))
+        return hull_of(np.concatenate([figure.outline for figure in self.figures]))
 
     @cached_property
     def distance_from_ink(self) -> Floats:

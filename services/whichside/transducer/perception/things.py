@@ -79,12 +79,20 @@ class Things(Generic[T_co]):
                 values[rows] = function(rows)
         return values
 
-    def is_greatest(self, values: Floats) -> Bools:
-        """Marks one thing in each panel that has several."""
+    def is_greatest(self, values: Floats, by: float) -> Bools:
+        """Marks the thing, in each panel with several, that leads the rest by more than `by`."""
         order = np.lexsort((np.nan_to_num(values, nan=-np.inf), self.panel))
         marks = np.zeros(len(self), np.bool_)
-        marks[order[self.starts[1:][self.counts > 1] - 1]] = True
+        last = self.starts[1:][self.counts > 1] - 1
+        marks[order[last]] = values[order[last]] - values[order[last - 1]] > by
         return marks
+
+    def least_with_another(self, pair_values: Floats) -> Floats:
+        """For each thing, the least value of its pairs with other things."""
+        firsts, seconds = self.pairs
+        least = np.full(len(self), np.inf)
+        np.minimum.at(least, firsts, np.where(firsts == seconds, np.inf, pair_values))
+        return np.where(np.isinf(least), np.nan, least)
 
     @cached_property
     def pairs(self) -> tuple[Indices, Indices]:

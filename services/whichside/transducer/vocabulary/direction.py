@@ -7,7 +7,7 @@ from whichside.transducer.geometry.shapes import Complex, from_horizontal
 from whichside.transducer.perception.bays import Bay
 from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.nodes import Node
-from whichside.transducer.perception.paths import Corner
+from whichside.transducer.perception.paths import Corner, Path
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary.defining import measure, relation, trait
@@ -29,6 +29,9 @@ def _axis(things: Things[Thing]) -> Floats:
         return things.each(lambda end: end.arms[0] if isinstance(end, Node) else np.nan)
     if things.kind is BAY:
         return things.each(lambda bay: bay.pointing if isinstance(bay, Bay) else np.nan)
+    if things.kind is STROKE:
+        chords = things.each(lambda path: path.chord if isinstance(path, Path) else 0, complex)
+        return np.where(np.abs(chords) > 3, np.angle(chords, deg=True), things.shapes.long_axis)
     return things.shapes.long_axis
 
 
@@ -41,13 +44,13 @@ def steepness(things: Things[Thing]) -> Floats:
     return from_horizontal(things.of(_axis))
 
 
-@trait(FIGURE, SIDE, cost=3.3, adjective="horizontal")
+@trait(FIGURE, SIDE, STROKE, cost=3.3, adjective="horizontal")
 def horizontal(things: Things[Thing]) -> Bools:
     """Its long axis is within 15° of the horizontal."""
     return np.asarray(things.of(steepness) < 15)
 
 
-@trait(FIGURE, SIDE, cost=3.3, adjective="vertical")
+@trait(FIGURE, SIDE, STROKE, cost=3.3, adjective="vertical")
 def vertical(things: Things[Thing]) -> Bools:
     """Its long axis is within 15° of the vertical."""
     return np.asarray(things.of(steepness) > 75)
@@ -106,7 +109,7 @@ def opening_right(things: Things[Thing]) -> Floats:
 )  # fmt: skip
 def opening_up(things: Things[Thing]) -> Floats:
     """The sine of the direction in which its deepest bay opens."""
-    return np.where(np.isnan(things.shapes.opening), np.nan, things.shapes.opening.imag)
+    return things.shapes.opening.imag
 
 
 @measure(
@@ -129,15 +132,19 @@ def angle_to_figure(things: Things[Thing]) -> Floats:
 
 
 def _grain(figures: Things[Figure]) -> Complex:
-    """The mean of the strokes' directions, with their angles doubled so that opposites agree."""
+    """The mean direction of the strokes, with angles doubled, and with angles quadrupled.
 
-    def mean_direction(figure: Figure) -> complex:
+    Doubling makes opposite directions agree, and quadrupling perpendicular ones too.
+    """
+
+    def means(figure: Figure) -> tuple[complex, complex]:
         steps = np.concatenate([np.diff(p.points, axis=0) for p in figure.paths] or [[[1, 0]]])
         steps = steps[:, 0] + 1j * steps[:, 1]
         lengths = np.abs(steps) + 1e-9
-        return complex((steps**2 / lengths).sum() / lengths.sum())
+        doubled = (steps / lengths) ** 2
+        return doubled @ lengths / lengths.sum(), doubled**2 @ lengths / lengths.sum()
 
-    return figures.each(mean_direction, complex)
+    return figures.each(means, complex).T
 
 
 @measure(
@@ -146,7 +153,7 @@ def _grain(figures: Things[Figure]) -> Complex:
 )  # fmt: skip
 def levelness(figures: Things[Figure]) -> Floats:
     """From -1, if all its lines are vertical, to 1 if all are horizontal."""
-    return figures.of(_grain).real
+    return np.asarray(figures.of(_grain)[0].real)
 
 
 @measure(
@@ -155,7 +162,36 @@ def levelness(figures: Things[Figure]) -> Floats:
 )  # fmt: skip
 def parallelism(figures: Things[Figure]) -> Floats:
     """From 0, if its lines favour no direction, to 1 if all are parallel."""
-    return np.abs(figures.of(_grain))
+    return np.asarray(np.abs(figures.of(_grain)[0]))
+
+
+@measure(
+    WHOLE,
+    cost=4.5,
+    step=0.03,
+    knee=0.1,
+    noun="obliqueness",
+    high="has lines at oblique angles",
+    low="has only parallel and perpendicular lines",
+)
+def skewness(figures: Things[Figure]) -> Floats:
+    """From 0, if all its lines are parallel or perpendicular, to 1."""
+    return np.asarray(1 - np.abs(figures.of(_grain)[1]))
+
+
+@measure(
+    WHOLE,
+    also=[FIGURE],
+    cost=5,
+    step=0.08,
+    landmark=0,
+    noun="direction of the lines",
+    high="has mostly upright and level lines",
+    low="has mostly diagonal lines",
+)
+def uprightness(figures: Things[Figure]) -> Floats:
+    """From -1, if all its lines are diagonal, to 1 if all are horizontal or vertical."""
+    return np.asarray(figures.of(_grain)[1].real)
 
 
 @relation(
@@ -173,13 +209,68 @@ def _bearing(things: Things[Thing], firsts: Indices, seconds: Indices) -> Comple
 
 
 @relation(
-    FIGURE, cost=5.5, step=4, noun="aim",
-    high="lies broadside to", low="points along its axis at",
-)  # fmt: skip
+    FIGURE,
+    cost=4.5,
+    step=2.5,
+    knee=15,
+    noun="aim",
+    high="does not point at",
+    low="points along its axis at",
+)
 def aim(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
     """The angle between the first one's long axis and the way to the second."""
     bearing = np.angle(_bearing(things, firsts, seconds), deg=True)
     return from_horizontal(bearing - things.of(_axis)[firsts])
+
+
+@relation(
+    FIGURE,
+    cost=5,
+    step=2,
+    knee=8,
+    noun="obliqueness",
+    high="is nearer with one end to",
+    low="is equally far at both ends from",
+)
+def obliqueness(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
+    """The angle between the first one's short axis and the way to the second."""
+    return 90 - aim(things, firsts, seconds)
+
+
+@relation(
+    FIGURE,
+    PART,
+    cost=5.5,
+    step=0.15,
+    landmark=0,
+    symmetric=True,
+    noun="direction",
+    high="points the same way as",
+    low="points the opposite way from",
+)
+def agreement(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
+    """The cosine of the angle between the ways in which their narrow ends point."""
+    return np.asarray(
+        (things.shapes.pointing[firsts] * things.shapes.pointing[seconds].conj()).real
+    )
+
+
+@measure(
+    FIGURE,
+    PART,
+    cost=5.5,
+    step=0.12,
+    landmark=0,
+    noun="direction",
+    high="points away from the rest",
+    low="points towards the rest",
+)
+def outwardness(things: Things[Thing]) -> Floats:
+    """The cosine of the angle between its narrow end and the way out from the drawing's centre."""
+    wholes = things.batch.things(WHOLE)
+    outward = things.shapes.centre - wholes.shapes.centre[wholes.starts[things.panel]]
+    cosines = np.cos(np.angle(things.shapes.pointing * outward.conj()))
+    return np.where(np.abs(outward) > 2, cosines, np.nan)
 
 
 def _bearing_from_opening(things: Things[Thing], firsts: Indices, seconds: Indices) -> Complex:

@@ -13,10 +13,11 @@ from whichside.transducer.perception.groups import (
     group_alike,
     group_linked,
     group_near,
+    group_related,
     links,
 )
 from whichside.transducer.perception.things import Batch, Kind, Things
-from whichside.transducer.vocabulary import position, shape, size
+from whichside.transducer.vocabulary import position, sameness, shape, size
 from whichside.transducer.vocabulary.defining import measure, relation, tally, trait
 from whichside.transducer.vocabulary.kinds import FIGURE, PART, owners
 
@@ -27,16 +28,23 @@ CLASSES: dict[str, tuple[float, Callable[[Things[Figure]], Bools]]] = {
     "triangles": (2, shape.triangle),
     "circles": (2, shape.circle),
     "squares": (3, shape.square),
+    "dots": (2.5, shape.dot),
     "crosses": (2.5, shape.cross),
     "inner figures": (2.5, position.inner),
     "outside figures": (3, position.outside),
     "small figures": (3, size.small),
+    "repeated figures": (4, sameness.repeated),
 }
 
 
 def _find_groups(batch: Batch) -> list[list[Group]]:
     figures = batch.things(FIGURE)
     return group_alike(figures, {name: figures.of(test) for name, (_, test) in CLASSES.items()})
+
+
+def _find_families(batch: Batch) -> list[list[Group]]:
+    figures = batch.things(FIGURE)
+    return group_related(figures, figures.of(sameness.same_shape))
 
 
 def _find_runs(batch: Batch) -> list[list[Group]]:
@@ -48,8 +56,9 @@ def _find_runs(batch: Batch) -> list[list[Group]]:
     return runs
 
 
-GROUP = Kind("group", "group", 2, _find_groups)
+GROUP = Kind("group", "group", 3.5, _find_groups)
 CLUSTER = Kind("cluster", "cluster", 4.5, lambda batch: group_near(batch.things(FIGURE)), 0)
+FAMILY = Kind("family", "set of like-shaped figures", 4.5, _find_families, 0)
 RUN = Kind("run", "run of like parts", 6, _find_runs, 0)
 
 
@@ -59,7 +68,7 @@ def _define_class(name: str, cost: float) -> None:
 
     has_label.__name__ = f"of_{name.replace(' ', '_')}"
     has_label.__doc__ = f"Holds all the {name} of its panel, which are two or more."
-    trait(GROUP, cost=cost, noun=f"group of {name}")(has_label)
+    trait(GROUP, cost=cost - 0.5, noun=f"group of {name}")(has_label)
 
 
 for _name, (_cost, _) in CLASSES.items():
@@ -72,7 +81,7 @@ def of_outline_parts(runs: Things[Group]) -> Bools:
     return runs.each(lambda run: not run.labels, bool)
 
 
-@tally(CLUSTER, cost=1.5, unit="member")
+@tally(CLUSTER, FAMILY, cost=1.5, unit="member")
 def member_count(groups: Things[Group]) -> Floats:
     """How many figures it holds."""
     return groups.each(lambda group: len(group.rows))
@@ -92,12 +101,20 @@ def scatter(groups: Things[Group]) -> Floats:
 
 
 @measure(
-    GROUP, also=[CLUSTER], cost=3, step=1, knee=8, noun="spread",
+    GROUP,
+    FAMILY,
+    also=[CLUSTER], cost=3, step=1, knee=8, noun="spread",
     high="is spread out", low="is close together", more="is more spread out than",
 )  # fmt: skip
 def extent(groups: Things[Group]) -> Floats:
     """The size of the hull of its members' centres."""
-    return groups.shapes.size
+    return np.where(groups.of(member_count) > 1, groups.shapes.size, np.nan)
+
+
+@tally(GROUP, cost=4, unit="outer corner")
+def group_corner_count(groups: Things[Group]) -> Floats:
+    """How many corners the hull of its centres has, seen coarsely."""
+    return _with_three(groups, groups.shapes.hull_corners)
 
 
 @measure(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from whichside.logic.facts import Indices
-from whichside.transducer.perception.bays import find_bays
+from whichside.transducer.perception.bays import find_bays, find_lobes
 from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.paths import Path
 from whichside.transducer.perception.thing import Thing
@@ -32,7 +32,8 @@ SIDE = _within_figures("side", "segment", 4, lambda figure: figure.sides, 8)
 CORNER = _within_figures("corner", "corner", 3.5, lambda figure: figure.corners, 0)
 END = _within_figures("line_end", "line end", 4, lambda figure: figure.ends, 4)
 JUNCTION = _within_figures("junction", "junction", 4, lambda figure: figure.junctions, 0)
-BAY = Kind("bay", "concavity", 4.5, lambda batch: find_bays(batch.things(FIGURE)), 3)
+BAY = Kind("bay", "concavity", 4.5, lambda batch: find_bays(batch.things(FIGURE)), 4)
+LOBE = Kind("lobe", "bulge", 6, lambda batch: find_lobes(batch.things(FIGURE)), 2)
 
 
 def owners(things: Things[Thing]) -> Indices:

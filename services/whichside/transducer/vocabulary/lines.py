@@ -11,9 +11,20 @@ from whichside.transducer.perception.bays import Bay
 from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.nodes import Node
 from whichside.transducer.perception.paths import Corner, Path
+from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary.defining import measure, tally, trait
-from whichside.transducer.vocabulary.kinds import BAY, CORNER, FIGURE, JUNCTION, SIDE, STROKE, WHOLE
+from whichside.transducer.vocabulary.kinds import (
+    BAY,
+    CORNER,
+    FIGURE,
+    JUNCTION,
+    LOBE,
+    PART,
+    SIDE,
+    STROKE,
+    WHOLE,
+)
 
 
 @trait(STROKE, SIDE, cost=1, adjective="straight")
@@ -28,12 +39,6 @@ def curved(paths: Things[Path]) -> Bools:
     return ~paths.of(straight)
 
 
-@trait(STROKE, cost=2.5, adjective="closed")
-def looped(paths: Things[Path]) -> Bools:
-    """Ends where it starts."""
-    return paths.each(lambda path: path.closed, bool)
-
-
 @measure(
     WHOLE, FIGURE, cost=3.5, step=0.06, noun="curvedness",
     high="is mostly made of curves", low="is mostly made of straight lines",
@@ -44,12 +49,12 @@ def curvedness(figures: Things[Figure]) -> Floats:
     return np.asarray(bent / (figures.each(lambda f: sum(s.length for s in f.sides)) + 1e-9))
 
 
-def _turning(path: Path) -> float:
+def _turns(path: Path) -> list[float]:
     segments = path.stroke.segments
     joints = (
         signed_angle(b.heading - a.heading - a.sweep) for a, b in itertools.pairwise(segments)
     )
-    return sum(abs(segment.sweep) for segment in segments) + sum(map(abs, joints))
+    return [*(segment.sweep for segment in segments), *joints]
 
 
 @measure(
@@ -58,7 +63,7 @@ def _turning(path: Path) -> float:
 )  # fmt: skip
 def wiggliness(figures: Things[Figure]) -> Floats:
     """The degrees through which its strokes turn, left and right added."""
-    return figures.each(lambda figure: sum(map(_turning, figure.paths)))
+    return figures.each(lambda figure: sum(abs(t) for path in figure.paths for t in _turns(path)))
 
 
 @measure(
@@ -75,7 +80,7 @@ def winding(paths: Things[Path]) -> Floats:
         swept = np.angle(offsets[1:] * offsets[:-1].conj()).sum() / (2 * math.pi)
         return float(swept * np.sign(outward))
 
-    return paths.each(lambda path: np.nan if path.closed or path.is_straight else turns(path))
+    return paths.each(lambda path: np.nan if path.is_closed or path.is_straight else turns(path))
 
 
 @measure(
@@ -93,7 +98,9 @@ def span(paths: Things[Path]) -> Floats:
 )  # fmt: skip
 def bulge(sides: Things[Path]) -> Floats:
     """How far a side of an outline bows outwards, as a share of its length."""
-    return sides.each(lambda s: -s.sag * s.handedness / s.length if s.handedness else np.nan)
+    return sides.each(
+        lambda s: -s.sag * s.handedness / s.length if s.handedness and not s.is_closed else np.nan
+    )
 
 
 @tally(FIGURE, cost=2.5, unit="corner", more="has more corners than")
@@ -181,12 +188,21 @@ def _sectors(junctions: Things[Node]) -> list[list[float]]:
 
 
 @measure(
-    JUNCTION, cost=4, step=5, knee=12, noun="shape",
-    high="is shaped like a Y", low="has a line running straight through it",
-)  # fmt: skip
+    JUNCTION,
+    cost=3,
+    step=4,
+    knee=12,
+    noun="shape",
+    high="is shaped like a Y",
+    low="has a line running straight through it",
+)
 def forking(junctions: Things[Node]) -> Floats:
-    """How far the widest angle between neighbouring arms is from 180°."""
-    return np.array([abs(sectors[-1] - 180) for sectors in junctions.of(_sectors)])
+    """How far the two most nearly opposite arms are from one straight line."""
+
+    def kink(node: Node) -> float:
+        return min(abs(signed_angle(a - b + 180)) for a, b in itertools.combinations(node.arms, 2))
+
+    return junctions.each(kink)
 
 
 @measure(
@@ -254,3 +270,42 @@ def bay_depth(bays: Things[Bay]) -> Floats:
 def deep(bays: Things[Bay]) -> Bools:
     """More than half as deep as its mouth is wide."""
     return np.asarray(bays.of(bay_depth) > 0.5)
+
+
+@measure(
+    STROKE,
+    cost=4,
+    step=12,
+    knee=40,
+    noun="turning",
+    high="turns both ways",
+    low="turns one way only",
+)
+def counterturn(paths: Things[Path]) -> Floats:
+    """The degrees through which it turns against its main direction of turning."""
+    return paths.each(lambda path: (sum(map(abs, _turns(path))) - abs(sum(_turns(path)))) / 2)
+
+
+@tally(FIGURE, cost=4.5, unit="loose end")
+def end_count(figures: Things[Figure]) -> Floats:
+    """How many of its strokes' ends are free."""
+    return figures.each(lambda figure: len(figure.ends))
+
+
+@tally(SIDE, STROKE, LOBE, cost=3.5, unit="small mark")
+def mark_count(things: Things[Thing]) -> Floats:
+    """How many small parts lie on it, and on no other of its kind more closely."""
+    parts = things.batch.things(PART)
+    counts, marks = (
+        np.zeros(len(things)),
+        np.where(parts.shapes.size < 12, parts.shapes.centre, np.nan),
+    )
+    for rows in things.panels():
+        panel = things.panel[rows.start]
+        nearby = marks[parts.starts[panel] : parts.starts[panel + 1]]
+        nearby = nearby[~np.isnan(nearby)]
+        if 0 < len(nearby) < 12 and rows.stop - rows.start < 40:
+            gaps = np.abs(things.shapes.rings[rows, :, None] - nearby).min(axis=1)
+            gaps[things.shapes.size[rows] < 12] = np.inf
+            np.add.at(counts, rows.start + gaps.argmin(axis=0), gaps.min(axis=0) < 7)
+    return np.where(things.shapes.size < 12, np.nan, counts)

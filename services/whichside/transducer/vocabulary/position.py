@@ -4,6 +4,7 @@ import numpy as np
 
 from whichside.logic.facts import Bools, Floats, Indices
 from whichside.transducer.geometry import point_sets
+from whichside.transducer.geometry.polygons import hull_of
 from whichside.transducer.perception import canvas
 from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.groups import links
@@ -104,25 +105,25 @@ def up_figure(things: Things[Thing]) -> Floats:
 @trait(FIGURE, cost=5, adjective="topmost")
 def topmost(things: Things[Thing]) -> Bools:
     """The highest of several."""
-    return things.is_greatest(things.of(altitude))
+    return things.is_greatest(things.of(altitude), by=2)
 
 
 @trait(FIGURE, cost=5, adjective="lowest")
 def lowest(things: Things[Thing]) -> Bools:
     """The lowest of several."""
-    return things.is_greatest(-things.of(altitude))
+    return things.is_greatest(-things.of(altitude), by=2)
 
 
 @trait(FIGURE, cost=5, adjective="leftmost")
 def leftmost(things: Things[Thing]) -> Bools:
     """The farthest left of several."""
-    return things.is_greatest(-things.of(across))
+    return things.is_greatest(-things.of(across), by=2)
 
 
 @trait(FIGURE, cost=5, adjective="rightmost")
 def rightmost(things: Things[Thing]) -> Bools:
     """The farthest right of several."""
-    return things.is_greatest(things.of(across))
+    return things.is_greatest(things.of(across), by=2)
 
 
 @trait(FIGURE, cost=2.5, adjective="inner")
@@ -167,13 +168,153 @@ def distance(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats
     return np.asarray(np.abs(things.shapes.centre[firsts] - things.shapes.centre[seconds]))
 
 
+def _gaps(things: Things[Thing]) -> Floats:
+    return point_sets.gaps(things.shapes.ring_points, *things.pairs)
+
+
 @relation(
-    FIGURE, also=[PART], cost=4, step=0.7, knee=4, symmetric=True, noun="gap",
-    high="is well apart from", low="almost touches",
-)  # fmt: skip
+    FIGURE,
+    also=[PART, STROKE],
+    cost=3.5,
+    step=0.7,
+    knee=4,
+    symmetric=True,
+    noun="gap",
+    high="is well apart from",
+    low="almost touches",
+)
 def gap(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
     """The least distance between their outlines."""
-    return point_sets.gaps(things.shapes.ring_points[:, ::2].copy(), firsts, seconds)
+    return things.of(_gaps)
+
+
+@measure(
+    FIGURE,
+    cost=5,
+    step=0.7,
+    knee=4,
+    noun="clearance",
+    high="keeps clear of the other figures",
+    low="almost touches another figure",
+)
+def clearance(things: Things[Thing]) -> Floats:
+    """The least gap between it and another figure."""
+    return things.least_with_another(things.of(_gaps))
+
+
+@relation(
+    STROKE,
+    also=[FIGURE],
+    cost=4.5,
+    step=0.8,
+    knee=3,
+    noun="distance from the centre",
+    high="passes wide of the centre of",
+    low="passes through the centre of",
+)
+def miss(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
+    """The least distance from the first one's outline to the second one's centre."""
+    offsets = things.shapes.rings[firsts] - things.shapes.centre[seconds, None]
+    return np.asarray(np.abs(offsets).min(axis=1))
+
+
+@relation(
+    FIGURE,
+    cost=5.5,
+    step=0.6,
+    knee=3,
+    symmetric=True,
+    noun="view",
+    high="has a clear straight line to",
+    low="is hidden by another figure from",
+)
+def view(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
+    """How closely any other figure comes to the line between their centres, among a few."""
+    shapes, few = things.shapes, (things.counts[things.panel[firsts]] <= 6)
+    others = (
+        things.starts[things.panel[firsts[few]], None],
+        things.starts[things.panel[firsts[few]] + 1, None],
+    )
+    rows = np.column_stack((firsts[few], seconds[few], *others))
+    found = np.full(len(firsts), np.nan)
+    found[few] = point_sets.corridors(shapes.centre_points, shapes.ring_points, rows)
+    return found
+
+
+@measure(
+    FIGURE,
+    cost=5.5,
+    step=1,
+    knee=4,
+    noun="depth among the others",
+    high="lies within the hull of the other figures",
+    low="lies on the rim of the figures",
+)
+def inwardness(things: Things[Thing]) -> Floats:
+    """How far its centre is inside the hull of four or more centres."""
+
+    def depths(rows: slice) -> Floats:
+        centres = things.shapes.centre_points[rows]
+        hull = hull_of(centres) @ (1, 1j)
+        edges = np.roll(hull, -1) - hull
+        offsets = things.shapes.centre[rows, None] - hull
+        return np.asarray(np.abs((offsets * edges.conj()).imag / np.abs(edges)).min(axis=1))
+
+    return np.where(things.counts[things.panel] > 3, things.by_panel(depths), np.nan)
+
+
+@measure(
+    WHOLE,
+    cost=5.5,
+    step=0.6,
+    knee=2,
+    noun="centre of mass",
+    high="has its centre of mass on white",
+    low="has its centre of mass on the ink",
+)
+def hollowness(wholes: Things[Figure]) -> Floats:
+    """How far the centre of its ink is from any ink."""
+    scenes = (wholes.batch.scenes[panel] for panel in wholes.panel)
+    centres = np.rint(wholes.each(lambda whole: whole.ink_centre_pixel)).astype(int)
+    found = [scene.distance_from_ink[y, x] for scene, (x, y) in zip(scenes, centres, strict=True)]
+    return np.array(found) / canvas.SCALE
+
+
+def _base(figures: Things[Figure]) -> Floats:
+    """The left and right ends of what would touch the floor."""
+    feet = (h[h[:, 1] < h[:, 1].min() + 1.5, 0] for h in figures.shapes.hulls.outlines)
+    return np.array([(foot.min(), foot.max()) for foot in feet]).T
+
+
+@measure(
+    WHOLE,
+    cost=6,
+    step=1,
+    knee=5,
+    landmark=0,
+    noun="stability",
+    high="would topple",
+    low="would stand",
+)
+def overhang(figures: Things[Figure]) -> Floats:
+    """How far the centre of its ink lies outside its base. It is negative above the base."""
+    x = canvas.to_units(figures.each(lambda figure: figure.ink_centre_pixel))[:, 0]
+    left, right = figures.of(_base)
+    return np.asarray(np.maximum(left - x, x - right))
+
+
+@measure(
+    FIGURE,
+    cost=6,
+    step=0.06,
+    noun="base",
+    high="stands on a flat side",
+    low="stands on a point",
+)
+def base_width(figures: Things[Figure]) -> Floats:
+    """The width of its base, as a share of its own."""
+    left, right = figures.of(_base)
+    return np.asarray((right - left) / figures.shapes.extent.real)
 
 
 def _nearest_distance(things: Things[Thing]) -> Floats:
@@ -196,7 +337,7 @@ def isolation(things: Things[Thing]) -> Floats:
 @trait(FIGURE, cost=5, adjective="most isolated")
 def loneliest(things: Things[Thing]) -> Bools:
     """The one farthest from any other."""
-    return things.is_greatest(things.of(isolation))
+    return things.is_greatest(things.of(isolation), by=2)
 
 
 @relation(

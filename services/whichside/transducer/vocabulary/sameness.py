@@ -4,34 +4,36 @@ from collections.abc import Callable
 
 import numpy as np
 
-from whichside.logic.facts import Floats, Indices
+from whichside.logic.facts import Bools, Floats, Indices
 from whichside.transducer.geometry import point_sets
-from whichside.transducer.geometry.shapes import RING, mismatch
+from whichside.transducer.geometry.shapes import RING
 from whichside.transducer.perception import canvas
 from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.scene import Scene
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary import shape
-from whichside.transducer.vocabulary.defining import measure, relation, tally
+from whichside.transducer.vocabulary.defining import measure, relation, trait
 from whichside.transducer.vocabulary.kinds import BAY, FIGURE, PART, WHOLE
 from whichside.transducer.vocabulary.size import size_contrast
-
-SAME_SHAPE = 0.09
 
 
 def _mismatches(things: Things[Thing], mirror: bool) -> Floats:
     firsts, seconds = things.pairs
-    spectra, once = things.shapes.spectra, firsts < seconds
-    others = spectra[seconds[once]]
+    once = firsts < seconds
     found = np.zeros(len(firsts))
-    found[once] = mismatch(spectra[firsts[once]] * (others if mirror else others.conj()))
-    swapped = np.lexsort((firsts, seconds))
-    return np.asarray(found + found[swapped])
+    found[once] = things.shapes.mismatch(firsts[once], seconds[once], mirror=mirror)
+    return np.asarray(found + found[np.lexsort((firsts, seconds))])
 
 
 def _direct_mismatches(things: Things[Thing]) -> Floats:
     return _mismatches(things, mirror=False)
+
+
+def same_shape(things: Things[Thing]) -> Bools:
+    """For each pair. Small things show their shape less exactly."""
+    smaller = np.minimum(*(things.shapes.size[rows] for rows in things.pairs))
+    return np.asarray(things.of(_direct_mismatches) < 0.065 + 0.4 / smaller)
 
 
 @relation(
@@ -74,23 +76,14 @@ def contrast(figures: Things[Figure], firsts: Indices, seconds: Indices) -> Floa
     )
 
 
-@tally(WHOLE, cost=4.5, unit="different shape")
-def shape_count(wholes: Things[Figure]) -> Floats:
-    """How many of its figures have a shape that no earlier one has."""
-    figures = wholes.batch.things(FIGURE)
-    firsts, seconds = figures.pairs
-    repeats = np.unique(seconds[(firsts < seconds) & (figures.of(_direct_mismatches) < SAME_SHAPE)])
-    counts = figures.counts - np.bincount(figures.panel[repeats], minlength=len(figures.counts))
-    return np.where(figures.counts <= FIGURE.most_related, counts, np.nan)[wholes.panel]
-
-
 @measure(
     FIGURE, also=[PART], cost=4.5, step=0.012, knee=0.04, noun="symmetry",
     high="has no axis of symmetry", low="has an axis of symmetry",
 )  # fmt: skip
 def asymmetry(things: Things[Thing]) -> Floats:
     """How much its outline differs from its own mirror image."""
-    return mismatch(things.shapes.spectra**2)
+    rows = np.arange(len(things))
+    return things.shapes.mismatch(rows, rows, mirror=True)
 
 
 @measure(
@@ -156,3 +149,46 @@ def half_turn_misfit(wholes: Things[Figure]) -> Floats:
         return point_sets.misfit(scene.ink_samples, centre, 180.0, False, scene.distance_from_ink)
 
     return _ink_misfits(wholes, find)
+
+
+@relation(
+    FIGURE,
+    cost=4.5,
+    step=0.02,
+    knee=0.08,
+    symmetric=True,
+    noun="difference in pose",
+    high="is turned or shaped differently from",
+    low="has the same shape and direction as",
+)
+def pose_contrast(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
+    """How much their shapes differ at the best scale, with no turning."""
+    terms = things.shapes.radial_terms
+    return np.asarray(np.minimum(1.5 * np.linalg.norm(terms[firsts] - terms[seconds], axis=1), 1))
+
+
+@measure(
+    FIGURE,
+    cost=4.5,
+    step=0.015,
+    knee=0.06,
+    noun="oddness",
+    high="is shaped like no other figure",
+    low="has a twin of the same shape",
+)
+def oddness(things: Things[Thing]) -> Floats:
+    """How much it differs in shape from the figure most like it."""
+    return things.least_with_another(things.of(_direct_mismatches))
+
+
+@trait(FIGURE, cost=4, adjective="repeated")
+def repeated(things: Things[Thing]) -> Bools:
+    """Another figure has its shape."""
+    return np.asarray(things.least_with_another(1.0 - things.of(same_shape)) == 0)
+
+
+@trait(FIGURE, cost=4, adjective="odd")
+def odd_one(things: Things[Thing]) -> Bools:
+    """No other figure has its shape, in a panel where some are repeated."""
+    twins = things.of(repeated)
+    return np.asarray(~twins & np.isin(things.panel, things.panel[twins]))

@@ -5,21 +5,23 @@ import numpy as np
 from whichside.logic.facts import Bools, Floats
 from whichside.transducer.geometry.shapes import INK
 from whichside.transducer.perception.figures import Figure, Part
+from whichside.transducer.perception.paths import Path
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary.defining import measure, tally, trait
-from whichside.transducer.vocabulary.kinds import BAY, FIGURE, PART, WHOLE
+from whichside.transducer.vocabulary.kinds import BAY, FIGURE, PART, STROKE, WHOLE
 
-Regions = Things[Figure | Part]
+Region = Figure | Part | Path
+Regions = Things[Region]
 
 TINY = 11
 """Below this size the ink cannot show corners, and shapes are told by their bulk alone."""
 
 
-@trait(FIGURE, cost=2.5, adjective="closed")
+@trait(FIGURE, STROKE, cost=2.5, adjective="closed")
 def closed(things: Regions) -> Bools:
     """Encloses an area."""
-    return things.each(lambda thing: isinstance(thing, Part) or thing.is_closed, bool)
+    return things.each(lambda thing: thing.is_closed, bool)
 
 
 @trait(FIGURE, cost=3, adjective="open")
@@ -31,7 +33,7 @@ def unclosed(things: Regions) -> Bools:
 @trait(FIGURE, PART, cost=1.5, adjective="solid")
 def solid(things: Regions) -> Bools:
     """Filled in black."""
-    return things.each(lambda t: t.solid if isinstance(t, Part) else t.is_solid, bool)
+    return things.each(lambda thing: thing.is_solid, bool)
 
 
 @trait(FIGURE, PART, cost=1.8, adjective="outline")
@@ -71,15 +73,15 @@ def _plump(things: Regions) -> Bools:
 def _vertices(things: Regions) -> Floats:
     """The corners of a figure that is one closed stroke of straight sides, or else 0."""
 
-    def count(thing: Figure | Part) -> int:
-        if isinstance(thing, Part) or len(thing.paths) != 1 or not thing.paths[0].closed:
+    def count(thing: Region) -> int:
+        if not isinstance(thing, Figure) or len(thing.paths) != 1 or not thing.paths[0].is_closed:
             return 0
         return len(thing.corners) * all(side.is_straight for side in thing.sides)
 
     return things.each(count)
 
 
-@trait(FIGURE, PART, cost=2, noun="triangle")
+@trait(FIGURE, PART, also=[STROKE], cost=2, noun="triangle")
 def triangle(things: Regions) -> Bools:
     """Its largest inscribed triangle nearly fills it."""
     shapes = things.shapes
@@ -118,7 +120,7 @@ def _oval(things: Regions) -> Bools:
     return np.asarray(things.of(_plump) & ~angular & smooth)
 
 
-@trait(FIGURE, PART, cost=2, noun="circle")
+@trait(FIGURE, PART, also=[STROKE], cost=2, noun="circle")
 def circle(things: Regions) -> Bools:
     """Round, and about as wide as it is long."""
     return np.asarray(things.of(_oval) & (things.shapes.elongation < 1.13 + 2 / things.shapes.size))
@@ -161,7 +163,7 @@ def straight_line(figures: Things[Figure]) -> Bools:
 @trait(FIGURE, cost=3.5, noun="curve")
 def curve(figures: Things[Figure]) -> Bools:
     """One open stroke that bends."""
-    single = figures.each(lambda f: len(f.paths) == 1 and not f.paths[0].closed, bool)
+    single = figures.each(lambda f: len(f.paths) == 1 and not f.paths[0].is_closed, bool)
     return single & ~figures.of(straight_line)
 
 
@@ -228,7 +230,7 @@ def unroundness(things: Things[Thing]) -> Floats:
 )  # fmt: skip
 def neck_width(figures: Things[Figure]) -> Floats:
     """The width of its tightest neck over that of the smaller bulge beside it."""
-    return np.where(figures.of(closed), figures.shapes.necks[0], np.nan)
+    return np.where(figures.of(closed), [neck.width for neck in figures.shapes.necks], np.nan)
 
 
 @measure(
@@ -237,5 +239,14 @@ def neck_width(figures: Things[Figure]) -> Floats:
 )  # fmt: skip
 def neck_slope(figures: Things[Figure]) -> Floats:
     """The angle of its neck to the horizontal."""
-    slope = np.abs((figures.shapes.necks[1] + 90) % 180 - 90)
-    return np.where(figures.of(neck_width) < 0.85, slope, np.nan)
+    across = [
+        np.ptp(neck.lobes[0][[0, -1]], axis=0) if neck.lobes else (np.nan, np.nan)
+        for neck in figures.shapes.necks
+    ]
+    return np.where(figures.of(closed), np.degrees(np.arctan2(*np.transpose(across))), np.nan)
+
+
+@tally(WHOLE, also=[FIGURE], cost=4.5, unit="outer corner")
+def hull_corner_count(things: Things[Thing]) -> Floats:
+    """How many corners its hull has, seen coarsely."""
+    return things.shapes.hull_corners

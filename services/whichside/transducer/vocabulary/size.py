@@ -8,13 +8,15 @@ from whichside.transducer.perception.paths import Path
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary.defining import measure, relation, trait
-from whichside.transducer.vocabulary.kinds import BAY, FIGURE, PART, SIDE, STROKE, WHOLE
+from whichside.transducer.vocabulary.kinds import BAY, FIGURE, LOBE, PART, SIDE, STROKE, WHOLE
 
 SMALL = 16
 
 
 @measure(
-    FIGURE, PART, also=[WHOLE, BAY], cost=1.5, step=0.5, knee=5, noun="size",
+    FIGURE, PART, LOBE,
+    also=[WHOLE, BAY],
+    cost=1.5, step=0.5, knee=5, noun="size",
     high="is large", low="is small", more="is larger than",
 )  # fmt: skip
 def size(things: Things[Thing]) -> Floats:
@@ -37,13 +39,13 @@ def large(things: Things[Thing]) -> Bools:
 @trait(FIGURE, PART, also=[BAY], cost=2.5, adjective="largest")
 def largest(things: Things[Thing]) -> Bools:
     """The largest of several."""
-    return things.is_greatest(things.shapes.size)
+    return things.is_greatest(np.log(things.shapes.size), by=0.1)
 
 
 @trait(FIGURE, PART, cost=3, adjective="smallest")
 def smallest(things: Things[Thing]) -> Bools:
     """The smallest of several."""
-    return things.is_greatest(-things.shapes.size)
+    return things.is_greatest(-np.log(things.shapes.size), by=0.1)
 
 
 @measure(
@@ -58,7 +60,9 @@ def path_length(paths: Things[Path]) -> Floats:
 @trait(STROKE, SIDE, cost=2.5, adjective="longest")
 def longest(paths: Things[Path]) -> Bools:
     """The longest, or the only one."""
-    return np.asarray(paths.is_greatest(paths.of(path_length)) | (paths.counts[paths.panel] == 1))
+    return np.asarray(
+        paths.is_greatest(paths.of(path_length), by=0) | (paths.counts[paths.panel] == 1)
+    )
 
 
 @measure(

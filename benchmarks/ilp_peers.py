@@ -4,7 +4,6 @@ import json
 import os
 import re
 import resource
-import shutil
 import subprocess
 import tempfile
 import time
@@ -12,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-# Prints the theory's literals, then how many examples of each sign it proves and how many there are.
+# Prints the literals of the theory's rules, then for each sign the examples proved and in all.
 SCORER = """
 literals((A, B), N) :- !, literals(A, L), literals(B, R), N is L + R.
 literals((A :- B), N) :- !, literals((A, B), N).
@@ -21,9 +20,13 @@ proved(Goal) :- catch(call_with_inference_limit(Goal, 1000000, R), _, fail),
     R \\== inference_limit_exceeded, !.
 report(Goals) :- include(proved, Goals, Proved), length(Proved, P), length(Goals, N),
     format("~d ~d ", [P, N]).
+memorised(Term) :- ground(Term), Term \\= (:- _).
+add((:- Goal)) :- !, call(Goal).
+add(Clause) :- assertz(Clause).
 score :- read_file_to_terms('theory.pl', Terms, []),
-    aggregate_all(sum(N), (member(T, Terms), T \\= (:- _), literals(T, N)), Size),
-    consult('theory.pl'), format("~nSCORE ~d ", [Size]),
+    exclude(memorised, Terms, Rules), forall(member(R, Rules), add(R)),
+    aggregate_all(sum(N), (member(T, Rules), T \\= (:- _), literals(T, N)), Size),
+    format("~nSCORE ~d ", [Size]),
     findall(G, pos(G), Pos), report(Pos), findall(G, neg(G), Neg), report(Neg), nl.
 :- op(500, fy, #), op(500, fy, *), style_check(-discontiguous), style_check(-singleton).
 :- dynamic pos/1, neg/1.
@@ -107,22 +110,17 @@ def run_popper(checkout: Path, python: Path, task: Path, limit_s: int) -> Run:
     return Run("\n".join(clauses) + "\n", reached or total, total, process.wait() == 0)
 
 
-def run_aleph(checkout: Path, background: Path, positives: str, negatives: str) -> Run:
-    with tempfile.TemporaryDirectory() as folder:
-        for side_file in background.parent.glob("*.pl"):
-            shutil.copy(side_file, folder)
-        shutil.copy(background, Path(folder, "task.b"))
-        Path(folder, "task.f").write_text(positives)
-        Path(folder, "task.n").write_text(negatives)
-        goal = (
-            f"consult('{checkout.resolve()}/prolog/aleph_orig.pl'), read_all(task), "
-            "set(verbosity, 0), induce, write_rules('theory.pl')"
-        )
-        started, before = time.monotonic(), os.times()
-        subprocess.run(["swipl", "-q", "-g", goal, "-t", "halt"], cwd=folder, capture_output=True)
-        cpu = sum(os.times()[2:4]) - sum(before[2:4])
-        seconds = min(time.monotonic() - started, cpu)
-        return Run(Path(folder, "theory.pl").read_text(), seconds, seconds, finished=True)
+def run_aleph(checkout: Path, background: Path) -> Run:
+    """Writes theory.pl beside `background`."""
+    goal = (
+        f"consult('{checkout.resolve()}/prolog/aleph_orig.pl'), read_all({background.stem}), "
+        "set(verbosity, 0), induce, write_rules('theory.pl')"
+    )
+    started, before = time.monotonic(), os.times()
+    command = ["swipl", "-q", "-g", goal, "-t", "halt"]
+    subprocess.run(command, cwd=background.parent, capture_output=True)
+    seconds = min(time.monotonic() - started, sum(os.times()[2:4]) - sum(before[2:4]))
+    return Run(background.with_name("theory.pl").read_text(), seconds, seconds, finished=True)
 
 
 def fold_examples(background: Path, folds: list[int], ending: str) -> str:

@@ -17,6 +17,7 @@ from whichside.ilp.prolog.worker import Worker, listed
 
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+Floats = NDArray[np.float64]
 
 BATCH = 20_000
 _MIXER = np.int64(-0x61C8864680B583EB)
@@ -103,7 +104,7 @@ class Database:
         request = f"arguments({head.index},{examples.tolist()})"
         return self.table(request, len(head.roles), len(examples))
 
-    def numbers(self, ids: Ints) -> NDArray[np.float64]:
+    def numbers(self, ids: Ints) -> Floats:
         """NaN for a term that is not a number."""
         values = self.prolog.ask(f"values({ids.tolist()})")
         return np.array([math.nan if value == "" else value for value in values], np.float64)

@@ -105,7 +105,8 @@ class Learner:
         self.exhausted &= rounds.exhausted
         self.noisy |= rounds.noisy and not exact
         if self._theories > 1 and len(self._task.languages) == 1:
-            rivals = map(self._database.write, [rounds.theory, *rounds.rivals(self._theories)])
+            others = [rounds.theory] * language.recursive + rounds.rivals(self._theories)
+            rivals = map(self._database.write, others)
             self.rivals = [
                 each for each in dict.fromkeys(rivals) if each.size and each != self.best
             ]
@@ -127,4 +128,5 @@ class Learner:
                     yield
                 if self._current != rounds.theory:
                     return True
+        self._adopt(rounds.polished())
         return rounds.exact

@@ -7,19 +7,23 @@ import numpy as np
 
 from whichside.ilp.database import Meter
 from whichside.ilp.language import ANY, Body, Clause, Language, Literal, Theory
-from whichside.ilp.recursion.graphs import Graph, Tests
+from whichside.ilp.recursion.graphs import MOST_TEST_SIZE, Graph, Tests
 from whichside.ilp.recursion.steps import Step
 
+MOST_BASE_SIZE = 9
+"""Of all the base clauses together."""
 MOST_BASES = 30
 MOST_FIRST_GUARDS = 40
 GUARDS_KEPT = 3
+APART = 1000
+"""Added to the names of a guard's variables, to tell them from a step's."""
 
 
 class Fitting:
     def __init__(
         self, language: Language, meter: Meter, tests: Tests, graph: Graph, positives: int
     ) -> None:
-        self._language, self._meter, self._tests, self._graph = language, meter, tests, graph
+        self._language, self._meter, self._tests, self.graph = language, meter, tests, graph
         self._positives = positives
         self._bits = tests.bits(graph)
         self._reached = [graph.reached(root) for root in graph.roots]
@@ -27,38 +31,42 @@ class Fitting:
         self._proves = self._unpack(np.array(unions))
         """Examples by tests: whether the test, as the only base clause, proves the example."""
         self._sound = tests.bases & ~self._proves[positives:].any(0)
-        self.explained = int(self._proves[:positives, self._sound].any(1).sum())
-        """How many positives these steps can prove without a guard."""
+        simplest = self._sound & (tests.sizes == tests.sizes[tests.bases].min(initial=99))
+        self.promise = int(self._proves[:positives, simplest].any(1).sum())
+        """How many positives the shortest base clauses prove, which they seldom do by chance."""
         meter.spend(200 + sum(map(len, self._reached)) * (1 + 0.0002 * len(tests.tests)))
 
     def _unpack(self, bits: np.ndarray) -> np.ndarray:
         return np.unpackbits(bits, axis=1, count=len(self._tests.tests), bitorder="little") > 0
 
     def theories(self) -> Iterator[Theory]:
-        if self.explained == self._positives:
-            yield self._theory(
-                self._fewest_bases(), [self._guarded(step, ()) for step in self._graph.steps]
-            )
+        if bases := self._fewest_bases():
+            yield self._theory(bases, [self._guarded(step, ()) for step in self.graph.steps])
         yield from self._with_guards()
 
     def _fewest_bases(self) -> list[int]:
-        sound = np.flatnonzero(self._sound)
-        proves, costs = self._proves[: self._positives, sound], 1 + self._tests.sizes[sound]
+        """Greedily, among the shortest tests first. A long list would fit by chance."""
         options = []
-        for merit in (lambda counts: counts / costs, lambda counts: counts - costs / 100):
-            chosen, left = [], np.ones(self._positives, bool)
-            while left.any():
-                chosen.append(int(merit(proves[left].sum(0)).argmax()))
-                left &= ~proves[:, chosen[-1]]
-            options.append(chosen)
-        return sound[min(options, key=lambda chosen: costs[chosen].sum())].tolist()  # type: ignore[no-any-return]
+        for most_size in range(1, MOST_TEST_SIZE + 1):
+            sound = np.flatnonzero(self._sound & (self._tests.sizes <= most_size))
+            proves, sizes = self._proves[: self._positives, sound], self._tests.sizes[sound]
+            chosen: list[int] = []
+            left, size = np.ones(self._positives, bool), 0
+            while len(sound) and left.any() and size <= MOST_BASE_SIZE:
+                best = int(proves[left].sum(0).argmax())
+                chosen.append(int(sound[best]))
+                size += 1 + sizes[best]
+                left &= ~proves[:, best]
+            if not left.any() and size <= MOST_BASE_SIZE:
+                options.append((size, chosen))
+        return min(options)[1] if options else []
 
     def _with_guards(self) -> Iterator[Theory]:
         """One base clause. All guards of the last step are tried at once, as the bits of an int.
 
         A guard tests the call before the step or, in the upper bits, the call after it.
         """
-        graph, count = self._graph, len(self._tests.tests)
+        graph, count = self.graph, len(self._tests.tests)
         refuted = self._unpack(self._bits[graph.roots[self._positives :]]).any(0)
         viable = (
             self._tests.bases & ~refuted & ~self._sound & self._proves[: self._positives].all(0)
@@ -99,10 +107,10 @@ class Fitting:
 
     def _passable(self, root: int, holds: list[int], first: int | None) -> dict[int, int]:
         """For each node, the guards under which `root` still leads to it."""
-        count, last = len(self._tests.tests), len(self._graph.steps) - 1
+        count, last = len(self._tests.tests), len(self.graph.steps) - 1
         passable, waiting = {root: (1 << 2 * count) - 1}, [root]
         for node in waiting:
-            for step, following in self._graph.successors[node]:
+            for step, following in self.graph.successors[node]:
                 guards = passable[node]
                 if step == last:
                     guards &= holds[node] | holds[following] << count
@@ -118,31 +126,30 @@ class Fitting:
 
     def _guarded(self, step: Step, guard: Body, after: bool = False) -> Body:
         """A literal of the guard that repeats one of the step's shares its variables."""
-        arity, apart = self._language.arity, 1000
+        arity = self._language.arity
         names = dict(enumerate(step.call.arguments if after else range(arity)))
         kept: list[Literal] = []
         for literal in guard:
-            renamed = literal.renamed(
-                {each: names.get(each, apart + each) for each in literal.variables()}
-            )
             for own in step.forwards:
-                pairs = list(zip(renamed.arguments, own.arguments, strict=False))
+                pairs = list(zip(literal.arguments, own.arguments, strict=False))
                 if own.mode is literal.mode and all(
-                    a == b or (a >= apart and b >= arity) for a, b in pairs
+                    names[ours] == theirs if ours in names else theirs >= arity
+                    for ours, theirs in pairs
                 ):
-                    if not any(a != b and a != ANY and a - apart in names for a, b in pairs):
-                        names.update((a - apart, b) for a, b in pairs if apart <= a < ANY)
-                        break
+                    names.update(pair for pair in pairs if pair[0] != ANY)
+                    break
             else:
-                kept.append(renamed)
-                names.update((each, names.get(each, apart + each)) for each in literal.variables())
+                names = {each: APART + each for each in literal.variables()} | names
+                kept.append(literal.renamed(names))
         body = (*step.forwards, *kept, step.call, *reversed(step.backwards))
         return self._language.conjoin([body])
 
     def _theory(self, bases: Sequence[int], steps: Sequence[Body]) -> Theory:
         self._meter.spend(150)
         bodies = [*map(self._body, bases), *steps]
-        return Theory(tuple(Clause(self._language.head, body) for body in bodies))
+        head, finite = self._language.head, all(step.is_finite for step in self.graph.steps)
+        tabled = frozenset([head.predicate] if finite else [])
+        return Theory(tuple(Clause(head, body) for body in bodies), tabled)
 
 
 def _set_bits(bits: int) -> Iterator[int]:

@@ -47,7 +47,7 @@ def descend(
     """None if the steps go nowhere, or on for more than `most` calls, or round when not `loops`."""
     texts = listed([step.write() for step in steps])
     reply = database.prolog.ask(f"descend({texts},{examples.tolist()},{most},{str(loops).lower()})")
-    database.meter.spend(300 + (10 * len(reply[1]) if reply else 5 * most))
+    database.meter.spend(300 + (10 * len(reply[1]) if reply else 5 * min(most, MOST_FINITE_CALLS)))
     if not reply or not reply[1]:
         return None
     flat, edges, roots = reply

@@ -7,22 +7,40 @@ into operations on bitsets. It is made on a few small examples; Prolog checks it
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import combinations
+from itertools import chain, combinations
+from typing import NamedTuple
 
 import numpy as np
 
-from whichside.ilp.database import Database, Ints
+from whichside.ilp.database import Bools, Database, Ints
 from whichside.ilp.language import Language, Theory
 from whichside.ilp.recursion.fitting import Fitting
 from whichside.ilp.recursion.graphs import MOST_FINITE_CALLS, Graph, Tests, descend
 from whichside.ilp.recursion.steps import Step, steps
 
-STAGES = (((0, 1), 2), ((2,), 2), ((3,), 2), ((0, 1), 4), ((), 2), ((2,), 3))
-"""The lengths of the steps, where none means pairs of earlier ones, and the size of the parts."""
+
+class Stage(NamedTuple):
+    lengths: tuple[int, ...]
+    """Of the steps to try alone."""
+    part_size: int = 2
+    paired: int = 0
+    """How many of the most promising earlier steps to try in pairs."""
+
+
+STAGES = (
+    Stage((0, 1)),
+    Stage((), paired=6),
+    Stage((2,)),
+    Stage((3,)),
+    Stage((0, 1), part_size=4),
+    Stage((), paired=12),
+    Stage((2,), part_size=3),
+)
 FIRST_EXAMPLES = 8
+"""Of each sign. Examples about atoms say less than those about lists, so more are taken."""
 MOST_REVISIONS = 10
 CHECKED = 8
-PAIRED = 12
+MOST_RATED = 60
 CALLS_PER_BATCH = 4000
 PLAINLY_SMALL = 10
 
@@ -41,10 +59,14 @@ class RecursiveSearch:
         self._sizes = sizes
         self._chosen = np.zeros(len(examples), bool)
         for label in (True, False):
-            self._choose(self._labels == label, FIRST_EXAMPLES)
-        self._explained: dict[Step, int] = {}
+            self._choose(
+                self._labels == label, FIRST_EXAMPLES if sizes.any() else 4 * FIRST_EXAMPLES
+            )
+        self._promise: dict[Step, int] = {}
+        """For each step that leads somewhere; -1 until it is rated."""
+        self._stop = 0.0
 
-    def _choose(self, among: np.ndarray, most: int) -> bool:
+    def _choose(self, among: Bools, most: int) -> bool:
         new = self._by_size[(among & ~self._chosen)[self._by_size]][:most]
         self._chosen[new] = True
         return len(new) > 0
@@ -52,9 +74,9 @@ class RecursiveSearch:
     def better_than(self, size: float, work: float) -> Iterator[Theory]:
         """Ever smaller theories, until one is plainly small or `work` is spent."""
         self._stop = self._database.meter.work + work
-        for lengths, part_size in STAGES:
+        for stage in STAGES:
             for _ in range(MOST_REVISIONS):
-                theory, revised = self._check(self._candidates(lengths, part_size, size))
+                theory, revised = self._check(self._candidates(stage, size))
                 if theory:
                     yield theory
                     size = theory.size
@@ -63,53 +85,68 @@ class RecursiveSearch:
                 if not revised:
                     break
 
-    def _candidates(self, lengths: tuple[int, ...], part_size: int, size: float) -> list[Candidate]:
+    def _candidates(self, stage: Stage, size: float) -> list[Candidate]:
         language, settings = self._language, self._language.settings
         groups: Iterable[tuple[Step, ...]]
-        if lengths:
-            usable = (n for n in lengths if n < settings.max_body and n + 4 < size)
+        if stage.lengths:
+            usable = (n for n in stage.lengths if n < settings.max_body and n + 4 < size)
             groups = ((step,) for length in usable for step in steps(language, length))
         else:
-            ranked = sorted(self._explained, key=lambda step: (-self._explained[step], step.size))
-            groups = combinations(sorted(ranked[:PAIRED], key=lambda step: step.size), 2)
+            groups = self._pairs(stage.paired)
+        short = (group for group in groups if 2 + sum(step.size for step in group) < size)
         found: list[Candidate] = []
-        positives = int(self._labels[self._chosen].sum())
-        for graphs in self._batches(groups, size):
-            tests = Tests(language, self._database, graphs, min(part_size, settings.max_body))
-            for graph in graphs if tests.tests else ():
-                fitting = Fitting(language, self._database.meter, tests, graph, positives)
-                if len(graph.steps) == 1:
-                    self._explained[graph.steps[0]] = fitting.explained
-                finite = all(step.is_finite for step in graph.steps)
+        for fittings in self._fittings(short, self._chosen, stage.part_size):
+            for fitting in fittings:
+                if len(group := fitting.graph.steps) == 1:
+                    self._promise.setdefault(group[0], -1)
                 found += (
-                    (
-                        replace(theory, tabled=frozenset([language.head.predicate] * finite)),
-                        graph.steps,
-                    )
+                    (theory, group)
                     for theory in fitting.theories()
                     if theory.size < size
                     and len(theory.clauses) <= settings.max_clauses
                     and all(language.allows(clause.body) for clause in theory.clauses)
                 )
-            if any(len(theory.clauses) <= len(graphs[0].steps) + 1 for theory, _ in found):
+            if any(len(theory.clauses) <= 2 * len(group) for theory, group in found):
                 break
         return sorted(dict.fromkeys(found), key=lambda pair: pair[0].size)
 
-    def _batches(self, groups: Iterable[tuple[Step, ...]], size: float) -> Iterator[list[Graph]]:
-        examples = self._examples[self._chosen]
-        most = 120 + 2 * int(self._sizes[self._chosen].max())
+    def _pairs(self, among: int) -> list[tuple[Step, ...]]:
+        """Of the steps that do most on their own, the best pairs first."""
+        unrated = [(step,) for step, promise in self._promise.items() if promise < 0][:MOST_RATED]
+        everyone = np.ones(len(self._examples), bool)
+        for fitting in chain.from_iterable(self._fittings(unrated, everyone, 1)):
+            self._promise[fitting.graph.steps[0]] = fitting.promise
+        ranked = sorted(self._promise, key=lambda step: (-self._promise[step], step.size))[:among]
+        pairs = sorted(combinations(range(len(ranked)), 2), key=max)
+        return [
+            tuple(sorted((ranked[each] for each in pair), key=lambda s: s.size)) for pair in pairs
+        ]
+
+    def _fittings(
+        self, groups: Iterable[tuple[Step, ...]], chosen: Bools, part_size: int
+    ) -> Iterator[list[Fitting]]:
+        """In batches, which share the search for tests."""
+        language, database = self._language, self._database
+        positives = int(self._labels[chosen].sum())
+        for graphs in self._batches(groups, chosen):
+            tests = Tests(language, database, graphs, min(part_size, language.settings.max_body))
+            if tests.tests:
+                yield [Fitting(language, database.meter, tests, each, positives) for each in graphs]
+
+    def _batches(self, groups: Iterable[tuple[Step, ...]], chosen: Bools) -> Iterator[list[Graph]]:
+        examples, most = self._examples[chosen], 120 + 2 * int(self._sizes[chosen].max())
         batch: list[Graph] = []
         seen = set()
         for group in groups:
             if self._database.meter.work > self._stop:
                 break
-            if 2 + sum(step.size for step in group) >= size:
-                continue
             finite = all(step.is_finite for step in group)
-            graph = descend(
-                self._database, group, examples, MOST_FINITE_CALLS if finite else most, finite
-            )
-            if graph and (identity := (graph.calls.tobytes(), str(graph.successors))) not in seen:
+            limit = MOST_FINITE_CALLS if finite else most
+            graph = descend(self._database, group, examples, limit, loops=finite)
+            if (
+                graph
+                and (identity := hash((graph.calls.tobytes(), str(graph.successors)))) not in seen
+            ):
                 seen.add(identity)
                 batch.append(graph)
                 if sum(len(each.calls) for each in batch) > CALLS_PER_BATCH:

@@ -1,14 +1,17 @@
 """Finds the parts that one skeleton makes with conditions, by a beam search over its table."""
 
+from bisect import bisect
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
+from itertools import accumulate
 from operator import or_
 from typing import NamedTuple
 
 import numpy as np
 
-from whichside.ilp.database import Bools, Ints, Meter
+from whichside.ilp.database import Bools, Floats, Ints, Meter
 from whichside.ilp.language import Body, Language
 from whichside.ilp.search.pool import Part, Pool, gain
 from whichside.ilp.search.skeletons import Skeleton, joined
@@ -31,150 +34,193 @@ class Aim:
     """Collect every part, as when there are no labels to steer by."""
 
 
-class _Node(NamedTuple):
-    bits: tuple[int, ...]
-    rows: Ints | None
-    """The rows that its parent keeps, or None for all."""
+class _Shape(NamedTuple):
+    """What a part still lacks. See `Skeleton`."""
+
     size: int
-    anonymous: int
     pieces: tuple[int, ...]
     loose_ends: tuple[int, ...]
     unsettled: tuple[int, ...]
+    """The literals whose constants are yet to be chosen."""
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.pieces) <= 1 and not self.loose_ends and not self.unsettled
+
+
+class _Node(NamedTuple):
+    bits: tuple[int, ...]
+    rows: Ints
+    """Those that meet all but its last bit."""
+    shape: _Shape
+    anonymous: int
     negatives: int
     """A longer part must cover fewer negatives than this."""
+    merit: float = 0.0
 
 
 class Beam:
     def __init__(
-        self, language: Language, pool: Pool, meter: Meter, skeleton: Skeleton, table: Table
+        self,
+        language: Language,
+        pool: Pool,
+        meter: Meter,
+        skeleton: Skeleton,
+        table: Table,
+        aim: Aim,
     ) -> None:
         assert table.words is not None
-        self._language, self._pool, self._meter = language, pool, meter
+        self._language, self._pool, self._meter, self._aim = language, pool, meter, aim
         self._skeleton, self._examples, self._words = skeleton, table.examples, table.words
         self._groups = table.groups
         traits = np.hstack([np.zeros((4, 0), np.int64), *(g.block.traits for g in table.groups)])
-        self._family, _, self._anonymous, self._nested = traits
+        self._family, _, self._anonymous, nested = traits
+        self._nested = nested > 0
+        self._in_series = self._nested[1:] & self._nested[:-1] & (np.diff(self._family) == 0)
         widths = [group.block.traits.shape[1] for group in table.groups]
         self._group = np.repeat(np.arange(len(widths)), widths)
-        self._starts = np.cumsum([0, *widths]).tolist()
+        self._starts = [0, *accumulate(widths)]
         self._mentions = [sum(1 << each for each in group.variables) for group in table.groups]
+        self._numeric = reduce(
+            or_, (self._mentions[g] for g in set(self._group[self._nested].tolist())), 0
+        )
         self._supplied = reduce(or_, map(language.supplied, skeleton.literals), 0)
-        self._added = len(skeleton.types) - language.arity
-
-    def search(self, aim: Aim) -> float:
-        """Adds parts to the pool, and returns the best gain among them."""
-        skeleton = self._skeleton
-        unsettled = tuple(group.settles for group in self._groups if group.settles >= 0)
-        size, pieces, ends = len(skeleton.literals), skeleton.pieces, skeleton.loose_ends
-        level = [_Node((), None, size, 0, pieces, ends, unsettled, self._pool.negatives + 1)]
-        self._best = 0.0
+        wanted = np.count_nonzero(aim.wanted)
+        self._prior = wanted / (wanted + pool.negatives + 1)
         self._seen: set[int] = set()
-        while level and self._groups:
-            children = [child for node in level for child in self._expand(node, aim)]
-            children.sort(key=lambda child: -child[0])
-            distinct = {frozenset(node.bits): node for _, node in children}
-            settling = len(level[0].unsettled) > 0
-            level = list(distinct.values())[: aim.width * (3 if settling else 1)]
+        self._best = 0.0
+
+    def search(self) -> float:
+        """Adds parts to the pool, and returns the best gain among them."""
+        skeleton, every_row = self._skeleton, np.arange(len(self._examples))
+        unsettled = tuple(group.settles for group in self._groups if group.settles >= 0)
+        shape = _Shape(len(skeleton.literals), skeleton.pieces, skeleton.loose_ends, unsettled)
+        level = [_Node((), every_row, shape, 0, self._pool.negatives + 1)]
+        while level and len(self._group):
+            width = self._aim.width * (3 if level[0].shape.unsettled else 1)
+            children = [child for node in level for child in self._expand(node)]
+            children.sort(key=lambda child: -child.merit)
+            children = list({frozenset(child.bits): child for child in children}.values())
+            if self._nested.any():
+                for child in children[: self._aim.width]:
+                    self._refit(child, every_row)
+            level = [child for child in children if self._can_grow(child)][:width]
         return self._best
 
-    def _choices(self, node: _Node, aim: Aim) -> list[_Node | None]:
-        """For each group, what `node` becomes with one of its bits; None if not allowed now.
+    def _can_grow(self, node: _Node) -> bool:
+        has_room = bool(node.shape.unsettled) or node.shape.size < self._aim.most_size
+        # Conditions on the head alone are each a part of their own.
+        return (
+            has_room and bool(node.negatives or self._aim.keep_all) and bool(self._skeleton.parent)
+        )
+
+    def _meeting(self, rows: Ints, bit: int) -> Ints:
+        return rows[self._words[rows, bit // 64] & np.uint64(1 << bit % 64) > 0]
+
+    def _expand(self, node: _Node) -> list[_Node]:
+        shapes = [self._grown(node.shape, number) for number in range(len(self._groups))]
+        if not any(shapes):
+            return []
+        rows = self._meeting(node.rows, node.bits[-1]) if node.bits else node.rows
+        if (identity := hash((rows.tobytes(), node.shape[1:]))) in self._seen:
+            return []
+        self._seen.add(identity)
+        allowed = np.array([shape is not None for shape in shapes])[self._group]
+        return self._children(node._replace(rows=rows), shapes, allowed)
+
+    def _refit(self, node: _Node, every_row: Ints) -> None:
+        """Chooses a threshold again, now that later conditions have narrowed its rows."""
+        for bit in node.bits[:-1] if node.shape.is_whole else ():
+            if self._nested[bit]:
+                others = tuple(each for each in node.bits if each != bit)
+                rows = reduce(self._meeting, others, every_row)
+                family = (self._group == self._group[bit]) & (self._family == self._family[bit])
+                without = _Node(others, rows, node.shape, node.anonymous, self._pool.negatives)
+                self._children(without, [node.shape] * len(self._groups), family)
+
+    def _grown(self, shape: _Shape, number: int) -> _Shape | None:
+        """`shape` with a bit of this group, if that is allowed now.
 
         Constants are settled first, then pieces joined, then loose ends used. So the beam holds
-        only what no smaller skeleton could give.
+        only what no smaller skeleton could give. A threshold may wait for other conditions.
         """
-        choices: list[_Node | None] = []
-        for group, mentions in zip(self._groups, self._mentions, strict=True):
-            if node.unsettled or group.settles >= 0:
-                allowed = node.unsettled[:1] == (group.settles,)
-                choices.append(node._replace(unsettled=node.unsettled[1:]) if allowed else None)
-                continue
-            pieces = joined(node.pieces, mentions)
-            ends = tuple(end for end in node.loose_ends if not end & mentions)
-            if len(node.pieces) > 1:
-                allowed = len(pieces) < len(node.pieces)
-            else:
-                allowed = not node.loose_ends or bool(node.loose_ends[0] & mentions)
-            size = node.size + 1
-            allowed &= size + max(len(pieces) - 1, (len(ends) + 1) // 2) <= aim.most_size
-            changed = _Node(node.bits, None, size, 0, pieces, ends, (), 0) if allowed else None
-            choices.append(changed)
-        return choices
+        settles, mentions = self._groups[number].settles, self._mentions[number]
+        if shape.unsettled or settles >= 0:
+            is_next = shape.unsettled[:1] == (settles,)
+            return shape._replace(unsettled=shape.unsettled[1:]) if is_next else None
+        pieces = joined(shape.pieces, mentions)
+        if len(shape.pieces) > 1:
+            allowed = len(pieces) < len(shape.pieces)
+        else:
+            urgent = [end for end in shape.loose_ends if not end & self._numeric]
+            allowed = not urgent or bool(urgent[0] & mentions)
+        ends = tuple(end for end in shape.loose_ends if not end & mentions)
+        fits = shape.size + max(len(pieces) - 1, (len(ends) + 1) // 2) < self._aim.most_size
+        return _Shape(shape.size + 1, pieces, ends, ()) if allowed and fits else None
 
-    def _expand(self, node: _Node, aim: Aim) -> list[tuple[float, _Node]]:
-        pool, choices = self._pool, self._choices(node, aim)
-        if not any(choices):
-            return []
-        rows, words, examples = node.rows, self._words, self._examples
-        if node.bits:
-            word, bit = divmod(node.bits[-1], 64)
-            column = words[:, word] if rows is None else words[rows, word]
-            kept = np.flatnonzero(column & np.uint64(1 << bit))
-            rows = kept if rows is None else rows[kept]
-            identity = hash((rows.tobytes(), node.pieces, node.loose_ends, node.unsettled))
-            if identity in self._seen:
-                return []
-            self._seen.add(identity)
-            words, examples = words.take(rows, 0), examples[rows]
-        starts = np.flatnonzero(np.r_[True, examples[1:] != examples[:-1]])
+    def _children(
+        self, node: _Node, shapes: Sequence[_Shape | None], allowed: Bools
+    ) -> list[_Node]:
+        """Tries every allowed bit on `node.rows` at once."""
+        pool, aim, skeleton = self._pool, self._aim, self._skeleton
+        words, examples = self._words.take(node.rows, 0), self._examples[node.rows]
+        starts = np.flatnonzero(np.concatenate([[True], examples[1:] != examples[:-1]]))
         examples = examples[starts]
         union = np.bitwise_or.reduceat(words, starts).view(np.uint8)
         holds = np.unpackbits(union, axis=1, count=len(self._group), bitorder="little")
         split = examples.searchsorted(pool.positives)
         positives = holds[:split][aim.wanted[examples[:split]]].sum(0, np.int32)
         negatives = holds[split:].sum(0, np.int32)
-        self._meter.spend(150 + 0.008 * words.size + 0.001 * holds.size)
 
-        room = self._language.settings.max_vars - len(self._skeleton.types) - node.anonymous
-        useful = np.array([choice is not None for choice in choices])[self._group]
-        useful &= (positives >= aim.least_positives) & (self._anonymous <= room)
-        useful[list(node.bits)] = False
-        if not aim.keep_all:
-            # A threshold is outdone by a neighbour with as many positives or as few negatives.
-            nested = (self._nested[1:] & self._nested[:-1] & (np.diff(self._family) == 0)) > 0
-            useful[:-1] &= ~(nested & (np.diff(positives) == 0) & (np.diff(negatives) < 0))
-            useful[1:] &= ~(nested & (np.diff(negatives) == 0))
-        bits = np.flatnonzero(useful)
-        wanted = np.count_nonzero(aim.wanted)
-        gains = gain(positives[bits], negatives[bits], wanted / (wanted + pool.negatives + 1))
-        order = np.argsort(-gains, kind="stable")[: None if aim.keep_all else KEPT_PER_NODE]
-        bits = bits[order]
+        room = self._language.settings.max_vars - len(skeleton.types) - node.anonymous
+        allowed = allowed & (positives >= aim.least_positives) & (self._anonymous <= room)
+        if skeleton.parent and not node.shape.unsettled:
+            implied = np.bitwise_and.reduce(words).view(np.uint8)
+            allowed &= np.unpackbits(implied, count=len(allowed), bitorder="little") == 0
+        gains = gain(positives, negatives, self._prior)
+        bits = (
+            np.flatnonzero(allowed)
+            if aim.keep_all
+            else self._best_bits(allowed, positives, negatives, gains)
+        )
         covers = pool.pack(holds[:, bits].T.view(bool), examples)
-        self._meter.spend(6 * len(bits))
+        self._meter.spend(100 + 0.008 * words.size + 0.0005 * holds.size + 5 * len(bits))
 
-        children: list[tuple[float, _Node]] = []
+        children: list[_Node] = []
         thresholds: Counter[tuple[int, int]] = Counter()
-        traits = (self._group, self._anonymous, self._nested, self._family, negatives)
-        for bit, merit, cover, group, anonymous, nested, family, left in zip(
-            bits.tolist(),
-            gains[order].tolist(),
-            covers,
-            *(each[bits].tolist() for each in traits),
-            strict=True,
+        traits = (self._group, self._anonymous, self._nested, self._family, negatives, gains)
+        columns = (each[bits].tolist() for each in traits)
+        for bit, cover, group, anonymous, nested, family, left, merit in zip(
+            bits.tolist(), covers, *columns, strict=True
         ):
-            choice = choices[group]
-            chosen, anonymous = (*node.bits, bit), anonymous + node.anonymous
-            whole = len(choice.pieces) <= 1 and not choice.loose_ends and not choice.unsettled
-            if whole and (left < node.negatives or aim.keep_all):
+            shape, chosen = shapes[group], (*node.bits, bit)
+            assert shape
+            anonymous += node.anonymous
+            if not shape.is_whole:
+                left = node.negatives
+            elif left < node.negatives or aim.keep_all:
                 self._best = max(self._best, merit)
-                spell = partial(_spell, self._skeleton, self._groups, self._starts, chosen)
-                supplied = self._supplies(chosen)
-                pool.add(Part(cover, choice.size, self._added + anonymous, supplied, spell))
-            worth_more = not whole or left > 0 or aim.keep_all
-            has_room = choice.unsettled or choice.size < aim.most_size
-            if worth_more and has_room and self._skeleton.parent and len(children) < 3 * aim.width:
-                thresholds[group, family] += nested
-                if thresholds[group, family] <= THRESHOLDS_PER_NODE:
-                    child = _Node(
-                        chosen,
-                        rows,
-                        choice.size,
-                        anonymous,
-                        *choice[4:7],
-                        left if whole else node.negatives,
-                    )
-                    children.append((merit, child))
+                spell = partial(_spell, skeleton, self._groups, self._starts, chosen)
+                variables = len(skeleton.types) - self._language.arity + anonymous
+                pool.add(Part(cover, shape.size, variables, self._supplies(chosen), spell))
+            thresholds[group, family] += nested
+            if thresholds[group, family] <= THRESHOLDS_PER_NODE and len(children) < 3 * aim.width:
+                children.append(_Node(chosen, node.rows, shape, anonymous, left, merit))
         return children
+
+    def _best_bits(self, allowed: Bools, positives: Ints, negatives: Ints, gains: Floats) -> Ints:
+        """Best first. Thresholds are many and alike, so they do not compete with the rest."""
+        # A threshold is outdone by a neighbour with as many positives or as few negatives.
+        as_many, as_few = positives[1:] == positives[:-1], negatives[1:] == negatives[:-1]
+        allowed[:-1] &= ~(self._in_series & as_many & ~as_few)
+        allowed[1:] &= ~(self._in_series & as_few)
+        bits = np.flatnonzero(allowed)
+        bits = bits[np.argsort(-gains[bits], kind="stable")]
+        if len(bits) <= KEPT_PER_NODE:
+            return bits
+        nested = self._nested[bits]
+        ranks = np.where(nested, nested.cumsum(), (~nested).cumsum())
+        return bits[(ranks <= KEPT_PER_NODE) | nested & (negatives[bits] == 0)]
 
     def _supplies(self, bits: tuple[int, ...]) -> int:
         supplied = self._supplied
@@ -191,7 +237,7 @@ def _spell(
 ) -> Body:
     body = list(skeleton.literals)
     for bit in bits:
-        number = int(np.searchsorted(starts, bit, "right")) - 1
+        number = bisect(starts, bit) - 1
         group = groups[number]
         literal = group.literal(bit - starts[number])
         if group.settles >= 0:

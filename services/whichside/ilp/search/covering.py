@@ -5,14 +5,15 @@ from functools import reduce
 from itertools import combinations
 from operator import or_
 
-from whichside.ilp.search.rules import Joiner, Rule
+from whichside.ilp.search.rules import Goal, Joiner, Rule
 
 Rules = tuple[Rule, ...]
 
 EXACT = 1000
 """What an error costs, in literals, when the labels are trusted."""
 MOST_PAIRED = 16
-WIDTH = 5
+WIDE = 40
+CAUTION = 3.0
 
 
 def covered(rules: Iterable[Rule]) -> int:
@@ -39,36 +40,48 @@ def errors(rules: Rules, positives: int) -> int:
 class Covering:
     """With noise allowed, a clause must put more examples right than it has literals."""
 
-    def __init__(self, joiner: Joiner) -> None:
-        self._joiner = joiner
+    def __init__(self, joiner: Joiner, allowance: float) -> None:
+        self._joiner, self._allowance = joiner, allowance
         self._settings = joiner.language.settings
         self._everyone = (1 << joiner.pool.positives) - 1
         self._weight = 1 if joiner.noise else EXACT
         self._spares: dict[tuple[int, int, int], Rule] = {}
+        self._stop = 0.0
+        self.cut_short = False
+        """Whether the allowance ended a start that might have covered more."""
 
     def cost(self, rules: Rules) -> int:
         return size(rules) + self._weight * errors(rules, self._joiner.pool.positives)
 
     def best(self, earlier: Rules = ()) -> Rules:
-        starts = [self._extend(())] + [self._extend(earlier)] * bool(earlier)
-        return min(map(self._improve, starts), key=self.cost)
+        """Each start may do the allowance of work to cover the positives, and again to shrink."""
+        starts = [self._extend((), 1)]
+        if self._joiner.noise:
+            # One loose clause often scores above the two precise ones that it straddles.
+            starts.append(self._extend((), CAUTION))
+        if earlier:
+            starts.append(self._extend(earlier, 1))
+        return self._improve(min(map(self._prune, starts), key=self.cost))
 
-    def _find(self, wanted: int, least: int, most_size: int, insist: bool = False) -> list[Rule]:
-        least = max(least, self._settings.minpos, 1)
-        if wanted.bit_count() < least or most_size < 0:
+    def _find(self, goal: Goal) -> list[Rule]:
+        least = max(goal.least, self._settings.minpos, 1)
+        if goal.wanted.bit_count() < least or goal.most_size < 0:
             return []
-        most_size = min(most_size, self._settings.max_body)
-        rules = self._joiner.find(wanted, least, most_size, WIDTH)
-        if not rules and insist:
-            rules = self._joiner.find(wanted, least, most_size, 8 * WIDTH)
+        most_size = min(goal.most_size, self._settings.max_body)
+        rules = self._joiner.find(goal._replace(least=least, most_size=most_size))
         self._spares.update(((each.positives, each.negatives, each.size), each) for each in rules)
         return rules
 
-    def _extend(self, rules: Rules) -> Rules:
-        while len(rules) < self._settings.max_clauses:
-            found = self._find(
-                self._everyone & ~covered(rules), 1, self._settings.max_body, insist=True
+    def _extend(self, rules: Rules, caution: float) -> Rules:
+        self._stop = self._joiner.meter.work + self._allowance
+        while len(rules) < self._settings.max_clauses and covered(rules) != self._everyone:
+            if self._joiner.meter.work > self._stop:
+                self.cut_short = True
+                break
+            goal = Goal(
+                self._everyone & ~covered(rules), 1, self._settings.max_body, caution=caution
             )
+            found = self._find(goal) or self._find(goal._replace(width=WIDE))
             paying = (rule for rule in found if self.cost((*rules, rule)) < self.cost(rules))
             first = (rule for rule in found[:1] if not rules and errors((rule,), 0) < 0)
             if not (chosen := next(paying, None) or next(first, None)):
@@ -77,39 +90,35 @@ class Covering:
         return rules
 
     def _improve(self, rules: Rules) -> Rules:
-        rules = self._prune(rules)
+        self._stop = self._joiner.meter.work + self._allowance
         tried: set[tuple[int, int]] = set()
-        while rules and len(rules) <= 2 * MOST_PAIRED:
+        while rules and not self.cut_short:
             cost = self.cost(rules)
-            better = next(
-                (each for each in self._changes(rules, tried) if self.cost(each) < cost), None
-            )
-            if better is None:
+            better = (each for each in self._changes(rules, tried) if self.cost(each) < cost)
+            if not (changed := next(better, None)):
                 break
-            rules = self._prune(better)
+            rules = self._prune(changed)
         return rules
 
     def _changes(self, rules: Rules, tried: set[tuple[int, int]]) -> Iterator[Rules]:
-        """A spare clause that makes others needless, or one clause in place of one or two."""
-        owned = own_positives(rules)
+        """A spare clause that makes others needless, or one clause in place of two or of one."""
+        owned, noisy = own_positives(rules), bool(self._joiner.noise)
         for spare in list(self._spares.values()):
-            if self._joiner.noise or any(not own & ~spare.positives for own in owned):
+            if noisy or any(not own & ~spare.positives for own in owned):
                 changed = self._prune((*rules, spare), keep=spare)
                 if len(changed) <= self._settings.max_clauses:
                     yield changed
         for count in (2, 1) if len(rules) <= MOST_PAIRED else (1,):
             for old in combinations(rules, count):
+                if self._joiner.meter.work > self._stop:
+                    return
                 others = tuple(rule for rule in rules if rule not in old)
                 wanted = covered(old) & ~covered(others)
-                if (wanted, size(old)) in tried:
-                    continue
-                tried.add((wanted, size(old)))
-                slack = (
-                    errors(old, covered(old).bit_count()) + size(old) if self._joiner.noise else 0
-                )
-                most_size = size(old) - 2 + slack
-                for rule in self._find(wanted, wanted.bit_count() - slack, most_size):
-                    yield (*others, rule)
+                if (wanted, size(old)) not in tried:
+                    tried.add((wanted, size(old)))
+                    slack = errors(old, covered(old).bit_count()) + size(old) if noisy else 0
+                    goal = Goal(wanted, wanted.bit_count() - slack, size(old) - 2 + slack)
+                    yield from ((*others, rule) for rule in self._find(goal))
 
     def _prune(self, rules: Sequence[Rule], keep: Rule | None = None) -> Rules:
         """Drops the clauses that do not pay for themselves, the longest first."""

@@ -60,7 +60,7 @@ def explore(
             continue
         merit *= 0.5
         if makes_parts and (table := tables.with_bits(skeleton)):
-            found = Beam(language, pool, meter, skeleton, table).search(aim)
+            found = Beam(language, pool, meter, skeleton, table, aim).search()
             best_gain = max(best_gain, found)
             merit = max(merit, found / best_gain)
         for child in skeleton.extensions(language) if can_grow else ():

@@ -16,10 +16,12 @@ from whichside.ilp.search.explorer import explore
 from whichside.ilp.search.pool import Part, Pool
 from whichside.ilp.search.rules import Joiner
 from whichside.ilp.search.tables import Tables
+from whichside.ilp.search.thresholds import centred
 
 # Work is in the meter's units.
 FIRST_ROUND = 25_000
 GROWTH = 2.5
+WIDEST = 50
 WORK_PER_NODE = 10
 """The whole search may do `nodes` times this, doubled for each body literal up to eight."""
 USUAL_EXAMPLES = 400
@@ -58,38 +60,50 @@ class Rounds:
     def _theory(self, rules: Rules) -> Theory:
         return Theory(tuple(Clause(self._language.head, rule.body) for rule in rules))
 
+    def polished(self) -> Theory:
+        labels = np.arange(len(self._arguments)) < self._pool.positives
+        bodies = centred(
+            self._database, self._arguments, labels, [rule.body for rule in self.rules]
+        )
+        return Theory(tuple(Clause(self._language.head, body) for body in bodies))
+
     def __iter__(self) -> Iterator[None]:
         """Pauses after each round, when `rules` is the best so far."""
         settings, pool = self._settings, self._pool
         aim = Aim(np.ones(pool.positives, bool), settings.max_body, max(1, settings.minpos))
-        broad, narrow = self._explore(aim), iter(())
-        doubted = aim.wanted
+        broad, narrow, doubted = self._explore(aim), iter(()), aim.wanted
         limit = settings.nodes * WORK_PER_NODE * 2 ** min(settings.max_body, 8) * self._scale
         allowance, spent, spent_on_best = min(FIRST_ROUND * self._scale, limit), 0.0, 0.0
         while True:
-            self.exhausted = not self._work_on(broad, allowance)
+            drained = not self._work_on(broad, allowance)
             if spent and doubted.any():
                 self._work_on(narrow, allowance / 2)
                 self._reduce_bottoms(replace(aim, wanted=doubted), allowance / 4)
-            before, spent = self._quality(), spent + allowance
-            self._choose()
+            before, spent = self._fault(), spent + allowance
+            self.exhausted = drained and aim.width >= WIDEST
+            last = spent >= limit or self.exhausted
+            self._choose(10 * limit if last else allowance)
             yield
-            if self._quality() < before:
+            if self._fault() < before:
                 spent_on_best = spent
             if not np.array_equal(doubted, now := self._doubted()):
                 doubted = now
-                narrow = self._explore(replace(aim, wanted=doubted)) if not now.all() else iter(())
+                narrow = iter(()) if now.all() else self._explore(replace(aim, wanted=doubted))
+            if last or self._is_settled(spent / max(spent_on_best, 1), doubted.mean(), drained):
+                return
             if self.exact:
                 aim.most_size = min(aim.most_size, size(self.rules) - 2)
                 aim.least_positives = max(1, min(map(int.bit_count, own_positives(self.rules))))
-                patience = 10 if doubted.any() else 3
-                if spent >= patience * spent_on_best or self.exhausted:
-                    return
-            elif self.noisy and self.rules and spent >= 20 * spent_on_best:
-                return
-            if spent >= limit or (self.exhausted and spent > max(spent_on_best, allowance)):
-                return
+            if drained:
+                aim.width *= 3
+                broad = self._explore(aim)
             allowance = min(allowance * GROWTH, limit - spent)
+
+    def _is_settled(self, patience_shown: float, doubted_share: float, drained: bool) -> bool:
+        """The less convincing a theory is, the longer the search waits for a better one."""
+        if self.exact:
+            return drained or patience_shown >= (2.5 if doubted_share < 0.6 else 7)
+        return self.noisy and bool(self.rules) and patience_shown >= 20
 
     def _explore(self, aim: Aim) -> Iterator[None]:
         return explore(self._language, self._tables, self._pool, self._meter, aim)
@@ -109,27 +123,32 @@ class Rounds:
             )
             self._work_on(search, allowance / len(seeds))
 
-    def _covering(self, noise: int, parts: list[Part]) -> Covering:
-        return Covering(Joiner(self._language, self._pool, self._meter, noise, parts))
+    def _covering(self, noise: int, parts: list[Part], allowance: float) -> Covering:
+        return Covering(Joiner(self._language, self._pool, self._meter, noise, parts), allowance)
 
-    def _choose(self) -> None:
+    def _choose(self, allowance: float) -> None:
         """Where no setting says, labels count as noisy if that more than halves the theory."""
         noise, pool, parts = self._settings.noise, self._pool, self._pool.parts()
-        self.rules = self._strict = self._covering(noise or 0, parts).best(self._strict)
+        strict_allowance = FIRST_ROUND * self._scale if noise is None and self.noisy else allowance
+        self._strict = self._covering(noise or 0, parts, strict_allowance).best(self._strict)
+        self.rules = self._strict
         if noise is None:
             self.noisy = False
-            strict_cost = size(self._strict) + 4 * errors(self._strict, pool.positives)
-            if strict_cost > 12 and self._doubted().any():
-                self._lenient = self._covering(pool.negatives + 1, parts).best(self._lenient)
+            wrong = errors(self._strict, pool.positives)
+            # A literal or two is about what it would take to put each error right.
+            strict_cost = size(self._strict) + 2 * wrong
+            if strict_cost > 12 and not self.convincing:
+                self._lenient = self._covering(pool.negatives + 1, parts, allowance).best(
+                    self._lenient
+                )
                 wrong = errors(self._lenient, pool.positives)
                 self.noisy = 2 * (size(self._lenient) + wrong) < strict_cost
                 self.noisy &= 0 < 2 * wrong <= min(pool.positives, pool.negatives)
                 self.rules = self._lenient if self.noisy else self._strict
 
-    def _quality(self) -> tuple[int, int]:
-        wrong = errors(self.rules, self._pool.positives)
-        return (
-            (size(self.rules) + wrong, 0) if self.noisy else (4 * wrong + size(self.rules), wrong)
+    def _fault(self) -> int:
+        return size(self.rules) + errors(self.rules, self._pool.positives) * (
+            1 if self.noisy else 4
         )
 
     def _doubted(self) -> Bools:
@@ -154,7 +173,9 @@ class Rounds:
             for part in list(chain.from_iterable(rule.parts for rule in rules))[:tries]:
                 tries -= 1
                 covering = self._covering(
-                    noise, [p for p in parts if p is not part and p not in forbidden]
+                    noise,
+                    [p for p in parts if p is not part and p not in forbidden],
+                    10 * FIRST_ROUND * self._scale,
                 )
                 rival = covering.best(tuple(rule for rule in rules if part not in rule.parts))
                 identity = frozenset(frozenset(rule.parts) for rule in rival)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from whichside.ilp.database import Ints, Meter
+from whichside.ilp.database import Bools, Floats, Ints, Meter
 from whichside.ilp.language import Body, Language
 from whichside.ilp.search.pool import Part, Pool, gain
 
 BITS_PER_LITERAL = 3
-Floats = NDArray[np.float64]
+RULES_PER_NODE = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +27,17 @@ class Rule:
         return 1 + len(self.body)
 
 
+class Goal(NamedTuple):
+    wanted: int
+    """A bit for each positive that counts."""
+    least: int
+    """How many of those a clause must cover."""
+    most_size: int
+    width: int = 5
+    caution: float = 1.0
+    """What a covered negative weighs."""
+
+
 class _Node(NamedTuple):
     parts: tuple[int, ...]
     cover: NDArray[np.uint64]
@@ -35,6 +46,13 @@ class _Node(NamedTuple):
     variables: int
     supplied: int
     negatives: int
+    merit: float = 0.0
+
+
+class _Found(NamedTuple):
+    score: float
+    positives: int
+    rule: Rule
 
 
 class Joiner:
@@ -49,101 +67,97 @@ class Joiner:
         self._sizes, self._variables, self._supplied = traits.reshape(-1, 3).T.copy()
         meter.spend(len(parts))
 
-    def score(self, positives: Ints, negatives: Ints, sizes: Ints, wanted: int) -> Floats:
+    def find(self, goal: Goal) -> list[Rule]:
+        """Acceptable clauses, best first, by a beam search that adds a part at each level."""
+        pool = self.pool
+        everyone = goal.wanted | ((1 << pool.negatives) - 1) << 64 * pool.positive_words
+        cover = np.frombuffer(everyone.to_bytes(8 * pool.words, "little"), np.uint64)
+        level = [_Node((), cover, np.arange(len(self._parts)), 0, 0, 0, pool.negatives)]
+        found: list[_Found] = []
+        positives, negatives = np.array([goal.wanted.bit_count()]), np.array([pool.negatives])
+        if not self.language.required and self._accepts(positives, negatives)[0]:
+            score = self._score(positives, negatives, 0 * positives, goal)[0]
+            found.append(_Found(score, positives[0], self._rule(())))
+        while level:
+            children = [child for node in level for child in self._expand(node, goal, found)]
+            distinct: dict[tuple[bytes, int], _Node] = {}
+            for child in sorted(children, key=lambda child: -child.merit):
+                distinct.setdefault((child.cover.tobytes(), child.supplied), child)
+            level = list(distinct.values())[: goal.width]
+        return [each.rule for each in found]
+
+    def _expand(self, node: _Node, goal: Goal, found: list[_Found]) -> list[_Node]:
+        """Tries every part that fits. Adds to `found`, and returns what might still beat it."""
+        language, split = self.language, self.pool.positive_words
+        room = language.settings.max_vars - language.arity - node.variables
+        fits = self._sizes[node.viable] <= goal.most_size - node.size
+        parts = node.viable[fits & (self._variables[node.viable] <= room)]
+        covers = self._covers.take(parts, 1) & node.cover[:, None]
+        counts = np.bitwise_count(covers)
+        positives, negatives = counts[:split].sum(0, np.int64), counts[split:].sum(0, np.int64)
+        supplied = self._supplied[parts] | node.supplied
+        self.meter.spend(50 + 0.02 * len(node.viable) + 0.004 * covers.size)
+        helps = (negatives < node.negatives) | (supplied != node.supplied)
+        kept = np.flatnonzero(helps & (positives >= goal.least))
+        if not len(kept):
+            return []
+        parts, positives, negatives = parts[kept], positives[kept], negatives[kept]
+        supplied, sizes = supplied[kept], self._sizes[parts] + node.size
+        self.meter.spend(100 + 0.05 * len(kept))
+
+        scores = self._score(positives, negatives, sizes, goal)
+        complete = supplied == language.required
+        acceptable = self._accepts(positives, negatives) & (scores >= language.settings.minscore)
+        done = np.flatnonzero(complete & acceptable)
+        ranks = scores[done] + 1e-9 * positives[done] - 1e-12 * sizes[done]
+        for each in done[_top(ranks, RULES_PER_NODE)].tolist():
+            if self._is_general(rule := self._rule((*node.parts, parts[each]))):
+                found.append(_Found(scores[each], positives[each], rule))
+                found.sort(key=lambda each: (-each.score, -each.positives, each.rule.size))
+                if found[0].rule is not rule:
+                    break
+
+        ceiling = self._score(positives, 0 * negatives, sizes + 1, goal)
+        hopeful = ceiling >= (found[0].score if found else -np.inf)
+        unfinished = (negatives > 0) | ~complete
+        growing = np.flatnonzero(hopeful & unfinished & (sizes < goal.most_size))
+        wanted = goal.wanted.bit_count()
+        merits = gain(positives, negatives, wanted / (wanted + self.pool.negatives + 1))
+        merits -= BITS_PER_LITERAL * sizes
+        viable = parts[hopeful]
+        return [
+            _Node(
+                (*node.parts, parts[each]),
+                covers[:, kept[each]],
+                viable,
+                sizes[each],
+                node.variables + self._variables[parts[each]],
+                supplied[each],
+                negatives[each],
+                merits[each],
+            )
+            for each in growing[_top(merits[growing], goal.width)].tolist()
+        ]
+
+    def _score(self, positives: Ints, negatives: Ints, sizes: Ints, goal: Goal) -> Floats:
         """Aleph's evaluation functions."""
         settings, covered = self.language.settings, positives + negatives
-        prior = wanted / (wanted + self.pool.negatives)
+        examples = goal.wanted.bit_count() + self.pool.negatives
+        prior = goal.wanted.bit_count() / examples
         match settings.evalfn:
             case "coverage":
-                return (positives - negatives).astype(float)
+                return positives - goal.caution * negatives
             case "compression":
-                return (positives - negatives - sizes).astype(float)
+                return positives - goal.caution * negatives - sizes
             case "accuracy":
                 return positives / covered
             case "laplace":
                 return (positives + 1) / (covered + 2)
             case "mestimate":
                 return (positives + settings.m * prior) / (covered + settings.m)
-        return (positives - prior * covered) / (wanted + self.pool.negatives)
+        return (positives - prior * covered) / examples
 
-    def find(self, wanted: int, least: int, most_size: int, width: int) -> list[Rule]:
-        """Acceptable clauses that cover at least `least` of the `wanted` positives, best first."""
-        language, pool, settings = self.language, self.pool, self.language.settings
-        split, total = pool.positive_words, wanted.bit_count()
-        everyone = wanted | ((1 << pool.negatives) - 1) << 64 * split
-        cover = np.frombuffer(everyone.to_bytes(8 * pool.words, "little"), np.uint64)
-        level = [_Node((), cover, np.arange(len(self._parts)), 0, 0, 0, pool.negatives)]
-        found: list[tuple[tuple[float, int, int], Rule]] = []
-        if not language.required and self._accepts(np.array(total), np.array(pool.negatives)):
-            score = self.score(np.array(total), np.array(pool.negatives), np.array(0), total)
-            found.append(((-float(score), 0, -total), self._rule(())))
-        while level:
-            children: list[tuple[float, _Node]] = []
-            for node in level:
-                viable = node.viable
-                fits = self._sizes[viable] <= most_size - node.size
-                fits &= (
-                    self._variables[viable] <= settings.max_vars - language.arity - node.variables
-                )
-                viable = viable[fits]
-                covers = self._covers.take(viable, 1) & node.cover[:, None]
-                counts = np.bitwise_count(covers)
-                positives, negatives = (
-                    counts[:split].sum(0, np.int64),
-                    counts[split:].sum(0, np.int64),
-                )
-                self.meter.spend(120 + len(node.viable) * 0.01 + 0.006 * covers.size)
-                supplied = self._supplied[viable] | node.supplied
-                helps = (negatives < node.negatives) | (supplied != node.supplied)
-                kept = np.flatnonzero(helps & (positives >= least))
-                viable, positives, negatives, supplied = (
-                    each[kept] for each in (viable, positives, negatives, supplied)
-                )
-                sizes = self._sizes[viable] + node.size
-                scores = self.score(positives, negatives, sizes, total)
-                complete = supplied == language.required
-                done = np.flatnonzero(
-                    complete & self._accepts(positives, negatives) & (scores >= settings.minscore)
-                )
-                best = done[_top(scores[done] - 1e-9 * sizes[done] + 1e-12 * positives[done], 4)]
-                for each in best.tolist():
-                    rule = self._rule((*node.parts, int(viable[each])))
-                    if self._is_general(rule):
-                        found.append(((-scores[each], sizes[each], -positives[each]), rule))
-                        if scores[each] < -found[0][0][0]:
-                            break
-                found.sort(key=lambda pair: pair[0])
-
-                ceiling = self.score(positives, 0 * negatives, sizes + 1, total)
-                hopeful = ceiling >= (-found[0][0][0] if found else -np.inf)
-                open_ = np.flatnonzero(
-                    hopeful & (sizes < most_size) & ((negatives > 0) | ~complete)
-                )
-                merits = gain(
-                    positives[open_], negatives[open_], total / (total + pool.negatives + 1)
-                )
-                merits -= BITS_PER_LITERAL * sizes[open_]
-                for rank in _top(merits, width).tolist():
-                    each = open_[rank]
-                    part = int(viable[each])
-                    child = _Node(
-                        (*node.parts, part),
-                        covers[:, kept[each]],
-                        viable[hopeful],
-                        int(sizes[each]),
-                        node.variables + int(self._variables[part]),
-                        int(supplied[each]),
-                        int(negatives[each]),
-                    )
-                    children.append((merits[rank], child))
-            children.sort(key=lambda child: -child[0])
-            distinct: dict[tuple[bytes, int], _Node] = {}
-            for _, child in children:
-                distinct.setdefault((child.cover.tobytes(), child.supplied), child)
-            level = list(distinct.values())[:width]
-        return [rule for _, rule in found]
-
-    def _accepts(self, positives: Ints, negatives: Ints) -> NDArray[np.bool_]:
+    def _accepts(self, positives: Ints, negatives: Ints) -> Bools:
         minacc = self.language.settings.minacc
         return (negatives <= self.noise) & (positives >= minacc * (positives + negatives) - 1e-9)
 

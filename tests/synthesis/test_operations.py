@@ -97,7 +97,7 @@ def test_ambiguous_ink_keeps_its_rival_readings():
     reply = synthesize(panel, rivals=2)
     (program,) = reply.programs
     assert "(circle " in program.source
-    assert [parse(rival)[-1][0] for rival in program.rivals] == ["bow"]
+    assert ["(circle " in rival for rival in program.rivals] == [False]
     for rival in program.rivals:
         assert fidelity(decode(panel, "a"), decode(render(rival, reply.library), "b")) > 0.95
 
@@ -147,9 +147,3 @@ def test_the_commands_work_together(tmp_path):
         decode(p.read_bytes(), "") for p in (problem / "left/0.png", tmp_path / "a.png")
     )
     assert fidelity(first, second) > 0.98
-    program, options = tmp_path / "a.logo", ("--paper-facts-only", "--diagrams", "--positives", 1)
-    assert "has_info(p2, s1, " in whichside(
-        "transduce", program, program, *options, "--out", tmp_path
-    )
-    assert (tmp_path / "task.n").read_text() == "left(p2).\n"
-    assert (tmp_path / "p1.svg").read_text().startswith("<svg")

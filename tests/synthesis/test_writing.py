@@ -2,8 +2,10 @@
 
 from random import Random
 
+import numpy as np
 import pytest
 
+from whichside.logo.drawing import Segment, Stroke
 from whichside.logo.geometry import is_closed, length_of
 from whichside.logo.interpreter import run
 from whichside.logo.loading import read_library
@@ -49,6 +51,11 @@ def test_repetition_comes_back_as_a_loop(source, names):
     program = rewritten(source)
     assert names <= set(tokens(parse(program)))
     assert stray(outline(drawn(program)), outline(drawn(source))) < 0.6
+
+
+def test_strokes_may_hold_numpy_numbers():
+    circle = Stroke((Segment(*np.array([0, -9, 0, 18 * np.pi, 360])),), np.float64(2))
+    assert source_of(Panel((circle,)).write(shipped_library())) == "(width 2)\n(circle 0 0 9)"
 
 
 def test_without_a_library_a_polygon_is_a_loop():

@@ -68,7 +68,7 @@ def is_closed(stroke: Stroke, gap: float = CLOSING_GAP) -> bool:
 
 def joints(stroke: Stroke) -> list[float]:
     """The turn between each segment and the next, and back into the first if it is closed."""
-    segments = stroke.segments + stroke.segments[:1] * is_closed(stroke)
+    segments = (*stroke.segments, stroke.segments[0]) if is_closed(stroke) else stroke.segments
     return [signed_angle(b.heading - a.heading - a.sweep) for a, b in pairwise(segments)]
 
 

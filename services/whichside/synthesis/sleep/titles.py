@@ -24,7 +24,10 @@ def title(definition: Definition, calls: Sequence[Form]) -> str:
     ]
     if not all(drawings):
         return ("start_at" if "pen_down" in heads else "at") if is_placed else "_".join(heads)
-    ((name, votes),) = Counter(map(name_of, drawings)).most_common(1)
+    names = Counter(map(name_of, drawings))
+    if "parallelogram" in names:  # The wider name covers the narrower ones.
+        names["parallelogram"] += names.pop("rectangle", 0) + names.pop("square", 0)
+    ((name, votes),) = names.most_common(1)
     prefix = "" if is_placed else "then_"
     is_loop = "repeat" in heads or "for" in heads
     if is_loop and "count" in definition.parameters and all(is_regular(d[0]) for d in drawings):

@@ -69,7 +69,7 @@ class Clause(NamedTuple):
 
     def write(self, constants: Mapping[int, str]) -> str:
         head = self.head.write(f"V{place}" for place in range(len(self.head.roles)))
-        return f"{head}:-{','.join(literal.write(constants) for literal in self.body) or 'true'}"
+        return f"{head} :- {', '.join(literal.write(constants) for literal in self.body) or 'true'}"
 
 
 @dataclass(frozen=True)

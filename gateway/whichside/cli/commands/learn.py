@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from whichside.cli.support import Json, Url, print_json, read_text, run
+from whichside.cli.support import Json, Url, print_json, progress_bar, read_text, run
 from whichside.common.errors import InvalidInputError
 
 if TYPE_CHECKING:
@@ -50,12 +50,13 @@ def learn(
         from whichside.ilp.prolog.worker import start_prolog
 
         start_prolog()
-    from whichside.pipeline.operations.ilp import LearnReply, LearnRequest
+    from whichside.pipeline.context import Context
+    from whichside.pipeline.operations import ilp
 
     for setting in settings or ():
         if "=" not in setting:
             raise InvalidInputError(f"--set {setting}: write NAME=VALUE")
-    request = LearnRequest(
+    request = ilp.LearnRequest(
         files=task_files(path),
         test_files={file.name: read_text(file) for file in test or ()},
         settings=dict(setting.split("=", 1) for setting in settings or ()),
@@ -63,7 +64,12 @@ def learn(
         folds=folds,
         theories=theories,
     )
-    reply = run(request, LearnReply, url)
+    if url is None:
+        # Not through the client, whose imports would take longer than most tasks do.
+        with progress_bar() as progress:
+            reply = ilp.learn(request, Context(progress=progress))
+    else:
+        reply = run(request, ilp.LearnReply, url)
     if as_json:
         print_json(reply)
     else:

@@ -33,6 +33,9 @@ query(example_texts(Indices), Texts) :-
     findall(Text, ( member(I, Indices), example(_, _, I, Atom), written(Atom, Text) ), Texts).
 query(texts(Ids), Texts) :- maplist(term, Ids, Terms), maplist(written, Terms, Texts).
 query(values(Ids), Values) :- maplist(term, Ids, Terms), maplist(value, Terms, Values).
+query(number_like(Model, Value), Id) :-
+    term(Model, Term), ( integer(Term) -> Number is round(Value) ; Number is float(Value) ),
+    id(Number, Id).
 query(sizes(Ids), numbers(Sizes)) :- maplist(term, Ids, Terms), maplist(size, Terms, Sizes).
 query(facts(Mode), numbers(Flat)) :-
     mode(Mode, Goal, Places), findall(Places, task:Goal, Rows), rows(Rows, Flat).
@@ -151,4 +154,4 @@ show_goals((First, Rest)) :- !, show_goals(First), write(', '), show_goals(Rest)
 show_goals(\+ Goal) :- !, write('\\+ '), show(Goal).
 show_goals(Goal) :- show(Goal).
 
-show(Term) :- write_term(Term, [quoted(true), numbervars(true), priority(699), module(user)]).
+show(Term) :- write_term(Term, [quoted(true), numbervars(true), priority(900), module(user)]).

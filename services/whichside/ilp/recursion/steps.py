@@ -32,7 +32,7 @@ class Step:
         goals += [f"backwards({literal.write({})})" for literal in self.backwards]
         following = ",".join(f"V{each}" for each in self.call.arguments)
         head = self.call.mode.write(names)
-        return f"step({head}-[{','.join(names)}],[{','.join(goals)}],[{following}])"
+        return f"step({head} - [{','.join(names)}],[{','.join(goals)}],[{following}])"
 
 
 def steps(language: Language, literals: int) -> Iterator[Step]:

@@ -103,8 +103,12 @@ class Covering:
     def _changes(self, rules: Rules, tried: set[tuple[int, int]]) -> Iterator[Rules]:
         """A spare clause that makes others needless, or one clause in place of two or of one."""
         owned, noisy = own_positives(rules), bool(self._joiner.noise)
+        uncovered = ~covered(rules)
         for spare in list(self._spares.values()):
-            if noisy or any(not own & ~spare.positives for own in owned):
+            freed = (
+                rule for rule, own in zip(rules, owned, strict=True) if not own & ~spare.positives
+            )
+            if noisy or spare.positives & uncovered or size(tuple(freed)) > spare.size:
                 changed = self._prune((*rules, spare), keep=spare)
                 if len(changed) <= self._settings.max_clauses:
                     yield changed

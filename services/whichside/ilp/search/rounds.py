@@ -14,7 +14,7 @@ from whichside.ilp.search.bottom import reduce_bottom
 from whichside.ilp.search.covering import Covering, Rules, covered, errors, own_positives, size
 from whichside.ilp.search.explorer import explore
 from whichside.ilp.search.pool import Part, Pool
-from whichside.ilp.search.rules import Joiner
+from whichside.ilp.search.rules import Joiner, Rule
 from whichside.ilp.search.tables import Tables
 from whichside.ilp.search.thresholds import centred
 
@@ -25,8 +25,16 @@ WIDEST = 50
 WORK_PER_NODE = 10
 """The whole search may do `nodes` times this, doubled for each body literal up to eight."""
 USUAL_EXAMPLES = 400
-LITERAL_BITS = 3
-"""A clause is convincing when it explains more bits of the labels than its literals cost."""
+MOST_PATIENCE = 100
+NOISY_PATIENCE = 20
+"""The search stops once its work is so many times what its best theory took."""
+CHOICE_BITS = 3
+
+
+def _bits(rule: Rule) -> int:
+    """A clause is convincing when it explains more bits of the labels than this."""
+    constants = sum(each < 0 for literal in rule.body for each in literal.arguments)
+    return CHOICE_BITS * (len(rule.body) + constants)
 
 
 class Rounds:
@@ -38,6 +46,7 @@ class Rounds:
         self._pool = Pool(positives, len(arguments) - positives, twins)
         self._tables = Tables(language, database, arguments)
         self._scale = max(1, len(arguments) / USUAL_EXAMPLES)
+        self._bits_per_positive = max(1, math.log2((len(arguments) + 1) / positives))
         self._strict: Rules = ()
         self._lenient: Rules = ()
         self.rules: Rules = ()
@@ -89,7 +98,7 @@ class Rounds:
             if not np.array_equal(doubted, now := self._doubted()):
                 doubted = now
                 narrow = iter(()) if now.all() else self._explore(replace(aim, wanted=doubted))
-            if last or self._is_settled(spent / max(spent_on_best, 1), doubted.mean(), drained):
+            if last or self._is_settled(spent / max(spent_on_best, 1), drained):
                 return
             if self.exact:
                 aim.most_size = min(aim.most_size, size(self.rules) - 2)
@@ -99,11 +108,13 @@ class Rounds:
                 broad = self._explore(aim)
             allowance = min(allowance * GROWTH, limit - spent)
 
-    def _is_settled(self, patience_shown: float, doubted_share: float, drained: bool) -> bool:
-        """The less convincing a theory is, the longer the search waits for a better one."""
-        if self.exact:
-            return drained or patience_shown >= (2.5 if doubted_share < 0.6 else 7)
-        return self.noisy and bool(self.rules) and patience_shown >= 20
+    def _is_settled(self, patience_shown: float, drained: bool) -> bool:
+        """The less a theory compresses the labels, the longer the search waits for a better one."""
+        if not self.exact:
+            return self.noisy and bool(self.rules) and patience_shown >= NOISY_PATIENCE
+        ratio = sum(map(_bits, self.rules)) / (self._pool.positives * self._bits_per_positive)
+        needed = np.clip(GROWTH * ratio**2, GROWTH, MOST_PATIENCE) if self._pool.negatives else 0
+        return drained or bool(patience_shown >= needed)
 
     def _explore(self, aim: Aim) -> Iterator[None]:
         return explore(self._language, self._tables, self._pool, self._meter, aim)
@@ -154,11 +165,10 @@ class Rounds:
     def _doubted(self) -> Bools:
         """The positives that no convincing clause covers."""
         pool = self._pool
-        bits_each = math.log2(1 + (pool.negatives + 1) / pool.positives)
         trusted = covered(
             rule
             for rule, own in zip(self.rules, own_positives(self.rules), strict=True)
-            if own.bit_count() * max(bits_each, 1) >= LITERAL_BITS * len(rule.body)
+            if own.bit_count() * self._bits_per_positive >= _bits(rule)
         )
         return np.array([not trusted >> each & 1 for each in range(pool.positives)], bool)
 

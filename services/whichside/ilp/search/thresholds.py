@@ -1,5 +1,7 @@
 """Moves each numeric threshold to the middle of the gap that the examples leave for it."""
 
+import math
+
 import numpy as np
 
 from whichside.ilp.database import Bools, Database, Ints
@@ -9,7 +11,7 @@ from whichside.ilp.search.constants import choose
 
 
 def centred(database: Database, arguments: Ints, labels: Bools, bodies: list[Body]) -> list[Body]:
-    """The same theory on these examples, and a safer one on others."""
+    """A theory that is as right on these examples, and safer on others."""
     head, bodies = Bindings.of_head(arguments), list(bodies)
     if not any(map(_places, bodies)):
         return bodies
@@ -19,30 +21,16 @@ def centred(database: Database, arguments: Ints, labels: Bools, bodies: list[Bod
             return bodies
         cover[bindings.examples] = True
     for number, cover in enumerate(covers):
-        needed = labels & cover & (covers.sum(0) == 1)
-        barred = ~labels & ~cover
+        needed, barred = labels & cover & (covers.sum(0) == 1), ~labels & ~cover
         for place in _places(bodies[number]):
             before, (literal, *after) = bodies[number][:place], bodies[number][place:]
-            if not (bindings := join(database, head, (*before, *after))):
-                continue
-            values, rows = np.unique(bindings.columns[literal.variables()[0]], return_inverse=True)
-            inputs = [None if each < 0 else values for each in literal.arguments]
-            choices = choose(database, literal.mode, inputs, len(values))
-            if not choices.nested:
-                continue
-            packed = np.packbits(choices.holds, axis=1)[rows]
-            union = np.bitwise_or.reduceat(packed, bindings.starts)
-            holds = np.unpackbits(union, axis=1, count=len(choices.constants)) > 0
-            examples = bindings.examples[bindings.starts]
-            fitting = np.flatnonzero(
-                holds[needed[examples]].all(0) & ~holds[barred[examples]].any(0)
-            )
-            if len(fitting):
-                middle = fitting[len(fitting) // 2]
-                constant = ~int(choices.constants[middle, 0])
-                moved = tuple(constant if each < 0 else each for each in literal.arguments)
-                bodies[number] = (*before, Literal(literal.mode, moved), *after)
-                cover[examples] = holds[:, middle]
+            others = join(database, head, (*before, *after))
+            if others and (moved := _in_the_gap(database, others, literal, needed, barred)):
+                now = np.zeros_like(cover)
+                if bindings := join(database, others, (moved,)):
+                    now[bindings.examples] = True
+                if now[needed].all() and not now[barred].any():
+                    bodies[number], cover[:] = (*before, moved, *after), now
     return bodies
 
 
@@ -53,3 +41,35 @@ def _places(body: Body) -> list[int]:
         for place, (mode, _) in enumerate(body)
         if mode.roles in ("+#", "#+") and mode.definition == "rules" and not mode.negated
     ]
+
+
+def _in_the_gap(
+    database: Database, bindings: Bindings, literal: Literal, needed: Bools, barred: Bools
+) -> Literal | None:
+    values, rows = np.unique(bindings.columns[literal.variables()[0]], return_inverse=True)
+    inputs = [None if each < 0 else values for each in literal.arguments]
+    choices = choose(database, literal.mode, inputs, len(values))
+    if not choices.nested:
+        return None
+    cuts, examples = choices.constants[:, 0], bindings.examples[bindings.starts]
+    union = np.bitwise_or.reduceat(np.packbits(choices.holds, axis=1)[rows], bindings.starts)
+    holds = np.unpackbits(union, axis=1, count=len(cuts)) > 0
+    fitting = np.flatnonzero(holds[needed[examples]].all(0) & ~holds[barred[examples]].any(0))
+    if not len(fitting):
+        return None
+    # The gap runs on to the next value: on the loose side for >=, on the tight side for >.
+    inclusive = int(choices.holds[values.searchsorted(cuts[0]), 0])
+    ends = np.clip([fitting[0] - inclusive, fitting[-1] + 1 - inclusive], 0, len(cuts) - 1)
+    loose, tight = database.numbers(cuts[ends]).tolist()
+    middle = _round_middle(loose, tight) or 0
+    constant = database.prolog.ask(f"number_like({cuts[0]},{middle:.17e})")
+    return Literal(
+        literal.mode, tuple(~constant if each < 0 else each for each in literal.arguments)
+    )
+
+
+def _round_middle(low: float, high: float) -> float:
+    """The middle, with no more digits than the width of the gap warrants."""
+    if low == high:
+        return low
+    return round((low + high) / 2, -math.floor(math.log10(abs(high - low) / 4)))

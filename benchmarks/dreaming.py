@@ -95,16 +95,14 @@ def measure_experiment() -> None:
                 cells += [f"{runs.mean():.3g} ± {error:.2g}", f"{reference:g}"]
             print(f"| {cycle} | {name.replace('_', ' ')} | {' | '.join(cells)} |")
     print(f"\nMeans of 1,000 runs ± the standard error of 50. Largest gap: {worst:.1f} errors.")
-    print(
-        f"Best real sample, reward at cycles 1, 5, 10, 60: {[round(float(cycles[at - 1].best_sample.mean()), 1) for at in (1, 5, 10, 60)]}"
-    )
+    best = [f"{cycles[at - 1].best_sample.mean():.1f}" for at in (1, 5, 10, 60)]
+    print(f"Best real sample, reward at cycles 1, 5, 10, 60: {', '.join(best)}")
     print(f"Plain loop, reward at cycle 60: {plain_loop()[-1, :, 0].round(1)}\n")
     plain = cpu_seconds(plain_loop, 2)
     ours = cpu_seconds(lambda: experiment(ExperimentRequest(), Context()))
     print("| 50 runs of 60 cycles | CPU seconds |\n|---|---|")
-    print(
-        f"| Plain loop | {plain:.2f} |\n| Whichside, with plots | {ours:.3f} ({plain / ours:.0f}× faster) |"
-    )
+    print(f"| Plain loop | {plain:.2f} |")
+    print(f"| Whichside, with plots | {ours:.3f} ({plain / ours:.0f}× faster) |")
 
 
 def measure_drawings() -> None:
@@ -153,7 +151,7 @@ def measure_gym(seeds: int, names: list[str]) -> None:
         reached = [steps for steps in found if steps < math.inf]
         missed = f"; {len(found) - len(reached)} missed" * (len(reached) < len(found))
         span = f"{min(reached):,}–{max(reached):,}" if reached else "none"
-        return f"{statistics.median(found):,.0f} ({span}{missed})"
+        return f"{statistics.median(found):,.0f} ({span}{missed})".replace("inf", "not reached")
 
     print("| Task (bar) | Model-free | Plain replay | No guesses | Dreaming | Fewer steps |")
     print("|---" * 6 + "|")

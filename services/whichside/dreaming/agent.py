@@ -8,7 +8,7 @@ Two rules make dreaming safe, and the types hold both. E accepts only `Real` exp
 is never `Real`. Neither E nor H is given the reward: H sees only its verdicts, and E nothing of it.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final, Generic, Protocol, TypeVar
 
@@ -60,16 +60,11 @@ class Agent(Generic[Question, Experience, Verdict]):
         self._reward: Final = reward
 
     def wake(self, real: Real[Experience]) -> None:
+        verdict = self._reward(real.experience)
         self._model.learn(real)
-        self._strategy.learn(real.experience, self._reward(real.experience), awake=True)
+        self._strategy.learn(real.experience, verdict, awake=True)
 
     def dream(self, rng: Generator) -> Experience:
         dream = self._model.imagine(self._strategy.wonder(rng), rng)
         self._strategy.learn(dream, self._reward(dream), awake=False)
         return dream
-
-    def live(self, days: Iterable[Real[Experience]], rng: Generator) -> Iterator[Experience]:
-        """Alternates waking and dreaming, and yields each night's dream."""
-        for day in days:
-            self.wake(day)
-            yield self.dream(rng)

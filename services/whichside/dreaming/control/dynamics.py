@@ -14,6 +14,8 @@ MOST_MONOMIALS = 220
 HIGHEST_DEGREE = 5
 MOST_ROWS = 3000
 RIDGES = 10.0 ** np.arange(-8, 1, 2)
+GOOD_ENOUGH = 0.005
+"""A miss this small, against the spread of the changes, is not worth a wilder polynomial."""
 TRUSTED_BEYOND = 0.5
 """How far past the states seen, as a share of their range, curved terms are believed."""
 BATCH = 4096
@@ -84,6 +86,9 @@ def _best_fit(inputs: Floats, changes: Floats, ends: Sequence[int]) -> tuple[Flo
     weights = np.zeros((inputs.shape[1], changes.shape[1]))
     misses = np.full_like(changes, np.inf)
     for end in (end for end in ends if end == ends[0] or 2 * end <= len(inputs)):
+        wanting = misses.mean(axis=0) > GOOD_ENOUGH * changes.std(axis=0)
+        if not wanting.any():
+            break
         spread, axes = np.linalg.eigh(inputs[:, :end].T @ inputs[:, :end])
         turned = inputs[:, :end] @ axes
         squared, pull = turned**2, turned.T @ changes
@@ -92,7 +97,7 @@ def _best_fit(inputs: Floats, changes: Floats, ends: Sequence[int]) -> tuple[Flo
             solution = inverse[:, None] * pull
             unexplained = (1 - squared @ inverse).clip(1e-9)[:, None]
             left_out = np.abs(changes - turned @ solution) / unexplained
-            better = left_out.mean(axis=0) < 0.9 * misses.mean(axis=0)
+            better = wanting & (left_out.mean(axis=0) < 0.9 * misses.mean(axis=0))
             weights[:end, better] = axes @ solution[:, better]
             misses[:, better] = left_out[:, better]
     return weights, misses

@@ -8,6 +8,8 @@ from whichside.dreaming.control.planning import Blend, Plan, Values
 
 MOST_PAIRS = 60_000
 MOST_TICKS = 81
+CROWDING = 0.8
+"""The share of the grid's lines that gather round the states seen."""
 BABBLING = 0.1
 ONLINE_RATE = 0.05
 BEYOND_SEEN = 1.0
@@ -21,8 +23,8 @@ class GridStrategy:
         self._ticks = max(ticks - 1 + ticks % 2, 3)
         self._strides = self._ticks ** np.arange(axes)[::-1]
         self._values = np.zeros((self._ticks**axes, task.actions), np.float32)
-        self._seen = np.array([[np.inf], [-np.inf]]).repeat(axes, axis=1)
-        self._low, self._cell = np.zeros(axes), np.ones(axes)
+        self._seen: list[Floats] = []
+        self._lines = np.tile(np.arange(float(self._ticks)), (axes, 1))
         self._has_dreamed = False
 
     @property
@@ -40,13 +42,23 @@ class GridStrategy:
 
     def wonder(self, rng: Generator) -> Babbles:
         """Lays the grid afresh over what has been seen, and asks about all of it."""
-        margin = BEYOND_SEEN * (self._seen[1] - self._seen[0]) + 1e-6
-        low = np.where(np.isfinite(self._task.low), self._task.low, self._seen[0] - margin)
-        high = np.where(np.isfinite(self._task.high), self._task.high, self._seen[1] + margin)
-        self._low, self._cell = low, np.maximum(high - low, 1e-9) / (self._ticks - 1)
+        seen = np.vstack(self._seen).T
+        self._lines = np.array(list(map(self._lines_for, seen, self._task.low, self._task.high)))
         self._has_dreamed = True
         ticks = np.arange(len(self._values))[:, None] // self._strides % self._ticks
-        return Babbles.everything_from(low + ticks * self._cell, self._task.actions)
+        nodes = self._lines[np.arange(len(self._lines)), ticks]
+        return Babbles.everything_from(nodes, self._task.actions)
+
+    def _lines_for(self, seen: Floats, low: float, high: float) -> Floats:
+        """Where the grid crosses one axis: everywhere, but closer where the agent has been."""
+        margin = BEYOND_SEEN * np.ptp(seen) + 1e-6 * (1 + np.abs(seen).max())
+        low = low if np.isfinite(low) else min(seen.min(), high) - margin
+        high = high if np.isfinite(high) else max(seen.max(), low) + margin
+        even = np.linspace(0, 1, 200)
+        places = low + (high - low) * even
+        crowd = np.arctan((places - np.median(seen)) / (2 * seen.std() + 1e-3 * (high - low)))
+        shares = (1 - CROWDING) * even + CROWDING * (crowd - crowd[0]) / (np.ptp(crowd) + 1e-300)
+        return np.interp(np.linspace(0, 1, self._ticks), shares, places)
 
     def learn(self, experience: Steps, verdict: Verdicts, *, awake: bool) -> None:
         if awake:
@@ -59,9 +71,7 @@ class GridStrategy:
         plan.settle(self._values, plan.rewards, self._task.discount)
 
     def _learn_online(self, steps: Steps, verdict: Verdicts) -> None:
-        both = np.vstack([steps.states, steps.nexts])
-        self._seen[0] = np.minimum(self._seen[0], both.min(axis=0))
-        self._seen[1] = np.maximum(self._seen[1], both.max(axis=0))
+        self._seen += [steps.states, steps.nexts]
         if self._has_dreamed:
             future = self._task.discount * ~verdict.ends * self._values_at(steps.nexts).max(axis=1)
             nodes, shares = self._blend(steps.states)
@@ -74,7 +84,9 @@ class GridStrategy:
         return np.asarray((self._values[nodes] * shares[..., None]).sum(axis=1))
 
     def _in_ticks(self, states: Floats) -> Floats:
-        return ((states - self._low) / self._cell).clip(0, self._ticks - 1 - 1e-9)
+        ticks = np.linspace(0, self._ticks - 1 - 1e-9, self._ticks)
+        columns = zip(states.T, self._lines, strict=True)
+        return np.column_stack([np.interp(column, lines, ticks) for column, lines in columns])
 
     def _blend(self, states: Floats) -> Blend:
         """The corners of the simplex around each state: d + 1 nodes where a cube would need 2^d."""

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+
+from whichside.common.errors import InvalidInputError
+from whichside.dreaming.control.dreamer import Dreamer
+from whichside.dreaming.control.experience import Steps
+from whichside.pipeline.context import Context
+from whichside.pipeline.operations import agents
+
+pytest.importorskip("gymnasium")
+
+from whichside.dreaming.control import gym
+
+
+@pytest.mark.parametrize(
+    ("name", "steps", "bar"),
+    [
+        ("CliffWalking-v1", 400, -13),
+        ("CartPole-v1", 106, 475),
+        ("CartPole-v1", 333, 475),
+        ("MountainCar-v0", 250, -110),
+        ("MountainCarContinuous-v0", 141, 90),
+        ("Pendulum-v1", 141, -250),
+    ],
+)
+def test_it_learns_in_few_real_steps(name, steps, bar):
+    env = gym.make(name)
+    dreamer = Dreamer(gym.task_of(env), gym.REWARDS[name])
+    assert list(gym.train(dreamer, env, steps, np.random.default_rng(0)))[-1] == steps
+    assert gym.returns(dreamer.act, name, range(10)).mean() >= bar
+
+
+@pytest.mark.parametrize("name", gym.REWARDS)
+def test_each_declared_reward_is_the_environments_own(name):
+    env, log = gym.make(name), []
+    gym.REWARDS[name].check(gym.task_of(env))
+    env.action_space.seed(0)
+    state, _ = env.reset(seed=0)
+    for _ in range(1500):
+        action = env.action_space.sample()
+        if name.startswith(("MountainCar", "Acrobot")):
+            action = 2 * int(state[-1] > 0)  # Pushing along the motion reaches the goal.
+        after, signal, ended, timed_out, _ = env.step(action)
+        log.append((state, action, after, signal, ended))
+        state = env.reset()[0] if ended or timed_out else after
+    steps = Steps.of(*zip(*log, strict=True))
+    verdicts = gym.REWARDS[name](steps)
+    assert verdicts.rewards == pytest.approx(steps.signals, abs=1e-4)
+    assert verdicts.ends.tolist() == steps.ended.tolist()
+
+
+def test_an_agent_can_be_continued_but_only_in_its_own_world():
+    def train(environment, **fields):
+        request = agents.GymRequest(
+            environment=environment, real_steps=50, test_episodes=2, **fields
+        )
+        return agents.gym(request, Context())
+
+    first = train("FrozenLake-v1")
+    assert first == train("FrozenLake-v1")
+    assert train("FrozenLake-v1", agent=first.agent).scores[-1].real_steps == 100
+    with pytest.raises(InvalidInputError, match="another task"):
+        train("Taxi-v4", agent=first.agent)
+    with pytest.raises(InvalidInputError, match="is not one of FrozenLake-v1"):
+        train("cartpole")

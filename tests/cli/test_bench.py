@@ -26,11 +26,15 @@ def write_problem(folder, queries=("1.png", "2.png")):
 
 @pytest.fixture
 def solves(monkeypatch):
-    """The keyword arguments of each solve."""
+    """The keyword arguments of each solve that is measured."""
     calls, solve = [], Client.solve
-    monkeypatch.setattr(
-        Client, "solve", lambda self, **given: calls.append(given) or solve(self, **given)
-    )
+
+    def noting(client, **given):
+        if "queries" in given:
+            calls.append(given)
+        return solve(client, **given)
+
+    monkeypatch.setattr(Client, "solve", noting)
     return calls
 
 

@@ -232,6 +232,26 @@ def test_a_blank_or_noisy_page_is_refused(shape, levels):
     assert without_frame(page).shape == shape
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_any_scribble_is_cut_up_or_refused(seed):
+    rng = np.random.default_rng(seed)
+    for _ in range(25):
+        shape = rng.integers(1, 260, 2)
+        page = np.full(shape, rng.choice([255, 255, 200, 40, 0]), np.uint8)
+        size = rng.uniform(0.1, 1.1) * shape[::-1]
+        for _ in range(rng.integers(1, 14)):
+            centre = rng.choice([0.15, 0.5, 0.5, 0.85], 2) * shape[::-1]
+            box = cv2.boxPoints((centre, size, rng.choice([0.0, 0, 3, 45]))).astype(np.int32)
+            cv2.drawContours(
+                page, [box], 0, int(rng.choice([0, 0, 150])), int(rng.choice([1, 4, 20, -1]))
+            )
+        assert without_frame(page).size
+        try:
+            assert all(side and side[0].size for side in split_sheet(page))
+        except InvalidInputError as error:
+            assert "frames" in str(error)
+
+
 def test_a_grid_with_no_middle_is_refused(panels):
     with pytest.raises(InvalidInputError, match="3 × 3 frames"):
         split_sheet(lay_out(panels, 3, 3, middle=0))

@@ -9,6 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
 from pydantic import ValidationError
 
 from whichside.bench.problems import Problem
@@ -63,6 +64,8 @@ def run_all(
     journal_path = out / "journal.jsonl"
     earlier = {} if fresh else _read_journal(journal_path)
     outcomes: list[Outcome] = []
+    progress("warming up", 0, len(problems))
+    _warm_up(client)
     pool = ThreadPoolExecutor(jobs)
     try:
         with journal_path.open("w" if fresh else "a", encoding="utf-8") as journal:
@@ -77,6 +80,12 @@ def run_all(
     finally:
         pool.shutdown(cancel_futures=True)
     return outcomes
+
+
+def _warm_up(client: Client) -> None:
+    """Loads and compiles what a solve needs, so that the first problem's time leaves that out."""
+    distance = np.hypot(*(np.indices((100, 100)) - 50))
+    client.solve(left=abs(distance - 30) < 1.5, right=distance < 30)
 
 
 def _read_journal(path: Path) -> dict[str, Outcome]:

@@ -1,6 +1,7 @@
 """Finds the four-sided frames in a picture, and cuts out what is inside one."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -23,16 +24,16 @@ class Frame:
     is_inner: bool
     """The corners follow the inside of the frame's line. Otherwise they enclose the line."""
 
-    @property
+    @cached_property
     def centre(self) -> Points:
         return np.asarray(self.corners.mean(axis=0))
 
-    @property
+    @cached_property
     def size(self) -> tuple[float, float]:
         top, right, bottom, left = np.hypot(*(np.roll(self.corners, -1, axis=0) - self.corners).T)
         return (top + bottom) / 2, (left + right) / 2
 
-    @property
+    @cached_property
     def side(self) -> float:
         return float(np.sqrt(np.prod(self.size)))
 
@@ -46,24 +47,21 @@ def find_frames(ink: Gray, shortest_side: float) -> list[Frame]:
     A hole in the ink gives a frame's inside exactly. Where a figure cuts the hole in two, or the
     line has a gap, the outline of the ink still gives the frame's outside.
     """
-    contours, hierarchy = cv2.findContours(ink, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
+    contours, _ = cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
     frames = []
-    for index, contour in enumerate(contours):
+    for contour in contours:
         if len(contour) > 3 * shortest_side and min(cv2.boundingRect(contour)[2:]) >= shortest_side:
-            frame = _frame_along(contour.reshape(-1, 2), is_inner=hierarchy[0, index, 3] >= 0)
-            if frame:
+            is_hole = cv2.contourArea(contour, oriented=True) > 0
+            if frame := _frame_along(contour.reshape(-1, 2), is_inner=is_hole):
                 frames.append(frame)
-    insides = [frame for frame in frames if frame.is_inner]
-    outsides = [
-        frame
-        for frame in frames
-        if not frame.is_inner and not any(_is_inside_of(inner, frame) for inner in insides)
-    ]
-    return sorted(insides + outsides, key=lambda frame: -frame.side)
+    insides = np.array([frame.corners for frame in frames if frame.is_inner]).reshape(-1, 4, 2)
 
+    def has_inside(outer: Frame) -> bool:
+        distances = np.abs(insides - outer.corners).max(axis=(1, 2))
+        return bool((distances < 1.3 * _THICKEST_FRAME * outer.side).any())
 
-def _is_inside_of(inner: Frame, outer: Frame) -> bool:
-    return bool(np.abs(inner.corners - outer.corners).max() < 1.3 * _THICKEST_FRAME * outer.side)
+    kept = [frame for frame in frames if frame.is_inner or not has_inside(frame)]
+    return sorted(kept, key=lambda frame: -frame.side)
 
 
 def _frame_along(contour: NDArray[np.generic], is_inner: bool) -> Frame | None:

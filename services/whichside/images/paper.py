@@ -69,7 +69,7 @@ def _light_on(panel: Gray) -> Gray | None:
 
 
 def _without_islands(levels: Gray) -> Gray:
-    """Floods each dark patch that does not reach the edge. Shadows do, and filled figures do not."""
+    """Floods each dark patch that stops short of the edge: a filled figure, but not a shadow."""
     flooded = levels.copy()
     flooded[1:-1, 1:-1] = 255
     while True:

@@ -33,7 +33,10 @@ def solve(
     queries: Annotated[
         list[Path] | None,
         typer.Option(
-            "--query", "-q", help="A new drawing to sort, or a folder of them. Repeatable."
+            "--query",
+            "-q",
+            metavar="PATH",
+            help="A new drawing to sort, or a folder of them. Repeatable.",
         ),
     ] = None,
     report: Annotated[
@@ -96,6 +99,8 @@ def _print_rule(reply: SolveReply) -> None:
         typer.secho(f"{status}: no rule in its vocabulary tells the sides apart.", fg=colour)
         return
     typer.secho(rule.text, bold=True)
+    if figures := [function.name for function in rule.saved.library if function.picture]:
+        typer.secho(f"It invented {' and '.join(figures)}: --report shows a picture.", dim=True)
     print()
     typer.secho(status, fg=colour, nl=False)
     print(

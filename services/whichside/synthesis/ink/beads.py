@@ -19,7 +19,6 @@ from whichside.synthesis.ink.curves import (
 )
 from whichside.synthesis.ink.graph import Edge, Graph
 from whichside.synthesis.ink.outlines import Profile, fit_closed, is_round, oval, profile_of
-from whichside.synthesis.ink.solids import Solid
 
 SMALLEST_HOLE = 1.5
 LARGEST_ROUGH_BEAD = 9.0
@@ -35,11 +34,9 @@ class Bead:
 
 
 def find_beads(
-    graph: Graph, holes: list[Contour], solids: list[Solid], bitmap: Bitmap
+    graph: Graph, holes: list[Contour], at_solid: set[int], bitmap: Bitmap
 ) -> list[Bead]:
-    """The outlines that are round, that lie on top of a solid, or that are shaded on one side."""
-    at_solid = {node for solid in solids for node in solid.nodes}
-    at_shading = {node for solid in solids if solid.is_shading for node in solid.nodes}
+    """The outlines that are round, or that lie on top of a solid."""
     edges = [edge for edge in graph.edges if not _stands_alone(edge, graph, at_solid)]
     if not edges or not holes:
         return []
@@ -50,7 +47,7 @@ def find_beads(
         hole = bitmap.outline(contour)[::-1].copy()
         profile = profile_of(hole)
         is_oval = _may_be_oval(profile)
-        if not is_oval and not (solids and profile.radius > 2.5):
+        if not is_oval and not (at_solid and profile.radius > 2.5):
             continue
         near = [edges[index] for index in np.flatnonzero(distances_to(middles, hole) < reaches)]
         rim = [
@@ -62,8 +59,7 @@ def find_beads(
             continue
         is_oval = is_oval and _bulging(rim, profile.centre) > (0.6 if is_round(profile) else 1.5)
         nodes = {node for edge in rim for node in edge.nodes}
-        is_shaded = nodes <= at_shading and profile.radius > 4
-        if is_oval or is_shaded or (nodes & at_solid and _is_convex(hole)):
+        if is_oval or (nodes & at_solid and _is_convex(hole)):
             radii = np.sort(np.concatenate([edge.radii for edge in rim]))
             radius = radii.item(len(radii) // 3)
             outline = widened(hole, radius - 0.5 / bitmap.scale)

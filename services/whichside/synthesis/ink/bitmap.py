@@ -30,13 +30,13 @@ class Bitmap:
     """Pixels in a unit."""
     origin: complex
     """The column and row of the panel's centre."""
-    side: int
+    shape: tuple[int, ...]
     """Of the whole panel, in pixels."""
 
     @property
     def grain(self) -> float:
         """Panel units in one of the bitmap's."""
-        return PANEL_UNITS * self.scale / self.side
+        return PANEL_UNITS * self.scale / max(self.shape)
 
     def to_units(self, pixels: Curve) -> Curve:
         return np.asarray((pixels - self.origin).conj() / self.scale)
@@ -60,7 +60,7 @@ class Bitmap:
         centre = complex(mask.shape[1] - 1, mask.shape[0] - 1) / 2
         inked = np.zeros((height + 2 * MARGIN, width + 2 * MARGIN), np.uint8)
         inked[MARGIN:-MARGIN, MARGIN:-MARGIN] = mask[top : top + height, left : left + width]
-        return cls(inked, scale, centre - complex(left - MARGIN, top - MARGIN), max(mask.shape))
+        return cls(inked, scale, centre - complex(left - MARGIN, top - MARGIN), mask.shape)
 
 
 def resized(gray: Pixels, side: int) -> Pixels:

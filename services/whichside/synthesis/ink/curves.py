@@ -73,12 +73,12 @@ def cross(first: complex, second: complex) -> float:
     return first.real * second.imag - first.imag * second.real
 
 
-def is_jagged(curve: Curve) -> bool:
-    """Whether it keeps turning one way and then the other, so that no corner of it is notable."""
+def jags(curve: Curve) -> int:
+    """How often a sharp turn one way follows a sharp turn the other way."""
     chords = np.diff(resample(curve, 2.5))
     turns = np.angle(chords[1:] * chords[:-1].conj())
     sharp = np.sign(turns[np.abs(turns) > 0.45])
-    return int(np.count_nonzero(sharp[1:] != sharp[:-1])) >= max(3, len(chords) / 8)
+    return int(np.count_nonzero(sharp[1:] != sharp[:-1]))
 
 
 def as_rows(curve: Curve) -> NDArray[np.float32]:

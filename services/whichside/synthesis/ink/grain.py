@@ -45,7 +45,7 @@ def grain_of(gray: Pixels) -> float:
     if finer < min(grain, 1) and softness < SOFTEST_EDGE:
         edge = bitmap.outline(max(contours, key=len))
         grain = finer if _roughness(edge) < ROUGHEST_EDGE else grain
-    return 1.0 if grain > 0.9 else max(grain, FINEST)
+    return 1.0 if grain > 0.9 else float(max(grain, FINEST))
 
 
 def _roughness(outline: Curve) -> float:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Container, Hashable
 from dataclasses import dataclass, field
+from heapq import heappop, heappush
+from itertools import count
 from typing import Generic, NamedTuple, TypeVar
 
 import cv2
@@ -148,6 +150,24 @@ def connected(edges: Collection[Edge], apart_at: Container[int] = ()) -> list[li
     for edge in edges:
         found[groups.find(edge)].append(edge)
     return list(found.values())
+
+
+def shortest_way(edges: Collection[Edge], start: int, goal: int) -> list[End]:
+    """The edges that lead from one node to another, or none."""
+    graph = Graph()
+    for edge in edges:
+        graph.add(edge)
+    queue: list[tuple[float, int, int, list[End]]] = [(0.0, 0, start, [])]
+    seen, order = set(), count(1)
+    while queue:
+        length, _, node, way = heappop(queue)
+        if node == goal:
+            return way
+        if node not in seen:
+            seen.add(node)
+            for end in graph.ends[node]:
+                heappush(queue, (length + end.edge.length, next(order), end.far.node, [*way, end]))
+    return []
 
 
 def looped_edges(graph: Graph) -> dict[Edge, int]:

@@ -6,11 +6,12 @@ from collections import defaultdict
 
 import numpy as np
 
-from whichside.synthesis.ink.curves import Chain, Curve, Shape, turn, unit
+from whichside.synthesis.ink.curves import Chain, Circle, Curve, Shape, turn, unit
 from whichside.synthesis.ink.paths import Path
 
 SPACING = 0.2
 FARTHEST = 4.0
+WIDEST_HIDDEN_GAP = 7.0
 
 
 def land_ends(paths: list[Path], shapes: list[Shape], figures: dict[int, list[Curve]]) -> None:
@@ -22,10 +23,22 @@ def land_ends(paths: list[Path], shapes: list[Shape], figures: dict[int, list[Cu
             sampled = shape.points(SPACING)
             for junction in junctions:
                 hosts[junction].append(sampled)
-    for path, shape in zip(paths, shapes, strict=True):
+    for index, (path, shape) in enumerate(zip(paths, shapes, strict=True)):
+        if path.stops != (None, None) and (circle := _whole_circle(shape)):
+            shapes[index] = circle
+            continue
         for side, stop in enumerate(path.stops):
             if stop is not None and hosts[stop] and isinstance(shape, Chain):
                 _land(shape, side, np.concatenate(hosts[stop]), stop in path.passes)
+
+
+def _whole_circle(shape: Shape) -> Circle | None:
+    """The circle of an arc whose ends all but meet."""
+    if isinstance(shape, Circle) or len(shape.bends) > 1 or abs(shape.bends[0]) < 2.6:
+        return None
+    (start, end), bend = shape.vertices.tolist(), shape.bends.item(0)
+    centre = start + (end - start) / 2 * (1 + 1j / math.tan(bend))
+    return Circle(centre, abs(start - centre)) if abs(end - start) < WIDEST_HIDDEN_GAP else None
 
 
 def _land(chain: Chain, side: int, host: Curve, is_own: bool) -> None:
@@ -46,6 +59,8 @@ def _land(chain: Chain, side: int, host: Curve, is_own: bool) -> None:
         # Nearly a whole circle would swing far if its end moved sideways.
         centre = end + 1j * heading / curvature
         landed = centre + unit(landed - centre) / abs(curvature)
+    if abs(landed - other) < 0.5:
+        return
     chain.vertices[-side] = landed
     if bend:
         middle = end - chord / 2 * (1 + 1j * math.tan(bend / 2))

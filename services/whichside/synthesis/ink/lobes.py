@@ -5,14 +5,15 @@ from collections import Counter
 
 import numpy as np
 
-from whichside.synthesis.ink.curves import Curve, is_jagged
+from whichside.synthesis.ink.curves import Curve, jags
 from whichside.synthesis.ink.graph import Edge, End, Graph, connected
 from whichside.synthesis.ink.paths import Path, width_of
 
 MOST_EDGES = 24
 LONGEST_BRIDGE = 4.0
 SHORTEST_SHARED_SIDE = 6.0
-MOST_SHARED = {False: 0.22, True: 0.45}
+JAG_SPACING = 20.0
+MOST_SHARED = {False: 0.22, True: 0.33}
 """Of a lobe's rim, by whether the figure is jagged. Outlines that share more overlap."""
 
 
@@ -36,7 +37,8 @@ def _lobes(graph: Graph, edges: list[Edge]) -> list[list[End]]:
         return []
     faces = [face for face in _faces(graph, edges) if _area(_outline(face)) > 0]
     sides = Counter(end.edge for face in faces for end in face)
-    jagged = is_jagged(max(edges, key=lambda edge: edge.length).points)
+    longest = max(edges, key=lambda edge: edge.length)
+    jagged = jags(longest.points) >= max(3, longest.length / JAG_SPACING)
     lobes = [
         face
         for face in faces

@@ -66,6 +66,8 @@ def _broken_rings(scraps: list[Region], bitmap: Bitmap) -> Iterator[tuple[Stroke
         radii = np.abs(offsets)
         if not 2 < reach < SMALL_RING / 2 or radii.min() < 0.3 * reach or radii.std() > 0.75:
             continue
+        if bitmap.is_ink(np.array([complex(x, y)]))[0]:
+            continue
         angles = np.sort(np.angle(offsets))
         gaps = np.diff(angles, append=angles[0] + math.tau) * radii.mean()
         if gaps.max() < 3.4 and gaps[gaps > 0.7].sum() < 2.4 * radii.mean():
@@ -122,7 +124,7 @@ def _cross(outer: Curve, profile: Profile) -> list[Stroke]:
     centre = tips[0] + spans[0] * (cross(tips[1] - tips[0], spans[1]) / (cross(*spans) + 1e-9))
     arms = [abs(tip - centre) for tip in tips]
     width = cv2.contourArea(as_rows(outer)) / (sum(arms) - 1.5) + 0.3
-    if width > min(3.0, 0.2 * sum(arms)) or min(arms) < 0.4 * max(arms):
+    if width > min(3.2, 0.22 * sum(arms)) or min(arms) < 0.4 * max(arms):
         return []
     strays = np.minimum(*(abs(((outer - centre) / unit(span)).imag) for span in spans))
     if strays.max() > width / 2 + 0.9:

@@ -7,10 +7,10 @@ import numpy as np
 
 from whichside.synthesis.ink.curves import Curve, Floats, travelled
 from whichside.synthesis.ink.graph import Edge, End
-from whichside.synthesis.ink.ports import Port
+from whichside.synthesis.ink.ports import Port, way
 
 WIDEST_CLOSURE = 12.0
-SHORTEST_LOOP = 7.0
+SHORTEST_LOOP = 11.0
 SHORTEST_BRANCH = 1.3
 
 
@@ -64,8 +64,13 @@ def _walk(end: End, ports: dict[End, Port], done: set[Edge]) -> Path | None:
     if length < (SHORTEST_LOOP if closed else SHORTEST_BRANCH) and (first or last):
         return None
     # It went through a junction, if it comes back to nearly the same place from afar.
-    returns = first and last and first.junction == last.junction
-    closed |= gap < (WIDEST_CLOSURE if returns else 1.2) and length > 8 * gap + 10
+    widest = 1.2
+    if first and last:
+        widest = WIDEST_CLOSURE if first.junction == last.junction else WIDEST_CLOSURE / 2
+    if not closed and gap < widest and length > 8 * gap + 10:
+        closed = True
+        if first and last and not len(first.passage) + len(last.passage):
+            points = np.append(points, way(last, first))
     if closed:
         points = np.append(points, points[0])
     start, stop = (

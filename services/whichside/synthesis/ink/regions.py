@@ -7,6 +7,7 @@ import cv2
 
 from whichside.synthesis.ink.bitmap import Bitmap, Contour, Pixels
 from whichside.synthesis.ink.limits import check_outlines
+from whichside.synthesis.ink.printing import fill_halftones, remove_frame
 
 SPECK_AREA = 2.7
 SPECK_EXTENT = 3.5
@@ -15,7 +16,6 @@ STIPPLE = 9
 PINHOLE_AREA = 2.6
 SLIVER_AREA = 12.0
 SMALL_RING = 10.0
-FRAME_WIDTH = 2.2
 
 
 @dataclass(eq=False, slots=True)
@@ -45,13 +45,15 @@ def erase(mask: Pixels, region: Region) -> None:
 
 
 def clean_regions(bitmap: Bitmap) -> list[Region]:
-    """Removes specks, pinholes and remnants of the frame, from the bitmap too."""
+    """Removes specks, pinholes, the pores of halftone and the frame, from the bitmap too."""
+    remove_frame(bitmap)
     regions = regions_of(bitmap.mask)
+    contours = [contour for region in regions for contour in (region.outer, *region.holes)]
+    if fill_halftones(contours, bitmap):
+        regions = regions_of(bitmap.mask)
     tiny = [r for r in regions if extent_of(r.outer, bitmap) < SPECK_EXTENT]
     specks = [region for region in tiny if _area(region.outer, bitmap, 1) < SPECK_AREA]
-    dropped = {region for region in regions if _is_frame(region, bitmap)}
-    if len(specks) < max(STIPPLE, len(regions) / 2):
-        dropped.update(specks)
+    dropped = set(specks if len(specks) < max(STIPPLE, len(regions) / 2) else ())
     for region in regions:
         if region in dropped:
             erase(bitmap.mask, region)
@@ -81,16 +83,3 @@ def _fill_pinholes(region: Region, bitmap: Bitmap) -> None:
             paint(bitmap.mask, [hole], 1)
         else:
             region.holes.append(hole)
-
-
-def _is_frame(region: Region, bitmap: Bitmap) -> bool:
-    """Whether all of the region hugs the panel's edge."""
-    reach = bitmap.side / 2 - FRAME_WIDTH * bitmap.scale
-    column, row = region.outer[0, 0].tolist()
-    if max(abs(column - bitmap.origin.real), abs(row - bitmap.origin.imag)) < reach:
-        return False
-    centre = bitmap.origin.real, bitmap.origin.imag
-    contours = [region.outer, *region.holes]
-    if len(contours) == 1 and cv2.pointPolygonTest(region.outer, centre, False) > 0:
-        return False
-    return all(abs(contour[:, 0] - centre).max(axis=1).min() >= reach for contour in contours)

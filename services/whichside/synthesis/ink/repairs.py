@@ -94,7 +94,8 @@ def _is_tip(stem: End, first: End, second: End, in_tree: bool) -> bool:
     fused = min(radius / math.tan(max(angle, 0.2) / 2), 10.0)
     if in_tree:
         return stem.edge.length < fused + radius
-    fused = max(fused, stem.edge.length * float((stem.radii > 1.15 * radius).mean()))
+    doubled = stem.edge.length * float((stem.radii > 1.15 * radius).mean())
+    fused = min(max(fused, 1.3 * doubled), 3 * fused + 1)
     overshoot = 1.5 * radius + (3.5 if angle < math.radians(85) else 1.5)
     return stem.edge.length < min(fused + overshoot, LONGEST_FUSED_TIP)
 

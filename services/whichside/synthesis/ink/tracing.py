@@ -11,6 +11,7 @@ from whichside.logo.drawing import Drawing, Stroke
 from whichside.logo.geometry import points, transform
 from whichside.synthesis.ink.beads import find_beads
 from whichside.synthesis.ink.bitmap import Bitmap, Pixels, find_ink
+from whichside.synthesis.ink.circles import find_circles
 from whichside.synthesis.ink.curves import Curve, Shape
 from whichside.synthesis.ink.fills import fills
 from whichside.synthesis.ink.fitting import fit_open
@@ -75,16 +76,16 @@ def _figures(
     prune_bumps(graph)
     solids = split_solids(graph)
     painted = fills(solids, list(graph.edges), bitmap) if solids else []
-    inner = [edge for solid in solids for edge in solid.edges]
-    at_solid = {node for edge in inner for node in edge.nodes}
+    at_solid = {node for solid in solids for node in solid.nodes}
     restore_tips(graph, at_solid)
     doubts = [Doubt.GAP] if flipped != Doubt.GAP and mend_gaps(graph, at_solid) else []
     lobes = take_lobes(graph, at_solid)
-    beads = find_beads(graph, [hole for r in regions for hole in r.holes], solids, bitmap)
+    beads = find_beads(graph, [hole for r in regions for hole in r.holes], at_solid, bitmap)
     if flipped != Doubt.LOOP and any(bead.doubtful for bead in beads):
         beads = [bead for bead in beads if not bead.doubtful]
         doubts.append(Doubt.LOOP)
-    paths, junctions = route(graph, [edge for bead in beads for edge in bead.edges], inner, bitmap)
+    beads += find_circles(graph, beads)
+    paths, junctions = route(graph, [edge for bead in beads for edge in bead.edges], solids, bitmap)
     paths += lobes
     shapes = [_fit(path, bitmap.grain) for path in paths]
     if any(path.stops != (None, None) for path in paths):
@@ -100,10 +101,10 @@ def _figures(
 
 
 def _fit(path: Path, grain: float) -> Shape:
-    """A thick pen hides detail, and a large figure wobbles however fine the pen: both are shrunk."""
+    """A thick pen hides detail, and a large figure wobbles however fine its pen is."""
     coarseness = max(path.width / THICKEST_FINE_PEN, 1.0)
     if grain < 0.95:
-        extent = max(np.ptp(path.points.real), np.ptp(path.points.imag))
+        extent = float(max(np.ptp(path.points.real), np.ptp(path.points.imag)))
         coarseness = max(coarseness, min(extent / LARGEST_FINE_FIGURE, 1 / grain))
     curve = path.points / coarseness
     return (fit_closed(curve) if path.closed else fit_open(curve)).scaled(coarseness)

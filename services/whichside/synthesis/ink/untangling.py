@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from whichside.synthesis.ink.curves import is_jagged, resample
+from whichside.synthesis.ink.curves import jags, resample
 from whichside.synthesis.ink.fitting import STEP, best_fit
 from whichside.synthesis.ink.graph import End
 from whichside.synthesis.ink.paths import Path, paths_through
@@ -49,9 +49,9 @@ def _cost(path: Path) -> float:
         return fit.cost
     chords = np.diff(fit.chain.points(2.0))
     turns = np.angle(chords * np.roll(chords, 1).conj())
-    concavity = float(np.abs(turns).sum() - abs(turns.sum())) / 2
     meetings = len(_meetings(path))
-    return fit.cost + (MEETING_COST * meetings or CONCAVITY_COST * concavity)
+    concavity = max(float(np.abs(turns).sum()) - math.tau * (1 + meetings), 0.0) / 2
+    return fit.cost + MEETING_COST * meetings + CONCAVITY_COST * concavity
 
 
 def _is_clear_crossing(four: list[Port]) -> bool:
@@ -64,12 +64,14 @@ def _best_split(
     meetings = _meetings(path)
     if not 0 < len(meetings) <= MOST_MEETINGS:
         return None
+    # Among many corners, two that line up do so by chance.
+    is_plain = jags(path.points) < 4 + len(meetings)
     least, best, edges = _cost(path), None, set(path.edges)
     for junction in meetings:
         four = [port for port in ports[junction] if port.partner and port.end.edge in edges]
         if len(four) != 4:
             continue
-        is_clear = not is_jagged(path.points) and _is_clear_crossing(four)
+        is_clear = is_plain and _is_clear_crossing(four)
         saved = [(port.partner, port.passage) for port in four]
         for mate in [port for port in four[1:] if port is not four[0].partner]:
             pairs = [(four[0], mate), tuple(port for port in four[1:] if port is not mate)]

@@ -1,0 +1,269 @@
+"""Drawings are rendered, spoiled as a scanner would, and must be read back as they were drawn."""
+
+import cmath
+import math
+
+import cv2
+import numpy as np
+import pytest
+
+from whichside.common.errors import LimitExceededError
+from whichside.logo.drawing import Segment, Stroke
+from whichside.logo.fidelity import fidelity
+from whichside.logo.geometry import end_pose, is_closed, joining, length_of, points, signed_angle
+from whichside.logo.render import render
+from whichside.synthesis.ink.tracing import trace
+
+WIDTH = 1.8
+
+
+def line(*vertices, width=WIDTH, **options):
+    ends = [(vertex.real, vertex.imag) for vertex in map(complex, vertices)]
+    return Stroke(tuple(map(joining, ends, ends[1:])), width, **options)
+
+
+def polygon(sides, radius, centre=0j, turned=0.0, **options):
+    turns = [turned + math.tau * index / sides for index in range(sides + 1)]
+    return line(*(centre + cmath.rect(radius, turn) for turn in turns), **options)
+
+
+def circle(radius, centre=0j, width=WIDTH, **options):
+    whole = Segment(centre.real, centre.imag - radius, 0, math.tau * radius, 360)
+    return Stroke((whole,), width, **options)
+
+
+def coarse(drawing):
+    """Two tones at 98 pixels, with ragged edges."""
+    noisy = render(drawing, 98, 98) + np.random.default_rng(1).normal(0, 12, (98, 98))
+    return np.where(noisy < 128, 0, 255).astype(np.uint8)
+
+
+def rescanned(drawing):
+    """The coarse picture four times larger, blurred, faded and grainy, with two specks."""
+    large = cv2.resize(coarse(drawing), (392, 392)).astype(np.float32)
+    large[20:23, 30:33] = large[370:372, 340:343] = 0
+    faded = 90 + 0.55 * cv2.GaussianBlur(large, (0, 0), 1.5)
+    return (faded + np.random.default_rng(2).normal(0, 3, faded.shape)).astype(np.uint8)
+
+
+def clean(drawing):
+    return render(drawing, 512, 512)
+
+
+@pytest.fixture(params=[coarse, rescanned, clean])
+def read(request):
+    return lambda *strokes: trace(request.param(strokes))[0]
+
+
+def corners(stroke):
+    pairs = list(zip(stroke.segments[-1:] + stroke.segments, stroke.segments, strict=False))
+    return [
+        complex(after.x, after.y)
+        for before, after in pairs[not is_closed(stroke) :]
+        if abs(signed_angle(after.heading - end_pose(before).heading)) > 12
+    ]
+
+
+def name(stroke):
+    """Such as 'circle', 'solid 3-gon', 'oval', 'line', 'polyline' or 'curve'."""
+    count = len(stroke.segments)
+    is_straight = not any(segment.sweep for segment in stroke.segments)
+    if not is_closed(stroke):
+        return "curve" if not is_straight else "polyline" if count > 1 else "line"
+    smooth = "circle" if count == 1 else "oval"
+    shape = f"{count}-gon" if is_straight else "shape" if corners(stroke) else smooth
+    return ("white " if stroke.colour == "white" else "solid ") * stroke.filled + shape
+
+
+def names(drawing):
+    return sorted(map(name, drawing))
+
+
+def distance(point, stroke):
+    return np.abs(points(stroke, 0.05).view(np.complex128) - point).min()
+
+
+def ends(stroke):
+    first, last = stroke.segments[0], end_pose(stroke)
+    return complex(first.x, first.y), complex(last.x, last.y)
+
+
+@pytest.mark.parametrize("filled", [False, True])
+@pytest.mark.parametrize(("sides", "radius"), [(3, 5), (4, 6), (3, 30), (5, 12), (6, 14), (8, 30)])
+def test_a_polygon_has_one_line_a_side(read, sides, radius, filled):
+    for turned in (0.0, 0.4, 0.9):
+        pen = {"filled": True, "width": 0.5} if filled else {"width": 1.5}
+        drawn = polygon(sides, radius, 3 - 2j, turned, **pen)
+        assert names(read(drawn)) == ["solid " * filled + f"{sides}-gon"]
+
+
+@pytest.mark.parametrize("filled", [False, True])
+@pytest.mark.parametrize("radius", [2.5, 4, 9, 35])
+def test_a_circle_is_one_arc(read, radius, filled):
+    (found,) = read(circle(radius, 4.3 + 1.2j, 1.3, filled=filled))
+    assert name(found) == "solid " * filled + "circle"
+    assert length_of(found) / math.tau == pytest.approx(radius + 0.5 * filled, abs=0.35)
+
+
+def test_free_curves_have_no_corners(read):
+    turns = np.linspace(0, math.tau, 200)
+    ellipse = (30 * np.cos(turns) + 12j * np.sin(turns)) * cmath.rect(1, 0.5)
+    blob = (26 + 5 * np.cos(2 * turns) + 4 * np.sin(3 * turns)) * np.exp(1j * turns)
+    spiral = (4 + 5 * turns) * np.exp(2.5j * turns)
+    for curve, expected in ((ellipse, "oval"), (blob, "oval"), (spiral, "curve")):
+        (found,) = read(line(*curve))
+        assert (name(found), corners(found)) == (expected, [])
+        assert max(distance(point, found) for point in curve) < 1.2
+
+
+def test_a_sector_keeps_its_arc_and_its_corners(read):
+    rim = [cmath.rect(30, turn) - 10j for turn in np.linspace(0.3, 2.2, 50)]
+    (found,) = read(line(-10j, *rim, -10j))
+    assert sorted(round(abs(s.sweep) / 109) for s in found.segments) == [0, 0, 1]
+
+
+def test_an_acute_tip_is_sharp_and_full_length(read):
+    (found,) = read(line(35 + 10j, -30 - 2j, -27 - 18j, 35 + 10j))
+    assert name(found) == "3-gon"
+    assert min(abs(corner - (35 + 10j)) for corner in corners(found)) < 2.5
+
+
+def test_a_zigzag_keeps_its_teeth(read):
+    (found,) = read(line(*(complex(4 * step - 32, 3 * (-1) ** step) for step in range(17))))
+    assert len(found.segments) == 16
+
+
+@pytest.mark.parametrize("degrees", [25, 60, 90])
+def test_lines_carry_on_through_a_crossing(read, degrees):
+    first, second = cmath.rect(35, 0.2), cmath.rect(35, 0.2 + math.radians(degrees))
+    found = read(line(-first, first), line(-second, second))
+    assert names(found) == ["line", "line"]
+    assert list(map(length_of, found)) == pytest.approx([70, 70], abs=2)
+
+
+def test_a_small_cross_is_two_lines(read):
+    assert names(read(line(-3.5, 3.5), line(-3.5j, 3.5j))) == ["line", "line"]
+
+
+def test_a_branch_ends_on_its_trunk(read):
+    branch, trunk = sorted(read(line(-35j, 35j), line(-5j, 20 + 22j)), key=length_of)
+    assert names([branch, trunk]) == ["line", "line"]
+    assert min(distance(end, trunk) for end in ends(branch)) < 0.15
+
+
+def test_overlapping_and_touching_outlines_are_separate_figures(read):
+    assert names(read(circle(20, -10), polygon(3, 30, 10 + 3j))) == ["3-gon", "circle"]
+    assert names(read(*(circle(5, 10 * step + 3j) for step in range(-2, 3)))) == ["circle"] * 5
+    assert names(read(polygon(4, 25), line(25, 45))) == ["4-gon", "line"]
+
+
+def test_outlines_that_touch_are_not_a_figure_of_eight(read):
+    turns = np.linspace(0, math.tau, 200)
+    egg = (15 + 1.5 * np.cos(3 * turns)) * np.exp(1j * turns)
+    assert names(read(line(*(egg - 17)), line(*(17 - egg)))) == ["oval", "oval"]
+    assert len(read(line(*(30 * np.cos(turns) + 14j * np.sin(2 * turns))))) == 1
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_jagged_hairline_outlines_stay_closed_and_apart_when_they_touch(seed):
+    random = np.random.default_rng(seed)
+    panel = np.full((128, 128), 255, np.uint8)
+    for way in (1, -1):
+        reaches = np.append(24, random.uniform(12, 22, 17))
+        outline = 64 + 64j + way * (reaches * np.exp(1j * math.tau * np.arange(18) / 18) - 24)
+        cv2.polylines(panel, [outline.view(np.float64).reshape(-1, 2).astype(np.int32)], True, 0)
+    assert list(map(is_closed, trace(panel)[0])) == [True, True]
+
+
+def test_halftone_is_one_solid():
+    panel = np.full((98, 98), 255, np.uint8)
+    panel[20:71:2, 20:71:2] = 0
+    assert names(trace(panel)[0]) == ["solid 4-gon"]
+
+
+def test_solids_are_told_from_the_lines_that_they_sit_on(read):
+    blob = circle(3.2, 20j, 0.5, filled=True)
+    assert names(read(line(-30j, 20j), blob)) == ["line", "solid circle"]
+    assert names(read(circle(19), blob)) == ["circle", "solid circle"]
+
+
+def test_a_hole_is_painted_white_after_its_solid(read):
+    hole = polygon(3, 9, width=0.5, filled=True, colour="white")
+    found = read(circle(28, filled=True), hole)
+    assert list(map(name, found)) == ["solid circle", "white 3-gon"]
+
+
+@pytest.mark.parametrize("width", [1.5, 3, 5])
+def test_a_thick_line_is_a_line_with_its_width(read, width):
+    (found,) = read(line(-35 - 20j, 30j, 35 - 25j, width=width))
+    assert (name(found), len(found.segments)) == ("polyline", 2)
+    assert found.width == pytest.approx(width, abs=0.3, rel=0.12)
+
+
+def test_a_one_pixel_gap_is_mended_and_a_drawn_gap_is_not():
+    panel = coarse([circle(30)])
+    panel[:40, 49] = 255
+    assert list(map(names, trace(panel))) == [["circle"], ["curve"]]
+    assert len(trace(panel, rivals=0)) == 1
+    panel[:40, 47:52] = 255
+    assert list(map(names, trace(panel))) == [["curve"]]
+
+
+def test_specks_and_frame_remnants_go_but_dots_stay():
+    panel = coarse([circle(20)])
+    panel[5, 80] = panel[:, :3] = panel[-1] = 0
+    panel[10:12, 10:12] = 0
+    assert sorted(round(length_of(stroke) / math.tau) for stroke in trace(panel)[0]) == [0, 20]
+
+
+@pytest.mark.parametrize("side", [150, 512, 2000])
+def test_hairlines_survive_at_any_size(side):
+    panel = np.full((side, side), 255, np.uint8)
+    triangle = np.array([(0.2, 0.8), (0.5, 0.1), (0.9, 0.7)]) * side
+    cv2.polylines(panel, [triangle.astype(np.int32)], True, 0, 1)
+    assert names(trace(panel)[0]) == ["3-gon"]
+
+
+def test_a_small_clean_figure_keeps_its_short_sides():
+    notched = line(0, 12, 12 + 8j, 8 + 8j, 6 + 4j, 4 + 8j, 8j, 0, width=1.1)
+    assert names(trace(clean([notched]))[0]) == ["7-gon"]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_scribbles_are_redrawn_faithfully(seed):
+    random = np.random.default_rng(seed)
+    strokes = []
+    for _ in range(random.integers(1, 6)):
+        vertices = random.uniform(-42, 42, (random.integers(3, 6), 2)).view(np.complex128).ravel()
+        pen = {"width": random.uniform(1.2, 3), "filled": random.random() < 0.2}
+        is_round = random.random() < 0.4
+        radius = random.uniform(3, 20)
+        strokes.append(
+            circle(radius, vertices[0] / 2, **pen) if is_round else line(*vertices, **pen)
+        )
+    panel = coarse(strokes) if seed % 2 else render(strokes, 240, 180)
+    for reading in trace(panel):
+        assert {type(n) for s in reading for part in s.segments for n in (s.width, *part[:5])} == {
+            float
+        }
+        assert fidelity(panel, render(reading, *panel.shape[::-1])) >= 0.9
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 700), (98, 98), (700, 700)])
+def test_blank_and_black_panels(shape):
+    assert trace(np.full(shape, 250, np.uint8)) == [()]
+    black = np.zeros(shape, np.uint8)
+    assert fidelity(black, render(trace(black)[0], *shape[::-1])) > 0.9
+
+
+def test_noise_and_photographs_are_refused():
+    random = np.random.default_rng(0)
+    with pytest.raises(LimitExceededError, match="noise"):
+        trace(random.integers(0, 256, (1500, 1500), np.uint8))
+    clouds = cv2.GaussianBlur(random.normal(size=(400, 400)), (0, 0), 6)
+    with pytest.raises(LimitExceededError, match="photograph"):
+        trace(cv2.equalizeHist(cv2.normalize(clouds, None, 0, 255, cv2.NORM_MINMAX, cv2.CV_8U)))
+    dots = np.full((180, 180), 255, np.uint8)
+    dots[::3, ::3] = 0
+    with pytest.raises(LimitExceededError, match="limit is 2000"):
+        trace(dots)

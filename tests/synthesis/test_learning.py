@@ -52,6 +52,12 @@ def test_small_and_empty_corpora_give_libraries_that_load():
         assert all(run(call, library.functions).states[1:] for call in library.examples.values())
 
 
+def test_numbers_that_are_equal_by_chance_stay_separate_parameters():
+    circles = [run(f"(circle {n} {n} 9)", shipped_library().functions).drawing for n in range(30)]
+    *_, library = learn(list(map(Panel, circles)), Call())
+    assert library.definitions["circle"].parameters == ("x", "y", "radius")
+
+
 def test_learning_stops_when_cancelled():
     with pytest.raises(CancelledError):
         next(learn(corpus(0)[:3], Call(is_cancelled=lambda: True)))

@@ -46,8 +46,9 @@ def propose(
 
 
 def _compress(chains: list[Actions], definitions: Mapping[str, Definition]) -> Iterator[Definition]:
+    measured: dict[int, int] = {}
     result = stitch_core.compress(
-        [_encode(chain, f"rest{index}", index) for index, chain in enumerate(chains)],
+        [_encode(chain, f"rest{index}", measured) for index, chain in enumerate(chains)],
         iterations=PROPOSALS,
         max_arity=MOST_PARAMETERS + 1,
         no_curried_bodies=True,
@@ -81,27 +82,30 @@ def _has_style(action: Form) -> bool:
     return any(token in _STYLES for token in tokens(action))
 
 
-def _encode(actions: Sequence[Form], rest: str, chain: int) -> str:
+def _encode(actions: Sequence[Form], rest: str, measured: dict[int, int]) -> str:
     for head, *arguments in reversed(actions):
         if head == "repeat":
-            parts = [_value(arguments[0], chain), _encode(arguments[1:], "done", chain)]
+            parts = [_value(arguments[0], measured), _encode(arguments[1:], "done", measured)]
         elif head == "for":
             parts = [
-                _value(arguments[0], chain),
-                f"(lam {_encode(arguments[1][2:], 'done', chain)})",
+                _value(arguments[0], measured),
+                f"(lam {_encode(arguments[1][2:], 'done', measured)})",
             ]
         else:
-            parts = [_value(argument, chain) for argument in arguments]
+            parts = [_value(argument, measured) for argument in arguments]
         rest = f"({' '.join([head, *parts, rest])})"
     return rest
 
 
-def _value(term: Term, chain: int) -> str:
-    """A measured number is tagged with its chain, so that it can only become a parameter."""
+def _value(term: Term, measured: dict[int, int]) -> str:
+    """Each measurement is a symbol of its own, so that it can only become a parameter.
+
+    Identity tells one measurement used twice, such as a circle's radius, from two that are equal.
+    """
     if isinstance(term, tuple):
-        return f"({' '.join(_value(part, chain) for part in term)})"
+        return f"({' '.join(_value(part, measured) for part in term)})"
     if isinstance(term, float):
-        return f"n{term}@{chain}"
+        return f"n@{measured.setdefault(id(term), len(measured))}"
     return "$0" if term == COUNTER else str(term)
 
 

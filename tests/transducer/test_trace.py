@@ -53,7 +53,7 @@ def test_the_aleph_task_reads_with_alephs_operators(runs, tmp_path):
     assert (files["task.f"], files["task.n"].count("left(")) == ("left(p1).\n", 3)
     stubs = ":- op(500, fy, #).\nset(_, _). modeh(_, _). determination(_, _).\n"
     stubs += "modeb(_, Goal) :- assertz(mode_of(Goal)).\n"
-    goal = "forall(mode_of(Goal), predicate_property(Goal, defined)), write(ok)"
+    goal = "forall(mode_of(Goal), predicate_property(Goal, visible)), write(ok)"
     assert swipl(tmp_path, stubs + files["task.b"], goal) == "ok"
     with pytest.raises(InvalidInputError, match="positives"):
         aleph_task("", panels=4, positives=4)

@@ -16,8 +16,8 @@ bw_0_180(Angle) :- Angle >= 0, Angle < 180.
 bw_180_360(Angle) :- Angle >= 180, Angle < 360.
 bw_90_270(Angle) :- Angle >= 90, Angle < 270.
 bw_270_90(Angle) :- \\+ bw_90_270(Angle).
-lt(Value, Limit) :- number(Value), Value < Limit.
-gt(Value, Limit) :- number(Value), Value > Limit.
+lt(Value, Limit) :- number(Value), number(Limit), Value < Limit.
+gt(Value, Limit) :- number(Value), number(Limit), Value > Limit.
 """
 
 

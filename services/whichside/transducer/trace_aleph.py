@@ -4,23 +4,25 @@ from collections.abc import Sequence
 
 from whichside.common.errors import InvalidInputError
 
-_SETTINGS = ("i, 4", "clauselength, 5", "nodes, 20000", "minpos, 2")
+_SETTINGS = ("i, 4", "clauselength, 5", "nodes, 20000")
 _MODES = {
     "has_info/5": (
         "*, has_info(+program, -state, #primitive, -list, [-x, -y, -angle])",
+        "*, has_info(+program, #state, #primitive, -list, [-x, -y, -angle])",
         "*, has_info(+program, -state, -primitive, -list, [-x, -y, -angle])",
     ),
     "trace/2": ("1, trace(+program, -states)",),
     "(=)/2": (
         "1, (+states) = [-state|-states]",
         "1, (+states) = []",
-        "1, (+list) = [-argument|-list]",
+        "1, (+list) = [-x, -y|-rest]",
     ),
+    "last/2": ("1, last(+list, -argument)",),
     "(==)/2": ("1, (+argument) == (+argument)",),
     "(\\==)/2": ("1, (+state) \\== (+state)", "1, (+argument) \\== (+argument)"),
     "(>)/2": ("1, (+x) > (+x)", "1, (+y) > (+y)"),
-    "gt/2": ("1, gt(+argument, 0)",),
-    "lt/2": ("1, lt(+argument, 0)", "1, lt(+angle, 90)"),
+    "gt/2": ("1, gt(+argument, 0)", "1, gt(+argument, #argument)"),
+    "lt/2": ("1, lt(+argument, 0)", "1, lt(+argument, #argument)", "1, lt(+angle, 90)"),
     **{f"bw_{span}/1": (f"1, bw_{span}(+angle)",) for span in ("90_270", "270_90")},
 }
 

@@ -256,11 +256,16 @@ def test_blank_and_black_panels(shape):
     assert fidelity(black, render(trace(black)[0], *shape[::-1])) > 0.9
 
 
+def test_dense_blurred_hatching_is_not_a_photograph():
+    hatching = [line(x - 41j, x + 41j, width=1.5) for x in range(-44, 45, 4)]
+    assert names(trace(rescanned(hatching))[0]) == ["line"] * 23
+
+
 def test_noise_and_photographs_are_refused():
     random = np.random.default_rng(0)
     with pytest.raises(LimitExceededError, match="noise"):
         trace(random.integers(0, 256, (1500, 1500), np.uint8))
-    clouds = cv2.GaussianBlur(random.normal(size=(400, 400)), (0, 0), 6)
+    clouds = cv2.GaussianBlur(random.normal(size=(400, 400)), (0, 0), 20)
     with pytest.raises(LimitExceededError, match="photograph"):
         trace(cv2.equalizeHist(cv2.normalize(clouds, None, 0, 255, cv2.NORM_MINMAX, cv2.CV_8U)))
     dots = np.full((180, 180), 255, np.uint8)

@@ -16,9 +16,12 @@ Contour = NDArray[Any]
 """Pixels as OpenCV lists them: a column and a row each."""
 
 WORKING_SIDE = 294
+COARSE_SIDE = 125
+"""Up to this size the lines of a two-tone picture may be one pixel wide."""
 MARGIN = 2
 FAINTEST_INK = 30
-SHARPENING = 0.8
+SMOOTHING = 0.38
+SHARPENING = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +81,8 @@ def find_ink(gray: Pixels, grain: float = 1.0) -> Bitmap:
     """A bitmap whose unit is `grain` panel units."""
     working = resized(gray, round(WORKING_SIDE / grain))
     scale = max(working.shape) * grain / PANEL_UNITS
-    if (middle := _two_tone_middle(gray)) is not None and working.size > gray.size:
+    is_coarse = max(gray.shape) * grain < COARSE_SIDE or grain < 1 < working.size / gray.size
+    if is_coarse and (middle := _two_tone_middle(gray)) is not None:
         mask = (working < middle).view(np.uint8)
         _join_diagonals(gray < middle, mask)
     else:
@@ -89,15 +93,14 @@ def find_ink(gray: Pixels, grain: float = 1.0) -> Bitmap:
 def _join_diagonals(ink: Flags, enlarged: Pixels) -> None:
     """Pixels that touch only by a corner are one line, which interpolation may have cut."""
     falling, rising = ink[:-1, :-1], ink[1:, :-1]
-    rows, columns = np.nonzero(
-        (falling == ink[1:, 1:]) & (rising == ink[:-1, 1:]) & (falling != rising)
+    is_diagonal = (falling == ink[1:, 1:]) & (rising == ink[:-1, 1:]) & (falling != rising)
+    corners = (np.argwhere(is_diagonal) + 1) * np.divide(enlarged.shape, ink.shape)
+    # Amid ink, it is the paper that makes the line.
+    is_ink = (
+        cv2.boxFilter(ink.view(np.uint8), -1, (6, 6), normalize=False)[1:, 1:][is_diagonal] < 25
     )
-    rows, columns = (
-        (rows + 1) * len(enlarged) / len(ink),
-        (columns + 1) * len(enlarged.T) / len(ink.T),
-    )
-    for down, across in product((-0.5, 0.5), repeat=2):
-        enlarged[(rows + down).astype(np.intp), (columns + across).astype(np.intp)] = 1
+    for offset in product((-0.5, 0.5), repeat=2):
+        enlarged[tuple((corners + offset).astype(np.intp).T)] = is_ink
 
 
 def _counts(gray: Pixels) -> NDArray[np.float32]:
@@ -126,6 +129,7 @@ def _ink_in_greys(gray: Pixels, scale: float) -> Pixels:
     left, top, width, height = cv2.boundingRect((gray < paper - 0.2 * contrast).view(np.uint8))
     window = np.s_[max(top - 4, 0) : top + height + 4, max(left - 4, 0) : left + width + 4]
     dark = cv2.subtract(np.full_like(gray[window], paper), gray[window])
+    dark = cv2.GaussianBlur(dark, (0, 0), SMOOTHING * scale)
     blurred = cv2.GaussianBlur(dark, (0, 0), 0.7 * scale)
     sharp = cv2.addWeighted(dark, 1 + SHARPENING, blurred, -SHARPENING, 0)
     peaks = cv2.dilate(sharp, np.ones((int(2.5 * scale) | 1,) * 2, np.uint8))

@@ -1,5 +1,6 @@
 """Refuses pictures that are not drawings, before time is spent on them."""
 
+import cv2
 import numpy as np
 
 from whichside.common.errors import LimitExceededError
@@ -9,8 +10,9 @@ MOST_OUTLINES = 2000
 THUMBNAIL_SIDE = 200
 """A picture no larger than this is traced quickly whatever it shows."""
 SAMPLED_ROWS = 48
+SURVEY_SIDE = 200
 MOST_EDGE_PIXELS = 0.3
-MOST_SHADED_PIXELS = 0.3
+MOST_SHADED_PIXELS = 0.2
 
 
 def check_picture(gray: Pixels) -> None:
@@ -23,7 +25,10 @@ def check_picture(gray: Pixels) -> None:
             f"the panel is noise or texture, not a drawing: {edges:.0%} of its pixels lie on an "
             f"edge, and the limit is {MOST_EDGE_PIXELS:.0%}"
         )
-    bands = np.bincount(rows.ravel() >> 3, minlength=32) / rows.size
+    survey = cv2.resize(gray, (SURVEY_SIDE, SURVEY_SIDE), interpolation=cv2.INTER_NEAREST)
+    # The greys on the edges of blurred lines are not shading.
+    is_level = cv2.morphologyEx(survey, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8)) < 48
+    bands = np.bincount(survey[is_level].astype(np.intp) >> 3, minlength=32) / survey.size
     # Unevenly lit paper spans a quarter of the greys; ink and one grey fill span a few each.
     paper = int(np.convolve(bands, np.ones(8), "valid").argmax())
     others = np.sort(np.delete(bands, np.s_[paper : paper + 8]))

@@ -28,6 +28,7 @@ from whichside.synthesis.ink.regions import SMALL_RING, Region, erase, extent_of
 
 LARGEST_MARK = 20.0
 LARGEST_DOT = 2.6
+LARGEST_BLOT = 7.5
 RAYS = 48
 _DIRECTIONS = np.exp(1j * math.tau * (np.arange(RAYS + 1) % RAYS) / RAYS)
 
@@ -87,13 +88,16 @@ def _read_mark(region: Region, bitmap: Bitmap) -> list[Stroke]:
     if extent < LARGEST_DOT:
         return [Stroke(Circle(complex(outer[1:].mean()), 0.0).segments(), extent)]
     if region.holes:
-        is_ring = _is_convex(region.outer, bitmap) and _is_convex(region.holes[0], bitmap)
+        is_ring = extent < LARGEST_BLOT or all(
+            _is_convex(c, bitmap) for c in (region.outer, *region.holes)
+        )
         return _ring(outer, bitmap.outline(region.holes[0]), bitmap) if is_ring else []
     profile = profile_of(outer)
     if strokes := _cross(outer, profile):
         return strokes
     breadth = 2 * profile.radius * (1 - abs(profile.stretch))
-    if profile.elongation > max(1.7, breadth) or not _is_convex(region.outer, bitmap):
+    is_blot = extent < LARGEST_BLOT and profile.roughness < 0.2
+    if profile.elongation > max(1.7, breadth) or not (is_blot or _is_convex(region.outer, bitmap)):
         return []
     return [filled(fit_closed(outer), bitmap)]
 
@@ -127,7 +131,7 @@ def _cross(outer: Curve, profile: Profile) -> list[Stroke]:
     if width > min(3.2, 0.22 * sum(arms)) or min(arms) < 0.4 * max(arms):
         return []
     strays = np.minimum(*(abs(((outer - centre) / unit(span)).imag) for span in spans))
-    if strays.max() > width / 2 + 0.9:
+    if strays.max() > width / 2 + 1.25:
         return []
     insets = [unit(span) * (width / 2 - 0.3) for span in spans]
     lines = [np.array([tips[i] + insets[i], tips[i + 2] - insets[i]]) for i in (0, 1)]

@@ -56,7 +56,7 @@ def is_round(profile: Profile) -> bool:
         has_corners = swell > 0.23 and strength > 0.5 and swell > 0.9 * roughness
     else:
         clear = swell > (0.45 if count == 3 else 0.4) or (strength > 0.9 and size > 2.2)
-        has_corners = clear and strength > 0.45
+        has_corners = clear and strength > (0.7 if count == 4 and size < 4.6 else 0.45)
     return not has_corners and roughness < 0.27 + 0.01 * size
 
 

@@ -61,7 +61,9 @@ def _walk(end: End, ports: dict[End, Port], done: set[Edge]) -> Path | None:
         end = last.partner.end
     points = np.concatenate(pieces)
     length, gap = travelled(points).item(-1), abs(points.item(0) - points.item(-1))
-    if length < (SHORTEST_LOOP if closed else SHORTEST_BRANCH) and (first or last):
+    if length < (SHORTEST_LOOP if closed else SHORTEST_BRANCH) and any(
+        port and port.trim for port in (first, last)
+    ):
         return None
     # It went through a junction, if it comes back to nearly the same place from afar.
     widest = 1.2

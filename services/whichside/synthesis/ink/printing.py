@@ -44,9 +44,11 @@ def fill_halftones(contours: list[Contour], bitmap: Bitmap) -> bool:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(crowded)
     is_patch = stats[:, cv2.CC_STAT_AREA] > SMALLEST_PATCH * bitmap.scale**2
     is_patch[0] = False
-    patches = cv2.dilate(is_patch.take(labels).view(np.uint8), np.ones(window, np.uint8))
+    patches = cv2.dilate(
+        is_patch.take(np.asarray(labels, np.int32)).view(np.uint8), np.ones(window, np.uint8)
+    )
     pore = np.ones((int(WIDEST_PORE * bitmap.scale) | 1,) * 2, np.uint8)
-    filling = cv2.morphologyEx(bitmap.mask, cv2.MORPH_CLOSE, pore) & patches
+    filling = cv2.bitwise_and(cv2.morphologyEx(bitmap.mask, cv2.MORPH_CLOSE, pore), patches)
     inked = np.s_[MARGIN:-MARGIN, MARGIN:-MARGIN]
     bitmap.mask[inked] |= filling[inked].astype(np.uint8)
     return bool(is_patch.any())

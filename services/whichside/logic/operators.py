@@ -1,18 +1,24 @@
 """The bits that each way of combining predicates costs in the mind model."""
 
+import math
+
 OPERATOR_BITS = {
-    "count": 0.8,
-    "least": 1.0,
-    "most": 1.0,
-    "spread": 3.0,
-    "mean": 2.5,
-    "parity": 5.0,
-    "second_property": 1.0,
-    "lacking": 1.5,
-    "pair": 1.0,
+    "count": 2,
+    "least": 1,
+    "most": 1,
+    "spread": 2.5,
+    "mean": 3.5,
+    "parity": 6,
+    "second_property": 0.2,
+    "lacking": 2,
     "minus": 0.5,
-    "equal": 1.5,
-    "threshold": 1.5,
-    "offset": 3.0,
-    "and": 2.0,
+    "equal": 2,
+    "threshold": 0.3,
+    "offset": 2.5,
+    "and": 2,
 }
+
+
+def exception_bits(exceptions: int, panels: int) -> float:
+    """Says how many panels a rule gets wrong, and which."""
+    return math.log2(math.comb(panels, exceptions)) + 2 * exceptions

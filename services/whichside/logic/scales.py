@@ -3,8 +3,10 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from whichside.common.jit import kernel
-from whichside.logic.facts import Facts
+from whichside.logic.facts import Facts, Floats
 from whichside.logic.theory import Test
 from whichside.v1.facts_pb2 import Predicate
 
@@ -17,6 +19,9 @@ class Scale(NamedTuple):
     landmark: float
     whole_numbers: bool
 
+
+MARGIN_BITS = 2.7
+WIDEST_GAP = 0.35
 
 COUNTS = Scale(0.3, 4.0, math.nan, True)
 
@@ -55,11 +60,23 @@ def perceived(value: float, step: float, knee: float) -> float:
 
 
 @kernel
+def all_perceived(values: Floats, step: float, knee: float) -> Floats:
+    steps = np.empty(len(values))
+    for index in range(len(values)):
+        steps[index] = perceived(values[index], step, knee)
+    return steps
+
+
+@kernel
 def unperceived(steps: float, step: float, knee: float) -> float:
     return knee * math.sinh(steps * step / knee) if knee else steps * step
 
 
 @kernel
 def margin_bits(gap: float, span: float, values: int) -> float:
-    """The bits for evenly scattered values to leave this gap, in perceived units, at one place."""
-    return -max(values - 2, 0) * math.log2(1 - gap / (span + 3))
+    """The bits for values to leave a gap of these perceived units just where the sides part.
+
+    The gap's share of the span counts once for each value, up to a limit: past it, wide gaps
+    come from lumpy quantities as often as from design.
+    """
+    return MARGIN_BITS * values * min(gap / (span + 3), WIDEST_GAP)

@@ -18,6 +18,27 @@ class Selection:
 
 
 @dataclass(frozen=True)
+class Clause:
+    """The goals that pick out some things and, with `measure`, look up their values."""
+
+    of: Selection
+    measure: str = ""
+    to: Selection | None = None
+
+    @property
+    def selections(self) -> tuple[Selection, ...]:
+        return (self.of, self.to) if self.to else (self.of,)
+
+    def predicates(self) -> Iterator[tuple[str, str]]:
+        """The kind and the name of each property, measure and relation that it uses."""
+        for selection in self.selections:
+            for name in (*selection.having, *selection.lacking):
+                yield selection.kind, name
+        if self.measure:
+            yield self.of.kind, self.measure
+
+
+@dataclass(frozen=True)
 class Quantity:
     summary: Summary
     of: Selection
@@ -29,8 +50,12 @@ class Quantity:
         return self.summary in ("count", "parity")
 
     @property
+    def clause(self) -> Clause:
+        return Clause(self.of) if self.counts else Clause(self.of, self.measure, self.to)
+
+    @property
     def selections(self) -> tuple[Selection, ...]:
-        return (self.of, self.to) if self.to else (self.of,)
+        return self.clause.selections
 
 
 @dataclass(frozen=True)
@@ -50,11 +75,7 @@ class Test:
         return tuple(s for quantity in self.quantities for s in quantity.selections)
 
     def predicates(self) -> Iterator[tuple[str, str]]:
-        """The kind and the name of each property, measure and relation that it uses."""
-        for selection in self.selections:
-            for name in (*selection.having, *selection.lacking):
-                yield selection.kind, name
-        yield from ((q.of.kind, q.measure) for q in self.quantities if q.measure)
+        return (pair for quantity in self.quantities for pair in quantity.clause.predicates())
 
 
 @dataclass(frozen=True)
@@ -63,6 +84,11 @@ class Theory:
 
     tests: tuple[Test, ...]
     describes_right: bool = False
+
+    @property
+    def clauses(self) -> list[Clause]:
+        """Each once."""
+        return list(dict.fromkeys(q.clause for test in self.tests for q in test.quantities))
 
 
 def to_message(theory: Theory) -> facts_pb2.Theory:

@@ -8,9 +8,6 @@ from whichside.common.jit import kernel
 from whichside.logic.facts import Bools, Floats
 from whichside.logic.scales import margin_bits, perceived, unperceived
 
-MARGIN_WEIGHT = 0.6
-"""The share of a margin's bits that guides the search. The ranking weighs them again."""
-
 MERIT, THRESHOLD, ABOVE, FOR_LEFT = range(4)
 """The columns of a result: a cut's bits, and its test, which one side passes."""
 
@@ -51,7 +48,7 @@ def _merit(lows: Floats, highs: Floats, threshold: float, scale: Floats, price: 
     step, knee = scale[0], scale[1]
     gap = perceived(highs[0], step, knee) - perceived(lows[-1], step, knee)
     span = perceived(highs[-1], step, knee) - perceived(lows[0], step, knee)
-    bits = MARGIN_WEIGHT * margin_bits(gap, span, len(lows) + len(highs))
+    bits = margin_bits(gap, span, len(lows) + len(highs))
     stated = threshold != scale[2] and not (scale[3] and abs(threshold) < 1)
     # Values that differ by no more than noise tell nothing, however they fall.
     return bits - price * stated + min(0.0, 3 * math.log2(span / 3))
@@ -73,10 +70,11 @@ def best_cuts(
         for left_above in (True, False):
             lows = sides[0, :rights] if left_above else sides[1, :lefts]
             highs = sides[1, :lefts] if left_above else sides[0, :rights]
-            for too_low in range(min(len(penalties) - undefined, (len(highs) + 1) // 2)):
-                for too_high in range(
-                    min(len(penalties) - undefined - too_low, (len(lows) + 1) // 2)
-                ):
+            spare = len(penalties) - undefined
+            if min(len(lows), len(highs)) > spare > 0 and lows[-spare] >= highs[spare - 1]:
+                continue
+            for too_low in range(min(spare, (len(highs) + 1) // 2)):
+                for too_high in range(min(spare - too_low, (len(lows) + 1) // 2)):
                     low, high = lows[len(lows) - 1 - too_high], highs[too_low]
                     if low >= high:
                         continue

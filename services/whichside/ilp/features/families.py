@@ -127,7 +127,7 @@ def _disjoint(selections: Selections) -> tuple[Indices, Indices]:
 
 
 def _pair_costs(selections: Selections, firsts: Indices, seconds: Indices) -> Floats:
-    second_costs = selections.costs[seconds] - selections.table.kind.cost + OPERATOR_BITS["pair"]
+    second_costs = selections.costs[seconds] - selections.table.kind.cost
     return np.asarray(selections.costs[firsts] + second_costs * (firsts != seconds))
 
 
@@ -182,7 +182,7 @@ def _count_comparisons(counted: Sequence[Selections]) -> Family:
     counts = np.array([counted[kind].counts[row] for _, kind, row in chosen])
     prices = np.array([cost for cost, _, _ in chosen])
     firsts, seconds = np.triu_indices(len(chosen), 1)
-    operators = OPERATOR_BITS["count"] + OPERATOR_BITS["pair"] + OPERATOR_BITS["minus"]
+    operators = OPERATOR_BITS["count"] + OPERATOR_BITS["minus"]
 
     def spell(pair: int) -> tuple[Quantity, Quantity]:
         first, second = (

@@ -12,10 +12,10 @@ from whichside.common.call import Call
 from whichside.ilp.features.cuts import ABOVE, FOR_LEFT, MERIT, THRESHOLD, best_cuts, partial_cuts
 from whichside.ilp.features.families import Family, families_of
 from whichside.logic.facts import Bools, Facts, Floats
-from whichside.logic.operators import OPERATOR_BITS
+from whichside.logic.operators import OPERATOR_BITS, exception_bits
 from whichside.logic.theory import Comparison, Test, Theory
 
-MOST_EXCEPTIONS = 8
+MOST_EXCEPTIONS = 24
 HALVES = 40
 """How many tests of each side are tried as halves of a conjunction."""
 DEAREST_HALF = 12.0
@@ -46,7 +46,7 @@ class Lead(NamedTuple):
 def induce(facts: Facts, is_left: Bools, most: int, call: Call) -> list[Theory]:
     """Best first, by a rough measure. Up to a fifth of the panels may be exceptions."""
     allowed = min(len(is_left) // 5, MOST_EXCEPTIONS)
-    penalties = np.array([math.log2(math.comb(len(is_left), k)) + k for k in range(allowed + 1)])
+    penalties = np.array([exception_bits(k, len(is_left)) for k in range(allowed + 1)])
     price = OPERATOR_BITS["threshold"]
     wholes: list[Lead] = []
     halves: dict[bool, list[Lead]] = {True: [], False: []}
@@ -92,7 +92,12 @@ def _equalities(family: Family, is_left: Bools, penalties: Floats) -> Iterator[L
         errors = ((values == usual) != own).sum(axis=1)
         around = (values[:, ~own] < usual).any(axis=1) & (values[:, ~own] > usual).any(axis=1)
         for at in np.flatnonzero(around & (errors < len(penalties))):
-            merit = 3 - penalties[errors[at]] - family.costs[rows[at]] - OPERATOR_BITS["equal"]
+            merit = (
+                0.8 * len(is_left)
+                - penalties[errors[at]]
+                - family.costs[rows[at]]
+                - OPERATOR_BITS["equal"]
+            )
             yield Lead(merit, family, int(rows[at]), "=", float(usual[at, 0]) + 0.0, for_left)
 
 

@@ -9,8 +9,13 @@ from whichside.pipeline.context import Context
 from whichside.pipeline.libraries import function_messages
 from whichside.pipeline.operation import Model, Operation
 from whichside.pipeline.solving import perceiving, voting
+from whichside.pipeline.solving.concepts import ConceptFile, learn_concepts
 from whichside.pipeline.solving.replies import Prediction, SavedRule
-from whichside.pipeline.solving.steering import steer
+from whichside.pipeline.solving.steering import breed
+from whichside.pipeline.solving.teaching import choose_panels
+
+SPARE_DREAMS = 4
+"""A puzzle's panels are chosen from this many times as many dreams."""
 
 
 class ApplyRequest(Model):
@@ -25,9 +30,8 @@ class ApplyReply(Model):
 def apply(request: ApplyRequest, context: Context) -> ApplyReply:
     """Sorts panels by a saved rule."""
     rule, panels = request.rule, read_panels(request.panels, "panels")
-    drawn = perceiving.draw(panels, [], context, known=function_messages(rule.library))
-    facts = perceiving.evaluator_of(perceiving.tabulate(drawn, context))
-    leanings = voting.saved_leaning(rule, facts)
+    seen = perceiving.perceive({"panels": panels}, [], context, function_messages(rule.library))
+    leanings = voting.saved_leaning(rule, seen.evaluator)
     return ApplyReply(predictions=voting.predictions(leanings, rule.reliability))
 
 
@@ -55,13 +59,28 @@ class RuleDreamReply(Model):
 
 def dream_for_rule(request: RuleDreamRequest, context: Context) -> RuleDreamReply:
     """Dreams a new puzzle for a rule, or drawings that would settle two rival rules."""
-    like = perceiving.draw(read_panels(request.like, "like"), [], context)
-    style = perceiving.sources_of(like)
-    sides = steer(
-        request.rule, request.rival, style, like.library, request.count, request.seed, context
-    )
-    left, right = ([Dream(image=encode_png(d.image), source=d.source) for d in s] for s in sides)
-    return RuleDreamReply(left=left, right=right)
+    style = perceiving.draw({"like": read_panels(request.like, "like")}, [], context)
+    if request.rival:
+        herd = breed([request.rule, request.rival], style, request.count, request.seed, context)
+        chosen = list(range(len(herd.sources)))
+    else:
+        herd = breed([request.rule], style, SPARE_DREAMS * request.count, request.seed, context)
+        chosen = choose_panels(request.rule.theory, herd, request.count, context)
+    reply = RuleDreamReply(left=[], right=[])
+    for index in chosen:
+        side = reply.left if herd.is_left[index] else reply.right
+        side.append(Dream(image=encode_png(herd.images[index]), source=herd.sources[index]))
+    return reply
+
+
+class LearnConceptsRequest(Model):
+    rules: list[SavedRule] = Field(min_length=2, max_length=5000)
+    """The rule of each solved problem."""
+
+
+def learn_from_rules(request: LearnConceptsRequest, context: Context) -> ConceptFile:
+    """Names the clauses that recur in solved rules. Pass the reply to /v1/solve as `concepts`."""
+    return learn_concepts([rule.theory for rule in request.rules])
 
 
 OPERATIONS = [
@@ -73,5 +92,8 @@ OPERATIONS = [
         RuleDreamReply,
         dream_for_rule,
         lane="long",
+    ),
+    Operation(
+        "learn_concepts", "/v1/concepts/learn", LearnConceptsRequest, ConceptFile, learn_from_rules
     ),
 ]

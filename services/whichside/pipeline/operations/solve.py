@@ -1,26 +1,26 @@
 """The main job: what tells two sets of drawings apart."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
+from whichside.images.decoding import encode_png, from_raster
 from whichside.images.field import Image
 from whichside.images.problems import read_panels, read_sides
 from whichside.logic.evaluation import Evaluator
 from whichside.pipeline.context import Context
 from whichside.pipeline.libraries import LibraryField
 from whichside.pipeline.operation import Model, Operation
-from whichside.pipeline.solving import perceiving, presenting, ranking, voting
+from whichside.pipeline.solving import explaining, perceiving, presenting, ranking, voting
 from whichside.pipeline.solving.checking import prolog_agrees
+from whichside.pipeline.solving.concepts import ConceptFile, shipped_concepts
 from whichside.pipeline.solving.dream_bank import dream_bank
-from whichside.pipeline.solving.replies import PanelExplanation, SolveReply
+from whichside.pipeline.solving.replies import SolveReply
 from whichside.pipeline.solving.rivals import rivals_of
 from whichside.pipeline.solving.status import SOLVED_ABOVE, status_of
 from whichside.pipeline.solving.stopwatch import Stopwatch
-from whichside.v1.synthesis_pb2 import SynthesizeResponse
-from whichside.v1.transducer_pb2 import DrawDiagramsRequest, DrawDiagramsResponse
+from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
 
 MAX_SIDE_PANELS = 200
 MAX_QUERIES = 1000
@@ -37,6 +37,8 @@ class SolveRequest(Model):
     """More to return. `diagrams` adds each state diagram to `panels`."""
     library: LibraryField = []
     """Functions to add to the shipped library, or a learned library to use in its place."""
+    concepts: ConceptFile | None = None
+    """Named clauses from /v1/concepts/learn, to use in place of the shipped ones."""
 
 
 def solve(request: SolveRequest, context: Context) -> SolveReply:
@@ -44,33 +46,29 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
     watch, include = Stopwatch(context), set(request.include)
     with watch.stage("reading"):
         left, right = read_sides(request.left, request.right, request.sheet)
-        queries = read_panels(request.queries, "queries")
-        is_left = np.arange(len(left) + len(right)) < len(left)
+        sides, is_left = {"left": left, "right": right}, np.arange(len(left + right)) < len(left)
+        queries = {"queries": read_panels(request.queries, "queries")}
     with watch.stage("drawing"):
         redraw = "programs" in include
-        drawn = perceiving.draw(left + right, request.library, context, invent=True, redraw=redraw)
-        if queries:
-            drawn_queries = perceiving.draw(queries, request.library, context, known=drawn.library)
+        drawn = perceiving.draw(sides, request.library, context, invent=True, redraw=redraw)
     with watch.stage("describing"):
-        tabulated = perceiving.tabulate(drawn, context)
-        examples = perceiving.evaluator_of(tabulated)
-        if queries:
-            asked = perceiving.evaluator_of(perceiving.tabulate(drawn_queries, context))
+        examples = perceiving.describe(sides, drawn, context)
+        percepts = [examples]
+        if request.queries:
+            percepts.append(perceiving.perceive(queries, request.library, context, drawn.library))
     with watch.stage("learning"):
-        candidates = ranking.learn(tabulated.tables, is_left, context)
+        candidates = ranking.learn(examples.tables, is_left, context)
     with watch.stage("ranking"):
-        dreams = Evaluator(dream_bank(context))
-        ranked = ranking.rank(candidates, is_left, examples, dreams, context)
-        status = status_of(ranked, len(is_left))
+        dreams, concepts = Evaluator(dream_bank(context)), request.concepts or shipped_concepts()
+        ranked = ranking.rank(candidates, is_left, examples.evaluator, dreams, concepts, context)
         shown = [ranked[0], *rivals_of(ranked, dreams)] if ranked else []
-        rules = presenting.rules_of(shown, ranked, examples, is_left, drawn.library, context)
-        predictions = voting.vote(ranked, examples, asked) if queries else []
-    theory = shown[0].theory if shown else None
+        rules = presenting.rules_of(shown, ranked, examples, is_left, context)
+        predictions = voting.vote(ranked, percepts[1].evaluator) if request.queries else []
     with watch.stage("checking"):
-        checked = theory is not None and prolog_agrees(theory, examples, context)
+        checked = bool(ranked) and prolog_agrees(ranked[0], examples.evaluator, context)
 
     reply = SolveReply(
-        status=status,
+        status=status_of(ranked, len(is_left)),
         rule=rules[0] if rules else None,
         alternatives=rules[1:],
         predictions=predictions,
@@ -82,30 +80,21 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
         reply.programs = presenting.programs_of(drawn)
         reply.library = presenting.functions_of(drawn.library, drawn.pictures)
     if include & {"panels", "diagrams"}:
-        batches = [(left + right, examples, presenting.example_names(is_left), drawn)]
-        if queries:
-            batches.append(
-                (queries, asked, [f"queries[{i}]" for i in range(len(queries))], drawn_queries)
-            )
         reply.panels = []
-        for panels, facts, names, programs in batches:
-            explained = presenting.explanations(theory, panels, facts, names)
+        for percept in percepts:
+            explained = explaining.explanations(ranked[0].theory if ranked else None, percept)
             if "diagrams" in include:
-                _add_diagrams(explained, programs, context)
+                explaining.add_diagrams(explained, percept, context)
             reply.panels += explained
     return reply
 
 
-def _add_diagrams(
-    explained: Sequence[PanelExplanation], drawn: SynthesizeResponse, context: Context
-) -> None:
-    request = DrawDiagramsRequest(programs=perceiving.sources_of(drawn), library=drawn.library)
-    for panel, svg in zip(explained, context.ask(request, DrawDiagramsResponse).svgs, strict=True):
-        panel.diagram = svg
-
-
 def warm_up(context: Context) -> None:
-    dream_bank(context)
+    """Solves a problem of dreams, which compiles the kernels and loads the bank."""
+    request = DreamDrawingsRequest(count=13, render=True)
+    dreams = context.ask(request, DreamDrawingsResponse).dreams
+    panels = [encode_png(from_raster(dream.raster)) for dream in dreams]
+    solve(SolveRequest(left=panels[:6], right=panels[6:12], queries=panels[12:]), context)
 
 
 OPERATIONS = [Operation("solve", "/v1/solve", SolveRequest, SolveReply, solve)]

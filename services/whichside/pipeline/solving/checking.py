@@ -3,15 +3,19 @@
 from whichside.common.errors import UnavailableError
 from whichside.logic import prolog
 from whichside.logic.evaluation import Evaluator
-from whichside.logic.theory import Theory
+from whichside.logic.prolog_rules import theory_text
 from whichside.pipeline.context import Context, InProcess
+from whichside.pipeline.solving.ranking import Ranked
 from whichside.v1.ilp_pb2 import CheckRequest, CheckResponse
 
 
-def prolog_agrees(theory: Theory, examples: Evaluator, context: Context) -> bool:
+def prolog_agrees(rule: Ranked, examples: Evaluator, context: Context) -> bool:
     """False also where SWI-Prolog is not installed."""
+    theory = rule.theory
     expected = examples.says_left(theory).tolist()
-    text = prolog.facts_text(examples.facts, prolog.used_by(theory)) + prolog.theory_text(theory)
+    text = prolog.facts_text(examples.facts, prolog.used_by(theory)) + theory_text(
+        theory, rule.named
+    )
     goals = [f"left({prolog.panel_name(panel)})" for panel in range(len(expected))]
     try:
         response = context.ask(CheckRequest(program=text, goals=goals), CheckResponse)

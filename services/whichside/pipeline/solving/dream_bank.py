@@ -9,14 +9,15 @@ from pathlib import Path
 from google.protobuf.message import DecodeError
 from platformdirs import user_cache_path
 
-from whichside.logic.facts import Facts, from_messages
+from whichside.logic.facts import Facts, concatenate, from_messages, to_messages
 from whichside.pipeline.context import Context
-from whichside.pipeline.solving.perceiving import tabulate_sources
+from whichside.pipeline.solving.perceiving import facts_of
 from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
 from whichside.v1.transducer_pb2 import TabulateResponse
 
 DREAMS = 600
-SAMPLE = 24
+SAMPLE = 16
+BATCH = 25
 
 _lock = threading.Lock()
 _banks: list[Facts] = []
@@ -31,7 +32,10 @@ def dream_bank(context: Context) -> Facts:
 
 def _dream(count: int, context: Context) -> TabulateResponse:
     dreams = context.ask(DreamDrawingsRequest(count=count, seed=0), DreamDrawingsResponse).dreams
-    return tabulate_sources([dream.source for dream in dreams], (), context)
+    sources = [dream.source for dream in dreams]
+    batches = (sources[start : start + BATCH] for start in range(0, count, BATCH))
+    facts = concatenate([facts_of(batch, (), context) for batch in batches])
+    return TabulateResponse(tables=to_messages(facts))
 
 
 def _stored(context: Context) -> TabulateResponse:

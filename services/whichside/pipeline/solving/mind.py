@@ -1,43 +1,80 @@
 """The mind model: what it costs to state a theory, for CompLog to add up."""
 
-import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from whichside.logic.evaluation import Evaluator
-from whichside.logic.facts import Facts
-from whichside.logic.operators import OPERATOR_BITS
+from whichside.logic.facts import panel_count
+from whichside.logic.operators import OPERATOR_BITS, exception_bits
+from whichside.logic.prolog_rules import name_of
 from whichside.logic.scales import scale_of_test
-from whichside.logic.theory import Quantity, Test, Theory
+from whichside.logic.theory import Clause, Quantity, Test, Theory
+from whichside.pipeline.solving.concepts import WORTH_NAMING, ConceptFile
+from whichside.pipeline.solving.partings import Parting
 from whichside.v1.complog_pb2 import MindRule
 
-
-def concepts_in(theory: Theory) -> list[str]:
-    """Kinds and predicates. Each is paid for once, however often it is used."""
-    kinds = (s.kind for test in theory.tests for s in test.selections)
-    names = (f"{kind}.{name}" for test in theory.tests for kind, name in test.predicates())
-    return sorted({*kinds, *names})
+RULE_BITS = 8.0
+"""Paid by every rule: the vocabulary has far more quantities than its prices alone would allow."""
+UNDEFINED_BITS = 1.1
+"""For each example that a test sorts only because there is nothing in it to measure."""
 
 
-def mind_model(concepts: Iterable[str], facts: Facts) -> list[MindRule]:
-    def cost(concept: str) -> float:
-        kind, _, name = concept.partition(".")
-        return (facts[kind].predicates[name] if name else facts[kind].kind).cost
+class Mind:
+    """Each concept is paid for once, however often a theory uses it."""
 
-    return [MindRule(cost=cost(concept), conclusion=concept) for concept in sorted(set(concepts))]
+    def __init__(self, examples: Evaluator, concepts: ConceptFile) -> None:
+        self.examples = examples
+        self._learned = {concept.clause: concept for concept in concepts.concepts}
+        self._rules: dict[tuple[str, str], float] = {}
 
+    def goals(self, theory: Theory) -> list[str]:
+        """Its kinds and predicates. Asking adds the ways to derive them to the model."""
+        goals: dict[str, float] = {}
+        for clause in theory.clauses:
+            parts = self._parts(clause)
+            goals |= parts
+            if (cost := self._named_cost(clause)) is not None:
+                self._rules["", name_of(clause)] = cost
+                self._rules |= {(name_of(clause), part): 0.0 for part in parts}
+        self._rules |= {("", goal): cost for goal, cost in goals.items()}
+        return list(goals)
 
-def syntax_bits(theory: Theory, examples: Evaluator) -> float:
-    """The bits for putting the concepts together."""
-    operators = (name for test in theory.tests for name in _operators(test, examples))
-    joins = (len(theory.tests) - 1) * OPERATOR_BITS["and"]
-    return joins + sum(OPERATOR_BITS[name] for name in operators)
+    def model(self) -> list[MindRule]:
+        return [
+            MindRule(cost=cost, conditions=[condition] * bool(condition), conclusion=conclusion)
+            for (condition, conclusion), cost in self._rules.items()
+        ]
 
+    def named_in(self, theory: Theory) -> list[Clause]:
+        return [clause for clause in theory.clauses if self._named_cost(clause) is not None]
 
-def exception_bits(exceptions: int, panels: int) -> float:
-    """Says how many there are, and which."""
-    return math.log2(math.comb(panels, exceptions)) + exceptions
+    def extra_bits(self, theory: Theory, partings: Sequence[Parting], exceptions: int) -> float:
+        """For putting the concepts together, and for the panels that they do not explain."""
+        operators = [name for test in theory.tests for name in _operators(test, self.examples)]
+        operators += ["and"] * (len(theory.tests) - 1)
+        undefined = sum(parting.undefined for parting in partings) / len(partings)
+        excuses = exception_bits(exceptions, panel_count(self.examples.facts))
+        return (
+            RULE_BITS
+            + sum(map(OPERATOR_BITS.__getitem__, operators))
+            + excuses
+            + UNDEFINED_BITS * undefined
+        )
+
+    def _parts(self, clause: Clause) -> dict[str, float]:
+        table = self.examples.facts[clause.of.kind]
+        named = {
+            f"{kind}.{name}": table.predicates[name].cost for kind, name in clause.predicates()
+        }
+        return {table.kind.name: table.kind.cost, **named}
+
+    def _named_cost(self, clause: Clause) -> float | None:
+        if clause not in self._learned:
+            return None
+        spelt_out = sum(self._parts(clause).values())
+        cost = max(self._learned[clause].cost(spelt_out), 0)
+        return cost if cost < spelt_out - WORTH_NAMING else None
 
 
 def _operators(test: Test, examples: Evaluator) -> Iterator[str]:
@@ -45,8 +82,6 @@ def _operators(test: Test, examples: Evaluator) -> Iterator[str]:
     for selection in test.selections:
         yield from ["second_property"] * (len(selection.having) > 1)
         yield from ["lacking"] * len(selection.lacking)
-    if len(set(test.selections)) > 1:
-        yield "pair"
     if test.minus:
         yield "minus"
         yield from ["offset"] * (abs(test.threshold) >= 1)

@@ -1,50 +1,96 @@
 """From panels to programs, and from programs to facts."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
+from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import Gray, to_raster
 from whichside.logic.evaluation import Evaluator
-from whichside.logic.facts import from_messages
+from whichside.logic.facts import Facts, from_messages
 from whichside.pipeline.context import Context
 from whichside.pipeline.libraries import LibraryFile, synthesis_with
 from whichside.pipeline.solving.replies import Function
 from whichside.v1.common_pb2 import LibraryFunction
+from whichside.v1.facts_pb2 import Table
 from whichside.v1.synthesis_pb2 import SynthesizeResponse
 from whichside.v1.transducer_pb2 import TabulateRequest, TabulateResponse
 
+Fields = Mapping[str, Sequence[Gray]]
+"""Panels, by the request's field that they came in."""
+Library = Sequence[Function] | LibraryFile
 
-def draw(
-    panels: Sequence[Gray],
-    library: Sequence[Function] | LibraryFile,
-    context: Context,
-    *,
-    invent: bool = False,
-    known: Iterable[LibraryFunction] = (),
-    redraw: bool = False,
-) -> SynthesizeResponse:
-    """The response's library also holds the `known` functions."""
-    request = synthesis_with(library)
-    request.panels.extend(map(to_raster, panels))
-    request.invent, request.redraw = invent, redraw
-    response = context.ask(request, SynthesizeResponse)
-    called = {function.name for function in response.library}
-    response.library.extend(function for function in known if function.name not in called)
-    return response
+
+@dataclass(frozen=True)
+class Percept:
+    fields: Fields
+    drawn: SynthesizeResponse
+    tables: Sequence[Table]
+
+    @cached_property
+    def facts(self) -> Facts:
+        return from_messages(self.tables)
+
+    @cached_property
+    def evaluator(self) -> Evaluator:
+        return Evaluator(self.facts)
+
+
+def names_of(fields: Fields) -> list[str]:
+    return [f"{field}[{index}]" for field, panels in fields.items() for index in range(len(panels))]
+
+
+def panels_of(fields: Fields) -> list[Gray]:
+    return [panel for panels in fields.values() for panel in panels]
 
 
 def sources_of(drawn: SynthesizeResponse) -> list[str]:
     return [program.source for program in drawn.programs]
 
 
-def tabulate(drawn: SynthesizeResponse, context: Context) -> TabulateResponse:
-    return tabulate_sources(sources_of(drawn), drawn.library, context)
+def draw(
+    fields: Fields,
+    library: Library,
+    context: Context,
+    *,
+    invent: bool = False,
+    redraw: bool = False,
+) -> SynthesizeResponse:
+    request = synthesis_with(library)
+    request.panels.extend(map(to_raster, panels_of(fields)))
+    request.invent, request.redraw = invent, redraw
+    try:
+        return context.ask(request, SynthesizeResponse)
+    except InvalidInputError as error:
+        raise _in_users_terms(error, fields) from error
 
 
-def tabulate_sources(
-    sources: Sequence[str], library: Iterable[LibraryFunction], context: Context
-) -> TabulateResponse:
-    return context.ask(TabulateRequest(programs=sources, library=library), TabulateResponse)
+def describe(fields: Fields, drawn: SynthesizeResponse, context: Context) -> Percept:
+    request = TabulateRequest(programs=sources_of(drawn), library=drawn.library)
+    try:
+        return Percept(fields, drawn, context.ask(request, TabulateResponse).tables)
+    except InvalidInputError as error:
+        raise _in_users_terms(error, fields) from error
 
 
-def evaluator_of(response: TabulateResponse) -> Evaluator:
-    return Evaluator(from_messages(response.tables))
+def perceive(
+    fields: Fields, library: Library, context: Context, known: Iterable[LibraryFunction]
+) -> Percept:
+    """New panels, which invent nothing but are compared with the `known` invented figures."""
+    drawn = draw(fields, library, context)
+    called = {function.name for function in drawn.library}
+    drawn.library.extend(function for function in known if function.name not in called)
+    return describe(fields, drawn, context)
+
+
+def facts_of(sources: Sequence[str], library: Iterable[LibraryFunction], context: Context) -> Facts:
+    request = TabulateRequest(programs=sources, library=library)
+    return from_messages(context.ask(request, TabulateResponse).tables)
+
+
+def _in_users_terms(error: InvalidInputError, fields: Fields) -> InvalidInputError:
+    names = names_of(fields)
+    return type(error)(
+        re.sub(r"^(?:panels|programs)\[(\d+)]", lambda m: names[int(m[1])], str(error))
+    )

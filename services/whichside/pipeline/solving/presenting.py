@@ -3,22 +3,20 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from whichside.images.decoding import Gray, encode_png, from_raster
+from whichside.images.decoding import encode_png, from_raster
 from whichside.logic.evaluation import Evaluator
 from whichside.logic.facts import Bools
-from whichside.logic.prolog import theory_text
+from whichside.logic.prolog_rules import theory_text
 from whichside.logic.theory import Theory
 from whichside.pipeline.context import Context
 from whichside.pipeline.solving import english, voting
-from whichside.pipeline.solving.highlights import highlights
+from whichside.pipeline.solving.perceiving import Percept, names_of
 from whichside.pipeline.solving.ranking import Ranked
 from whichside.pipeline.solving.replies import (
     Function,
-    PanelExplanation,
     Program,
     Rule,
     SavedRule,
-    Side,
 )
 from whichside.v1.common_pb2 import LibraryFunction, Raster
 from whichside.v1.synthesis_pb2 import RenderRequest, RenderResponse, SynthesizeResponse
@@ -26,25 +24,19 @@ from whichside.v1.synthesis_pb2 import RenderRequest, RenderResponse, Synthesize
 PICTURE = 200
 
 
-def example_names(is_left: Bools) -> list[str]:
-    lefts = int(is_left.sum())
-    return [f"left[{i}]" if i < lefts else f"right[{i - lefts}]" for i in range(len(is_left))]
-
-
 def rules_of(
     shown: Sequence[Ranked],
     ranked: Sequence[Ranked],
-    examples: Evaluator,
+    examples: Percept,
     is_left: Bools,
-    library: Sequence[LibraryFunction],
     context: Context,
 ) -> list[Rule]:
-    shares = dict(zip(ranked, voting.vote_shares(ranked).tolist(), strict=True)) if ranked else {}
-    functions = functions_of(library, {})
-    spoken_of = {name for each in shown for name in _functions_in(each.theory, examples)}
+    shares = dict(zip(ranked, voting.vote_shares(ranked).tolist(), strict=True))
+    functions = functions_of(examples.drawn.library, {})
+    spoken_of = {name for each in shown for name in _functions_in(each.theory, examples.evaluator)}
     for function in functions:
         if function.name in spoken_of:
-            function.picture = _picture(function.name, library, context)
+            function.picture = _picture(function.name, examples.drawn.library, context)
     return [_rule(each, shares[each], examples, is_left, functions) for each in shown]
 
 
@@ -55,16 +47,16 @@ def _picture(figure: str, library: Sequence[LibraryFunction], context: Context) 
 
 
 def _rule(
-    ranked: Ranked, share: float, examples: Evaluator, is_left: Bools, library: Sequence[Function]
+    ranked: Ranked, share: float, percept: Percept, is_left: Bools, library: Sequence[Function]
 ) -> Rule:
-    theory, names = ranked.theory, example_names(is_left)
+    theory, names, examples = ranked.theory, names_of(percept.fields), percept.evaluator
     left_text, right_text = english.describe(theory, examples, is_left)
     text = f"Left: {left_text}. Right: {right_text}."
     return Rule(
         text=text,
         left_text=left_text,
         right_text=right_text,
-        prolog=theory_text(theory),
+        prolog=theory_text(theory, ranked.named),
         unexpectedness=round(ranked.unexpectedness, 2),
         world_complexity=round(ranked.world_complexity, 2),
         description_complexity=round(ranked.description_complexity, 2),
@@ -73,8 +65,8 @@ def _rule(
         saved=SavedRule(
             text=text,
             theory=theory,
-            softness=voting.softness_of(theory, examples),
-            reliability=voting.reliability(ranked.unexpectedness),
+            softness=voting.softness_of(ranked),
+            reliability=voting.reliability(ranked),
             library=_with_callees(_functions_in(theory, examples), library),
         ),
     )
@@ -114,27 +106,3 @@ def programs_of(drawn: SynthesizeResponse) -> list[Program]:
         Program(source=p.source, redraw=encode_png(from_raster(p.redraw)), fidelity=p.fidelity)
         for p in drawn.programs
     ]
-
-
-def explanations(
-    theory: Theory | None, panels: Sequence[Gray], facts: Evaluator, names: Sequence[str]
-) -> list[PanelExplanation]:
-    given: dict[str, Side] = {"left": "left", "right": "right"}
-    explained = [
-        PanelExplanation(
-            name=name,
-            given_side=given.get(name.partition("[")[0]),
-            rule_side=None,
-            image=encode_png(gray),
-            highlights=[],
-            reading="",
-        )
-        for name, gray in zip(names, panels, strict=True)
-    ]
-    if theory:
-        for panel, (each, left) in enumerate(zip(explained, facts.says_left(theory), strict=True)):
-            height, width = panels[panel].shape
-            each.rule_side = "left" if left else "right"
-            each.highlights = highlights(theory, facts, panel, width, height)
-            each.reading = "; ".join(english.reading(test, facts, panel) for test in theory.tests)
-    return explained

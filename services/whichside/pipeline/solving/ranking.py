@@ -8,10 +8,13 @@ import numpy as np
 from whichside.logic import theory as theories
 from whichside.logic.evaluation import Evaluator
 from whichside.logic.facts import Bools, Indices
-from whichside.logic.theory import Theory
+from whichside.logic.theory import Clause, Theory
 from whichside.pipeline.context import Context
-from whichside.pipeline.solving import mind, world
-from whichside.v1.complog_pb2 import RankSituationsRequest, RankSituationsResponse, Situation
+from whichside.pipeline.solving import world
+from whichside.pipeline.solving.concepts import ConceptFile
+from whichside.pipeline.solving.mind import Mind
+from whichside.pipeline.solving.partings import Parting, parting_of
+from whichside.v1.complog_pb2 import RankSituationsRequest, RankSituationsResponse
 from whichside.v1.facts_pb2 import Table
 from whichside.v1.ilp_pb2 import InduceRequest, InduceResponse
 
@@ -21,6 +24,9 @@ CANDIDATES = 100
 @dataclass(frozen=True, eq=False)
 class Ranked:
     theory: Theory
+    named: Sequence[Clause]
+    """Its clauses that were learned from other problems."""
+    partings: Sequence[Parting]
     exceptions: Indices
     world_complexity: float
     description_complexity: float
@@ -40,30 +46,29 @@ def rank(
     is_left: Bools,
     examples: Evaluator,
     dreams: Evaluator,
+    concepts: ConceptFile,
     context: Context,
 ) -> list[Ranked]:
     """Most unexpected first."""
     if not candidates:
         return []
-    exceptions = [np.flatnonzero(examples.says_left(theory) != is_left) for theory in candidates]
-    situations = [
-        Situation(
-            goals=mind.concepts_in(theory),
-            extra_description=mind.syntax_bits(theory, examples)
-            + mind.exception_bits(len(wrong), len(is_left)),
-            event_costs=world.accidents(theory, is_left, examples, dreams),
+    mind, request, found = Mind(examples, concepts), RankSituationsRequest(), []
+    for theory in candidates:
+        fitting, described = (
+            examples.says_left(theory) == is_left,
+            is_left != theory.describes_right,
         )
-        for theory, wrong in zip(candidates, exceptions, strict=True)
-    ]
-    model = mind.mind_model((goal for each in situations for goal in each.goals), examples.facts)
-    request = RankSituationsRequest(mind=model, situations=situations)
+        partings = [parting_of(test, examples, described, fitting) for test in theory.tests]
+        exceptions = np.flatnonzero(~fitting)
+        found.append((theory, mind.named_in(theory), partings, exceptions))
+        request.situations.add(
+            goals=mind.goals(theory),
+            extra_description=mind.extra_bits(theory, partings, len(exceptions)),
+            event_costs=world.accidents(theory, partings, is_left, examples, dreams),
+        )
+    request.mind.extend(mind.model())
     ranks = context.ask(request, RankSituationsResponse)
     return [
-        Ranked(
-            candidates[i],
-            exceptions[i],
-            ranks.world_complexities[i],
-            ranks.description_complexities[i],
-        )
+        Ranked(*found[i], ranks.world_complexities[i], ranks.description_complexities[i])
         for i in ranks.ranking
     ]

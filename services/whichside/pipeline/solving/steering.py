@@ -1,4 +1,4 @@
-"""Dreams steered by a rule: breeds drawings until enough are clearly on each side."""
+"""Dreams steered by a rule: breeds drawings until enough lie clearly on each side."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,75 +7,92 @@ import numpy as np
 
 from whichside.images.decoding import Gray, from_raster
 from whichside.logic.evaluation import Evaluator
-from whichside.logic.facts import Floats
+from whichside.logic.facts import Bools, Facts, Floats, concatenate, only_panels
+from whichside.logic.theory import Quantity
 from whichside.pipeline.context import Context
 from whichside.pipeline.libraries import function_messages
 from whichside.pipeline.solving import perceiving
 from whichside.pipeline.solving.replies import SavedRule
 from whichside.pipeline.solving.voting import saved_leaning
-from whichside.v1.common_pb2 import LibraryFunction
 from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
+from whichside.v1.synthesis_pb2 import SynthesizeResponse
 
-BROOD = 80
-GENERATIONS = 8
+BROOD = 100
+PARENTS = 12
+GENERATIONS = 10
 PIXELS = 200
-CLEAR = 0.8
+CLEAR = 0.85
 """A dream is kept when the rule leans this far to one side."""
 
 
-@dataclass(frozen=True, eq=False)
-class Dream:
-    source: str
-    image: Gray
+@dataclass(frozen=True)
+class Herd:
+    """The dreams that were kept, with the facts read back from their pictures."""
+
+    sources: list[str]
+    images: list[Gray]
+    facts: Facts
+    is_left: Bools
 
 
-def _promise(rule: SavedRule, rival: SavedRule | None, panels: Evaluator) -> Floats:
-    """For the left and the right, how well each panel would serve there: 0 to 1."""
-    left = saved_leaning(rule, panels)
-    sides = np.array([left, 1 - left])
-    if rival:
-        other = saved_leaning(rival, panels)
-        sides = np.minimum(sides, [1 - other, other])
-    return sides
-
-
-def steer(
-    rule: SavedRule,
-    rival: SavedRule | None,
-    style: Sequence[str],
-    library: Sequence[LibraryFunction],
-    count: int,
-    seed: int,
-    context: Context,
-) -> tuple[list[Dream], list[Dream]]:
-    known = function_messages([*rule.library, *(rival.library if rival else ())])
-    known = list({function.name: function for function in known}.values())
-    kept: tuple[list[Dream], list[Dream]] = ([], [])
-    parents = list(style)
+def breed(
+    rules: Sequence[SavedRule], style: SynthesizeResponse, wanted: int, seed: int, context: Context
+) -> Herd:
+    """Up to `wanted` dreams for each side of the first rule. Any other must disagree on them."""
+    known = {f.name: f for rule in rules for f in function_messages(rule.library)}.values()
+    sources: list[str] = []
+    images: list[Gray] = []
+    sides: list[bool] = []
+    batches, parents = [], perceiving.sources_of(style)
     for generation in range(GENERATIONS):
-        context.progress("dreaming", sum(map(len, kept)), 2 * count)
+        context.progress("dreaming", len(sides), 2 * wanted)
         request = DreamDrawingsRequest(
             count=BROOD,
             seed=seed * GENERATIONS + generation,
             style=parents,
-            library=library,
-            temperature=0.5,
+            library=style.library,
+            temperature=0.4,
             width=PIXELS,
             height=PIXELS,
             render=True,
         )
         dreams = context.ask(request, DreamDrawingsResponse).dreams
-        images = [from_raster(dream.raster) for dream in dreams]
-        drawn = perceiving.draw(images, [], context, known=known)
-        promise = _promise(
-            rule, rival, perceiving.evaluator_of(perceiving.tabulate(drawn, context))
+        meant = perceiving.facts_of([dream.source for dream in dreams], known, context)
+        room = [wanted - sides.count(True), wanted - sides.count(False)]
+        orders = np.argsort(-_promise(rules, Evaluator(meant)), kind="stable")
+        # A shaky hand can change what a dream shows, so the best are judged again from pixels.
+        chosen = list(
+            dict.fromkeys(i for o, n in zip(orders, room, strict=True) for i in o[: 2 * n])
         )
-        parents = list(style)
-        for side, scores in zip(kept, promise, strict=True):
-            order = np.argsort(-scores, kind="stable")
-            side += [Dream(dreams[i].source, images[i]) for i in order if scores[i] > CLEAR]
-            del side[count:]
-            parents += [dreams[i].source for i in order[:4]] * (len(side) < count)
-        if all(len(side) == count for side in kept):
+        pictures = [from_raster(dreams[i].raster) for i in chosen]
+        seen = perceiving.perceive({"dreams": pictures}, [], context, known=known).facts
+        clear = _promise(rules, Evaluator(seen)) > CLEAR
+        lefts, rights = (
+            np.flatnonzero(row)[: min(n, wanted // 2 + 1)]
+            for row, n in zip(clear, room, strict=True)
+        )
+        batches.append(only_panels(seen, [*lefts, *rights]))
+        sources += [dreams[chosen[i]].source for i in (*lefts, *rights)]
+        images += [pictures[i] for i in (*lefts, *rights)]
+        sides += [True] * len(lefts) + [False] * len(rights)
+        if len(sides) == 2 * wanted:
             break
-    return kept
+        best = dict.fromkeys(dreams[i].source for order in orders for i in order[:PARENTS])
+        parents = [*perceiving.sources_of(style), *best]
+    return Herd(sources, images, concatenate(batches), np.array(sides, np.bool_))
+
+
+def _promise(rules: Sequence[SavedRule], panels: Evaluator) -> Floats:
+    """For the left and for the right, how well each panel would serve there: 0 to 1."""
+    first, *others = (saved_leaning(rule, panels) for rule in rules)
+    sides = np.min([[first, 1 - first], *([1 - other, other] for other in others)], axis=0)
+    # A panel that lacks the things to be measured teaches nothing, but some of them is a start.
+    measured = [q for rule in rules for t in rule.theory.tests for q in t.quantities if q.measure]
+    selections = [selection for quantity in measured for selection in quantity.selections]
+    if not selections:
+        return np.asarray(sides)
+    counts = np.array([panels.quantity(Quantity("count", each)) for each in selections])
+    defined = ~np.isnan([panels.quantity(quantity) for quantity in measured]).any(axis=0)
+    # Of two clear panels, the plainer one is better.
+    plainness = 0.02 / (1 + counts.sum(axis=0))
+    return np.where(defined, 0.3 + 0.68 * sides + plainness, 0.3 * (counts > 0).mean(axis=0))

@@ -20,11 +20,6 @@ def hull_of(points: Points) -> Points:
     return points[hull_indices(points)]
 
 
-def simplified(polygon: Points, tolerance: float) -> Points:
-    corners = cv2.approxPolyDP(polygon.astype(np.float32), tolerance, closed=True)
-    return corners.reshape(-1, 2).astype(np.float64)
-
-
 @kernel
 def signed_area(polygon: Points) -> float:
     twice = 0.0
@@ -104,6 +99,23 @@ def contains(polygon: Points, x: float, y: float) -> bool:
 def _twice_triangle(polygon: Points, a: int, b: int, c: int) -> float:
     ux, uy = polygon[b, 0] - polygon[a, 0], polygon[b, 1] - polygon[a, 1]
     return float(ux * (polygon[c, 1] - polygon[a, 1]) - uy * (polygon[c, 0] - polygon[a, 0]))
+
+
+@kernel
+def corners_within(polygon: Points, tolerance: float) -> int:
+    """Drops the least telling vertex until each one left stands out by more than `tolerance`."""
+    kept = list(range(len(polygon)))
+    while len(kept) > 2:
+        least, weakest = np.inf, 0
+        for k in range(len(kept)):
+            before, after = kept[k - 1], kept[(k + 1) % len(kept)]
+            twice = abs(_twice_triangle(polygon, before, after, kept[k]))
+            if twice < least and twice < tolerance * _edge(polygon, before, after) + 1e-6:
+                least, weakest = twice, k
+        if least == np.inf:
+            break
+        kept.pop(weakest)
+    return len(kept)
 
 
 @kernel

@@ -207,11 +207,15 @@ class Shapes:
         return np.where(np.abs(lead) > 0.04, along * np.sign(lead), complex(np.nan, np.nan))
 
     @cached_property
-    def hull_corners(self) -> Floats:
-        """How many corners it takes to follow the hull closely."""
-        hulls = zip(self.hulls.outlines, self.size, strict=True)
+    def coarse_corners(self) -> Floats:
+        """How many corners it takes to follow the outline roughly."""
+        pairs = zip(self.outlines, self.size, strict=True)
         return np.array(
-            [len(polygons.simplified(hull, 1 + 0.05 * size)) for hull, size in hulls], float
+            [
+                polygons.corners_within(o[:: len(o) // 80 + 1].copy(), 1 + 0.07 * size)
+                for o, size in pairs
+            ],
+            float,
         )
 
     def mismatch(self, firsts: Indices, seconds: Indices, *, mirror: bool = False) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 
 from whichside.logic.facts import Floats
 from whichside.logo.geometry import Points
-from whichside.transducer.geometry.polygons import anticlockwise, signed_area
+from whichside.transducer.geometry.polygons import anticlockwise, contains, signed_area
 from whichside.transducer.perception import canvas
 from whichside.transducer.perception.nodes import Node, find_nodes, graft
 from whichside.transducer.perception.paths import Corner, Path, sides_and_corners
@@ -46,7 +46,7 @@ class Figure(Thing):
     @cached_property
     def ink_centre_pixel(self) -> Floats:
         mass = self._ink_moments
-        return np.array([mass["m10"], mass["m01"]]) / mass["m00"] + self.corner
+        return np.array([mass["m10"], mass["m01"]]) / max(mass["m00"], 1) + self.corner
 
     @cached_property
     def solids(self) -> list[Path]:
@@ -136,9 +136,45 @@ def find_figures(ink: canvas.Mask, paths: list[Path]) -> list[Figure]:
         if figure := figures.get(_label_under(path, labels)):
             path.owner = figure.owner
             figure.paths.append(path)
+    found = list(figures.values())
     for figure in figures.values():
+        for path in _nested_paths(figure):
+            found.append(_peel(figure, path, owner=len(found)))
         _sharpen(figure)
-    return list(figures.values())
+    return found
+
+
+def _nested_paths(figure: Figure) -> list[Path]:
+    """Small closed figures that touch, from inside, the outline around them."""
+    paths = figure.paths
+    if not 1 < len(paths) < 6 or not all(p.is_closed and p.stroke.colour == "black" for p in paths):
+        return []
+    rim = max(paths, key=lambda path: signed_area(path.outline))
+
+    def is_nested(path: Path) -> bool:
+        inside = [contains(rim.outline, x, y) for x, y in path.points.tolist()]
+        return signed_area(path.outline) < 0.4 * signed_area(rim.outline) and sum(
+            inside
+        ) > 0.85 * len(inside)
+
+    return [] if rim.is_solid else [path for path in paths if path is not rim and is_nested(path)]
+
+
+def _peel(figure: Figure, path: Path, owner: int) -> Figure:
+    """Makes one of a figure's strokes a figure of its own."""
+    figure.paths.remove(path)
+    figure.holes = [p.outline for p in figure.paths if not p.is_solid]
+    path.owner = owner
+    return Figure(
+        outline=path.outline,
+        owner=owner,
+        ink=canvas.ink_of((path.stroke,)),
+        corner=(0, 0),
+        holes=[] if path.is_solid else [path.outline],
+        paths=[path],
+        depth=figure.depth + 1,
+        container=figure,
+    )
 
 
 def _label_under(path: Path, labels: cv2.typing.MatLike) -> int:

@@ -15,6 +15,8 @@ from whichside.transducer.perception.things import Things
 CLUSTER_JUMP = 1.7
 """Clusters part where a link is this many times longer than any within them."""
 MOST_LINKED = 400
+CROWD = 4
+"""Among this many things, one that is alone of its class is a group too."""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -32,13 +34,13 @@ def _group(things: Things[Thing], rows: Indices, labels: tuple[str, ...] = ()) -
 
 
 def group_alike(things: Things[Thing], classes: Mapping[str, Bools]) -> list[list[Group]]:
-    """One group for each class with several members. Classes of the same members share it."""
+    """One group for each class. Classes of the same members share it."""
     groups: list[list[Group]] = [[] for _ in things.counts]
     table = np.array(list(classes.values())).reshape(len(classes), len(things))
     for rows in things.panels():
         alike: dict[bytes, list[str]] = {}
         for name, members, size in zip(classes, table[:, rows], table[:, rows].sum(1), strict=True):
-            if size > 1:
+            if size > (len(members) < CROWD):
                 alike.setdefault(members.tobytes(), []).append(name)
         groups[things.panel[rows.start]] = [
             _group(things, rows.start + np.flatnonzero(np.frombuffer(key, np.bool_)), tuple(names))

@@ -9,7 +9,7 @@ import numpy as np
 from whichside.logo import geometry
 from whichside.logo.drawing import Pen, Segment, Stroke
 from whichside.logo.geometry import Points, signed_angle
-from whichside.transducer.geometry.polygons import anticlockwise, signed_area
+from whichside.transducer.geometry.polygons import anticlockwise, contains, signed_area
 from whichside.transducer.perception.thing import Thing
 
 THINNEST = 0.7
@@ -18,6 +18,7 @@ SLIP = 3.0
 CORNER_TURN = 33.0
 POLYGON_CORNER_TURN = 16.0
 """Between two long straight lines, a slighter turn is seen as a corner."""
+CUSP_TURN = 150.0
 STUB = 2.2
 """A segment shorter than this is part of a corner."""
 
@@ -122,6 +123,11 @@ def sides_and_corners(path: Path) -> tuple[list[Path], list[Corner]]:
     for first, last in zip(limbs, following, strict=False):
         before, after = segments[first], segments[last % size]
         turn = _turn_between(segments, first, last)
+        if path.is_closed and abs(turn) > CUSP_TURN:
+            # At a cusp the headings cannot say which way it turns, but what lies beyond it can.
+            beyond = geometry.advance(after.x, after.y, after.heading, -2)
+            inward = contains(path.outline, beyond.x, beyond.y)
+            turn = math.copysign(turn, -path.handedness if inward else path.handedness)
         if abs(turn) > (
             POLYGON_CORNER_TURN if _is_line(before) and _is_line(after) else CORNER_TURN
         ):

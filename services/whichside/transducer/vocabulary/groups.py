@@ -67,7 +67,7 @@ def _define_class(name: str, cost: float) -> None:
         return groups.each(lambda group: name in group.labels, bool)
 
     has_label.__name__ = f"of_{name.replace(' ', '_')}"
-    has_label.__doc__ = f"Holds all the {name} of its panel, which are two or more."
+    has_label.__doc__ = f"Holds all the {name} of its panel."
     trait(GROUP, cost=cost - 0.5, noun=f"group of {name}")(has_label)
 
 
@@ -114,7 +114,7 @@ def extent(groups: Things[Group]) -> Floats:
 @tally(GROUP, cost=4, unit="outer corner")
 def group_corner_count(groups: Things[Group]) -> Floats:
     """How many corners the hull of its centres has, seen coarsely."""
-    return _with_three(groups, groups.shapes.hull_corners)
+    return _with_three(groups, np.maximum(groups.shapes.coarse_corners, 3))
 
 
 @measure(

@@ -33,7 +33,7 @@ def _direct_mismatches(things: Things[Thing]) -> Floats:
 def same_shape(things: Things[Thing]) -> Bools:
     """For each pair. Small things show their shape less exactly."""
     smaller = np.minimum(*(things.shapes.size[rows] for rows in things.pairs))
-    return np.asarray(things.of(_direct_mismatches) < 0.065 + 0.4 / smaller)
+    return np.asarray(things.of(_direct_mismatches) < 0.07 + 0.6 / smaller)
 
 
 @relation(

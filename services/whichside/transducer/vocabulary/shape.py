@@ -246,7 +246,7 @@ def neck_slope(figures: Things[Figure]) -> Floats:
     return np.where(figures.of(closed), np.degrees(np.arctan2(*np.transpose(across))), np.nan)
 
 
-@tally(WHOLE, also=[FIGURE], cost=4.5, unit="outer corner")
-def hull_corner_count(things: Things[Thing]) -> Floats:
-    """How many corners its hull has, seen coarsely."""
-    return things.shapes.hull_corners
+@tally(WHOLE, FIGURE, cost=4.5, unit="main corner")
+def main_corner_count(things: Things[Thing]) -> Floats:
+    """How many corners its outline has, seen coarsely."""
+    return things.shapes.coarse_corners

@@ -131,7 +131,8 @@ class Benchmark:
     def timing_table(self) -> None:
         options = self.options
         print(
-            "| Task | Peer's size | Our size | Peer reaches it, s | Peer ends, s | Our command, s | Our gateway, s |"
+            "| Task | Peer's size | Our size | Peer reaches it, s | Peer ends, s "
+            "| Our command, s | Our gateway, s |"
         )
         print("|---|---|---|---|---|---|---|")
         for pattern in POPPER_TASKS if options.popper else ():

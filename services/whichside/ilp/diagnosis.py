@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from whichside.ilp.database import Database, Proofs, keys_of
+from whichside.ilp.database import Database, Proofs
 from whichside.ilp.language import Language
 from whichside.ilp.learner import LARGEST_SAMPLE, Examples, Learner, sample
 from whichside.ilp.search.bottom import saturate
@@ -46,12 +46,13 @@ def _causes(
         yield "no body predicate can be used: declare modes, and determinations that name them"
         return
     positives, negatives = (database.arguments(head, sample(each, COMPARED)) for each in left)
-    if np.isin(*(keys_of(list(rows.T), len(rows)) for rows in (positives, negatives))).any():
+    if set(map(bytes, positives)) & set(map(bytes, negatives)):
         yield "some examples are both positive and negative: mend them, or raise noise"
     if not any(saturate(language, database, example) for example in positives[:3]):
         yield (
             "the background says nothing of these examples through the declared modes: "
-            f"check their constants, and that a mode takes the head's types ({', '.join(head.types)})"
+            "check their constants, and that a mode takes one of the head's types "
+            f"({', '.join(head.types)})"
         )
     for predicate, trouble in database.troubles.items():
         yield f"calls to {predicate} failed, as {trouble}: check its types and directions"
@@ -63,10 +64,10 @@ def _causes(
         yield f"max_clauses is {settings.max_clauses}"
     if not exhausted:
         yield f"the search used up its work: raise nodes (now {settings.nodes})"
+    limits = f"clauselength ({settings.max_body + 1}) or i ({settings.i})"
     if settings.every_head_variable:
-        yield f"a clause may need more than max_vars ({settings.max_vars}) or max_body ({settings.max_body})"
-    else:
-        yield f"a clause may need more than clauselength ({settings.max_body + 1}) or i ({settings.i})"
+        limits = f"max_vars ({settings.max_vars}) or max_body ({settings.max_body})"
+    yield f"a clause may need more than {limits}"
     if settings.noise is not None:
         yield f"if some labels are wrong, raise noise (now {settings.noise})"
 

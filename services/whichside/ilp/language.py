@@ -107,6 +107,22 @@ class Language:
         roles = "+-?" if self.settings.every_head_variable else "-"
         return sum(1 << place for place, role in enumerate(self.head.roles) if role in roles)
 
+    def fillings(
+        self, mode: Mode, types: Sequence[str], most_new: int
+    ) -> Iterator[tuple[int, ...]]:
+        """Arguments for `mode`: variables of these types, each at most once, ANY and OPEN."""
+        waiting: list[tuple[int, ...]] = [()]
+        while waiting:
+            filled = waiting.pop()
+            if len(filled) == len(mode.roles):
+                yield filled
+                continue
+            role, kind = mode.roles[len(filled)], mode.types[len(filled)]
+            options = [v for v, each in enumerate(types) if each == kind and v not in filled]
+            if role != "+" and kind not in self.single_types and filled.count(ANY) < most_new:
+                options.append(ANY)
+            waiting += ((*filled, each) for each in reversed([OPEN] if role == "#" else options))
+
     def supplied(self, literal: Literal) -> int:
         """The required variables that `literal` supplies: an output only by producing it."""
         bits = 0

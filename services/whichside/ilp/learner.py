@@ -63,6 +63,16 @@ class Learner:
                 yield from self._learn_head(language, Examples(positives, negatives))
                 self._settled += self._current
 
+    def fall_back(self, database: Database) -> None:
+        """After an interruption, returns to the program with the fewest errors of those run."""
+        self._database = database
+        if self.proofs:
+            self._proved()
+            labels = np.arange(len(self._examples.both)) < len(self._examples.positives)
+            self.best = min(
+                self.proofs, key=lambda each: (self.proofs[each].proved != labels).sum()
+            )
+
     def _adopt(self, theory: Theory) -> None:
         self.best = self._database.write(self._settled + theory)
         self._current = theory

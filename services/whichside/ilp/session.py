@@ -100,6 +100,7 @@ class _Session:
             for _ in learner:
                 yield progress
             return True
+        learner.fall_back(self._database)
         return False
 
     def run(self) -> Iterator[pb.LearnResponse]:

@@ -13,8 +13,8 @@ from whichside.ilp.prolog.worker import Worker
 POPPER_FILES = {"bk.pl": "background", "exs.pl": "labelled(train)", "bias.pl": "bias"}
 TEST_FOLDER = "test set/"
 
-_COMMENT = re.compile(r"%\*.*?\*%|%[^\n]*", re.DOTALL)
-_STATEMENT = re.compile(r'(?:"[^"]*"|\.\.|[^.])+\.')
+_COMMENT = re.compile(r"%\*.*?(?:\*%|\Z)|%[^\n]*", re.DOTALL)
+_STATEMENT = re.compile(r'(?:"[^"\n]*"|\.\.|[^."]++|")+\.')
 _ONLY_IN_ASP = re.compile(r"^\s*:[-~]|[#{@]|!=|\.\.|\bnot\s|;")
 _SINGLE_TYPE = re.compile(
     r":-clause\((\w+)\),#count\{(\w+):(?:clause_var\(\1,\2\),)?var_type\(\1,\2,(\w+)\)\}(?:!=|>)1\."

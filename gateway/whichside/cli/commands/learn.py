@@ -53,13 +53,15 @@ def learn(
     from whichside.pipeline.context import Context
     from whichside.pipeline.operations import ilp
 
+    overrides: dict[str, bool | float | str] = {}
     for setting in settings or ():
-        if "=" not in setting:
+        name, equals, overrides[name] = setting.partition("=")
+        if not equals:
             raise InvalidInputError(f"--set {setting}: write NAME=VALUE")
     request = ilp.LearnRequest(
         files=task_files(path),
         test_files={file.name: read_text(file) for file in test or ()},
-        settings=dict(setting.split("=", 1) for setting in settings or ()),
+        settings=overrides,
         timeout_s=timeout,
         folds=folds,
         theories=theories,

@@ -79,6 +79,8 @@ places(Term, Term) --> [].
 % A template is the text between the places.
 register(Goal, Places, Recall, Negated, Definition,
          [Index, Predicate, Template, Roles, Types, Recall, Negated, Definition]) :-
+    length(Places, Count),
+    ( Count =< 32 -> true ; refuse("a mode has ~d marked places, and 32 is the limit", [Count]) ),
     flag(mode, Index, Index + 1),
     maplist(place, Places, Signs, Types, Variables),
     assertz(mode(Index, Goal, Variables)),

@@ -58,7 +58,7 @@ class _ForkServer:
                 process = subprocess.Popen(
                     [sys.executable, "-P", "forkserver.py"],
                     cwd=Path(__file__).parent,
-                    stdin=theirs,
+                    stdin=theirs.fileno(),
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
                     env={name: os.environ[name] for name in kept if name in os.environ}

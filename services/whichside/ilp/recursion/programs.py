@@ -86,11 +86,11 @@ class RecursiveSearch:
                     break
 
     def _candidates(self, stage: Stage, size: float) -> list[Candidate]:
-        language, settings = self._language, self._language.settings
+        language, settings, meter = self._language, self._language.settings, self._database.meter
         groups: Iterable[tuple[Step, ...]]
         if stage.lengths:
             usable = (n for n in stage.lengths if n < settings.max_body and n + 4 < size)
-            groups = ((step,) for length in usable for step in steps(language, length))
+            groups = ((step,) for length in usable for step in steps(language, length, meter))
         else:
             groups = self._pairs(stage.paired)
         short = (group for group in groups if 2 + sum(step.size for step in group) < size)
@@ -156,7 +156,7 @@ class RecursiveSearch:
             yield batch
 
     def _check(self, candidates: list[Candidate]) -> tuple[Theory | None, bool]:
-        """The first that Prolog confirms, and whether a smaller one's errors are worth a new try."""
+        """The first that Prolog confirms, and whether a failure's errors call for a new try."""
         revised = False
         for theory, group in candidates[:CHECKED]:
             proved, unfinished = self._database.run(self._database.write(theory), self._examples)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import permutations, product
 
+from whichside.ilp.database import Meter
 from whichside.ilp.language import Body, Language, Literal
 from whichside.ilp.search.skeletons import Skeleton
 
@@ -35,7 +36,7 @@ class Step:
         return f"step({head} - [{','.join(names)}],[{','.join(goals)}],[{following}])"
 
 
-def steps(language: Language, literals: int) -> Iterator[Step]:
+def steps(language: Language, literals: int, meter: Meter) -> Iterator[Step]:
     """Those with this many literals beside the head and the call, none of them idle."""
     head = language.head
     modes = tuple(mode for mode in language.modes if "#" not in mode.roles and not mode.negated)
@@ -51,9 +52,12 @@ def steps(language: Language, literals: int) -> Iterator[Step]:
         for skeleton in level:
             fresh = len(skeleton.types)
             for backwards, pending in _unwound(language, skeleton, outputs, remaining, fresh):
-                yield from _with_calls(language, skeleton, backwards, pending)
+                meter.spend(20)
+                yield from _with_calls(language, skeleton, backwards, pending, meter)
         if remaining:
-            children = (child for skeleton in level for child in skeleton.extensions(language))
+            children = (
+                child for skeleton in level for child in skeleton.extensions(language, meter)
+            )
             slots = language.arity + 2 * (remaining - 1)
             level = list(
                 {c.fingerprint: c for c in children if len(c.loose_ends) <= slots}.values()
@@ -86,7 +90,7 @@ def _unwound(
 
 
 def _with_calls(
-    language: Language, skeleton: Skeleton, backwards: Body, pending: Pending
+    language: Language, skeleton: Skeleton, backwards: Body, pending: Pending, meter: Meter
 ) -> Iterator[Step]:
     head = language.head
     for order in permutations(pending):
@@ -98,6 +102,7 @@ def _with_calls(
             for role, kind in zip(head.roles, head.types, strict=True)
         ]
         for arguments in product(*options):
+            meter.spend(5)
             used = {*arguments, *(each for literal in backwards for each in literal.arguments)}
             mask = sum(1 << each for each in used)
             moves = arguments != tuple(range(language.arity)) and len(set(arguments)) == len(

@@ -115,7 +115,7 @@ class Beam:
         )
 
     def _meeting(self, rows: Ints, bit: int) -> Ints:
-        return rows[self._words[rows, bit // 64] & np.uint64(1 << bit % 64) > 0]
+        return rows[np.flatnonzero(self._words[rows, bit // 64] & np.uint64(1 << bit % 64))]
 
     def _expand(self, node: _Node) -> list[_Node]:
         shapes = [self._grown(node.shape, number) for number in range(len(self._groups))]
@@ -220,7 +220,7 @@ class Beam:
             return bits
         nested = self._nested[bits]
         ranks = np.where(nested, nested.cumsum(), (~nested).cumsum())
-        return bits[(ranks <= KEPT_PER_NODE) | nested & (negatives[bits] == 0)]
+        return bits.compress((ranks <= KEPT_PER_NODE) | nested & (negatives[bits] == 0))
 
     def _supplies(self, bits: tuple[int, ...]) -> int:
         supplied = self._supplied

@@ -4,9 +4,9 @@ All the conditions on variables of given types form a block, whose truth is a ro
 tuple of values. Every table that has such variables shares it.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,10 +37,10 @@ class Block:
     families: tuple[Family, ...]
     traits: Ints
     """For each bit: its family, its choice, its anonymous variables, and whether it is nested."""
-    bits: Bytes
 
 
-def block_of(found: Sequence[tuple[Literal, Choices]], length: int) -> Block:
+def block_of(found: Sequence[tuple[Literal, Choices]], length: int) -> tuple[Block, Bytes]:
+    """With its bits for each of `length` rows, in whole bytes."""
     families = tuple(Family(literal, each.constants, each.nested) for literal, each in found)
     holds: Bools = np.hstack([np.zeros((length, 0), bool), *(each.holds for _, each in found)])
     bits = np.packbits(holds, axis=1, bitorder="little")
@@ -51,7 +51,7 @@ def block_of(found: Sequence[tuple[Literal, Choices]], length: int) -> Block:
         span[:] = [[number], [0], [literal.arguments.count(ANY)], [each.nested]]
         span[1] = np.arange(len(each.constants))
         start += len(each.constants)
-    return Block(families, traits, bits)
+    return Block(families, traits), bits
 
 
 @dataclass
@@ -59,6 +59,7 @@ class _Memo:
     keys: Ints
     values: list[Ints]
     block: Block
+    bits: Bytes
 
 
 class Conditions:
@@ -78,21 +79,16 @@ class Conditions:
         return self._patterns[types]
 
     def _fill(self, mode: Mode, types: tuple[str, ...]) -> Iterator[Literal]:
-        if len(mode.roles) - mode.roles.count("#") < len(types):
+        if not Counter(types) <= Counter(mode.types):
             return
-        options = [
-            [OPEN]
-            if role == "#"
-            else [variable for variable, each in enumerate(types) if each == kind]
-            + [ANY] * (role != "+" and kind not in self._language.single_types)
-            for role, kind in zip(mode.roles, mode.types, strict=True)
-        ]
-        may_repeat = mode.definition == "facts" and len(mode.roles) == 2
-        for arguments in product(*options):
-            self._database.meter.spend(2)
-            used = [each for each in arguments if each < ANY]
-            if len(set(used)) == len(types) and (may_repeat or len(used) == len(types)):
+        room = min(self._language.settings.max_vars, len(mode.roles)) - len(types)
+        for arguments in self._language.fillings(mode, types, room):
+            self._database.meter.spend(4)
+            if sum(each < ANY for each in arguments) == len(types):
                 yield Literal(mode, arguments)
+        is_link = list(mode.types) == [*types, *types] and "#" not in mode.roles
+        if is_link and len(types) == 1 and mode.definition == "facts":
+            yield Literal(mode, (0, 0))
 
     def evaluate(self, types: tuple[str, ...], columns: list[Ints]) -> tuple[Block, Bytes]:
         """The block for `types`, and its bits for each row of `columns`."""
@@ -102,7 +98,7 @@ class Conditions:
         if memo:
             places, found = locate(memo.keys, keys)
             if found.all():
-                return memo.block, memo.block.bits[places]
+                return memo.block, memo.bits[places]
         distinct, firsts = np.unique(keys, return_index=True)
         values = [column[firsts] for column in columns]
         if memo and len(memo.keys) <= 3 * len(distinct):
@@ -111,10 +107,10 @@ class Conditions:
                 np.concatenate(pair)[firsts] for pair in zip(values, memo.values, strict=True)
             ]
         truths = [(pattern, self._truth(pattern, values)) for pattern in self.patterns(types)]
-        block = block_of([pair for pair in truths if pair[1].holds.any()], len(distinct))
-        self._database.meter.spend(60 + 0.06 * len(keys) + 0.01 * block.bits.size)
-        self._memos[types] = _Memo(distinct, values, block)
-        return block, block.bits[distinct.searchsorted(keys)]
+        block, bits = block_of([pair for pair in truths if pair[1].holds.any()], len(distinct))
+        self._database.meter.spend(60 + 0.06 * len(keys) + 0.01 * bits.size)
+        self._memos[types] = _Memo(distinct, values, block, bits)
+        return block, bits[distinct.searchsorted(keys)]
 
     def _truth(self, pattern: Literal, values: list[Ints]) -> Choices:
         inputs = [values[each] if each < ANY else None for each in pattern.arguments]

@@ -5,6 +5,8 @@ import math
 from collections.abc import Iterator
 from itertools import count
 
+import numpy as np
+
 from whichside.ilp.database import Meter
 from whichside.ilp.language import Language
 from whichside.ilp.search.beam import Aim, Beam
@@ -14,6 +16,7 @@ from whichside.ilp.search.tables import Tables
 
 MOST_ROWS = 400_000
 MOST_PIECES = 3
+MOST_WAITING = 100_000
 # A skeleton's cost is in doublings of its table.
 LITERAL_COST = 1.5
 MERIT_BONUS = 3.0
@@ -52,19 +55,17 @@ def explore(
             continue
         searched.add(skeleton.fingerprint)
         examples = tables.rows(skeleton).examples
-        reached = aim.wanted.copy()
-        reached[examples[: examples.searchsorted(pool.positives)]] = False
-        if aim.wanted.sum() - reached.sum() < aim.least_positives or tables.repeats_variables(
-            skeleton
-        ):
+        reached = np.bincount(examples, minlength=pool.positives)[: pool.positives] > 0
+        if (reached & aim.wanted).sum() < aim.least_positives or tables.repeats_variables(skeleton):
             continue
         merit *= 0.5
         if makes_parts and (table := tables.with_bits(skeleton)):
             found = Beam(language, pool, meter, skeleton, table, aim).search()
             best_gain = max(best_gain, found)
             merit = max(merit, found / best_gain)
-        for child in skeleton.extensions(language) if can_grow else ():
-            meter.spend(15)
+        for child in skeleton.extensions(language, meter) if can_grow else ():
             if len(child.pieces) <= MOST_PIECES and child.least_size <= aim.most_size:
                 enqueue(child, merit, rows, counted=False)
+        if len(queue) > MOST_WAITING:
+            queue[:] = heapq.nsmallest(MOST_WAITING // 2, queue)
         yield

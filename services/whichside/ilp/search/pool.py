@@ -9,8 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
-from whichside.ilp.database import Bools
+from whichside.ilp.database import Bools, Floats, Ints
 from whichside.ilp.language import Body
+
+MOST_BYTES = 150 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +43,7 @@ class Pool:
         self._twins = twins
         self._parts: dict[tuple[bytes, int], list[Part]] = {}
 
-    def pack(self, holds: Bools, examples: np.ndarray) -> list[bytes]:
+    def pack(self, holds: Bools, examples: Ints) -> list[bytes]:
         """A cover for each row of `holds`, whose columns are `examples`.
 
         The positives come first, and the negatives start on a new 64-bit word.
@@ -53,7 +55,10 @@ class Pool:
         return [packed[start : start + step] for start in range(0, len(packed), step)]
 
     def add(self, part: Part) -> None:
-        twins = self._parts.setdefault((part.cover, part.supplied), [])
+        key = part.cover, part.supplied
+        if len(self._parts) * (len(part.cover) + 1000) > MOST_BYTES and key not in self._parts:
+            return
+        twins = self._parts.setdefault(key, [])
         if len(twins) == self._twins and _length(twins[-1]) <= _length(part):
             return
         if self._twins == 1 or all(_sketch(twin) != _sketch(part) for twin in twins):
@@ -71,7 +76,7 @@ def _sketch(part: Part) -> list[str]:
     return sorted(f"{each.mode.index}{each.mode.negated}" for each in part.body)
 
 
-def gain(positives: np.ndarray, negatives: np.ndarray, prior: float) -> np.ndarray:
+def gain(positives: Ints, negatives: Ints, prior: float) -> Floats:
     """The bits saved in naming the covered positives, against a share of `prior` before."""
     return np.asarray(
         positives * np.log2((positives + prior) / (positives + negatives + 1) / prior)

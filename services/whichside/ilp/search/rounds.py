@@ -80,7 +80,8 @@ class Rounds:
         """Pauses after each round, when `rules` is the best so far."""
         settings, pool = self._settings, self._pool
         aim = Aim(np.ones(pool.positives, bool), settings.max_body, max(1, settings.minpos))
-        broad, narrow, doubted = self._explore(aim), iter(()), aim.wanted
+        broad, doubted = self._explore(aim), aim.wanted
+        narrow: Iterator[None] = iter(())
         limit = settings.nodes * WORK_PER_NODE * 2 ** min(settings.max_body, 8) * self._scale
         allowance, spent, spent_on_best = min(FIRST_ROUND * self._scale, limit), 0.0, 0.0
         while True:
@@ -153,8 +154,10 @@ class Rounds:
                     self._lenient
                 )
                 wrong = errors(self._lenient, pool.positives)
-                self.noisy = 2 * (size(self._lenient) + wrong) < strict_cost
-                self.noisy &= 0 < 2 * wrong <= min(pool.positives, pool.negatives)
+                # A few errors are more likely a rare case than noise.
+                saving = strict_cost / (size(self._lenient) + wrong)
+                plausible = 0 < 1.5 * wrong <= min(pool.positives, pool.negatives)
+                self.noisy = plausible and saving > 2 + 4 / wrong
                 self.rules = self._lenient if self.noisy else self._strict
 
     def _fault(self) -> int:

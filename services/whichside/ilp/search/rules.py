@@ -155,7 +155,7 @@ class Joiner:
                 return (positives + 1) / (covered + 2)
             case "mestimate":
                 return (positives + settings.m * prior) / (covered + settings.m)
-        return (positives - prior * covered) / examples
+        return np.asarray((positives - prior * covered) / examples)
 
     def _accepts(self, positives: Ints, negatives: Ints) -> Bools:
         minacc = self.language.settings.minacc

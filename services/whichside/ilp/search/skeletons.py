@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, product
+from itertools import count
 
-from whichside.ilp.language import OPEN, Body, Language, Literal, Mode
+from whichside.ilp.database import Meter
+from whichside.ilp.language import ANY, OPEN, Body, Language, Literal, Mode
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,34 +45,26 @@ class Skeleton:
                         colours[each] += hash((shade, place))
         return hash(tuple(sorted(shades)))
 
-    def extensions(self, language: Language) -> Iterator["Skeleton"]:
-        for mode in language.modes:
-            if mode.negated:
-                continue
-            options = [
-                [OPEN]
-                if role == "#"
-                else self.variables_of(kind)
-                + [-1] * (role != "+" and kind not in language.single_types)
-                for role, kind in zip(mode.roles, mode.types, strict=True)
-            ]
-            for arguments in product(*options):
-                old = [each for each in arguments if 0 <= each < OPEN]
+    def extensions(self, language: Language, meter: Meter) -> Iterator["Skeleton"]:
+        room = language.settings.max_vars - len(self.types)
+        for mode in (mode for mode in language.modes if not mode.negated):
+            for arguments in language.fillings(mode, self.types, room):
+                meter.spend(10)
                 # Without directions, the literal can always wait until one variable is bound.
-                if -1 in arguments and len(set(old)) == len(old) and (old or "?" not in mode.roles):
-                    child = self.extended(mode, arguments)
-                    if child.keeps_to(language):
+                if ANY in arguments and (min(arguments) < ANY or "?" not in mode.roles):
+                    child = self._extended(mode, arguments)
+                    if child._keeps_to(language):
                         yield child
 
     def variables_of(self, kind: str) -> list[int]:
         return [variable for variable, each in enumerate(self.types) if each == kind]
 
-    def extended(self, mode: Mode, arguments: tuple[int, ...]) -> "Skeleton":
-        """With one more literal, in which -1 stands for a new variable."""
-        old = [each for each in arguments if 0 <= each < OPEN]
-        types = tuple(kind for kind, each in zip(mode.types, arguments, strict=True) if each < 0)
+    def _extended(self, mode: Mode, arguments: tuple[int, ...]) -> "Skeleton":
+        """With one more literal, in which each ANY becomes a new variable."""
+        old = [each for each in arguments if each < ANY]
+        types = tuple(kind for kind, each in zip(mode.types, arguments, strict=True) if each == ANY)
         names = count(len(self.types))
-        literal = Literal(mode, tuple(next(names) if each < 0 else each for each in arguments))
+        literal = Literal(mode, tuple(next(names) if each == ANY else each for each in arguments))
         used = sum(1 << each for each in old)
         new = ((1 << len(types)) - 1) << len(self.types)
         return Skeleton(
@@ -83,17 +76,13 @@ class Skeleton:
             (*(end for end in self.loose_ends if not end & used), new),
         )
 
-    def keeps_to(self, language: Language) -> bool:
+    def _keeps_to(self, language: Language) -> bool:
         settings, last = language.settings, self.literals[-1]
         uses = last.mode.recall and sum(
             each.mode is last.mode and each.variables("+") == last.variables("+")
             for each in self.literals
         )
-        return (
-            len(self.types) <= settings.max_vars
-            and self.depths[-1] <= settings.i
-            and uses <= last.mode.recall
-        )
+        return self.depths[-1] <= settings.i and uses <= last.mode.recall
 
 
 def joined(pieces: tuple[int, ...], variables: int) -> tuple[int, ...]:

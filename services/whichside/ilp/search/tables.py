@@ -27,7 +27,7 @@ class Group:
     """The skeleton's literal whose OPEN places these bits choose, if they are not conditions."""
 
     def literal(self, bit: int) -> Literal:
-        family, choice = self.block.traits[:2, bit]
+        family, choice = map(int, self.block.traits[:2, bit])
         return self.block.families[family].member(choice).renamed(dict(enumerate(self.variables)))
 
 
@@ -81,7 +81,7 @@ class Tables:
             chosen = np.array([each == OPEN for each in arguments if each >= len(parent.columns)])
             columns = [column[rows] for column in parent.columns] + list(answers.T[~chosen])
             table = Table(parent.examples[rows], columns, rows, answers[:, chosen])
-            self._database.meter.spend(40 + 0.004 * table.nbytes / 2)
+            self._database.meter.spend(40 + 0.002 * table.nbytes)
             self._bytes += table.nbytes
             while self._bytes > KEPT_BYTES and self._kept:
                 self._kept.pop(next(iter(self._kept)))
@@ -124,29 +124,19 @@ class Tables:
             return table
         groups: list[Group] = []
         bits: list[Bytes] = []
-        length = len(table.examples)
-        if skeleton.parent and skeleton.parent.parent:
-            parent = self.with_bits(skeleton.parent)
-            if (
-                not parent
-                or parent.words is None
-                or length * parent.words[0].nbytes > MOST_TABLE_BYTES
-            ):
+        length, known = len(table.examples), skeleton.parent
+        # Conditions on the head alone belong to the root.
+        if known and known.parent:
+            parent = self.with_bits(known)
+            if not parent or parent.words is None:
+                return None
+            if length * parent.words[0].nbytes > MOST_TABLE_BYTES:
                 return None
             groups += parent.groups
-            width = sum(group.block.bits.shape[1] for group in groups)
+            width = sum(group.block.traits.shape[1] for group in groups) // 8
             bits.append(parent.words.take(table.parent_rows, 0).view(np.uint8)[:, :width])
-        if table.constants.size:
-            choices = tally(np.arange(length), table.constants, length)
-            block = block_of([(skeleton.literals[-1], choices)], length)
-            groups.append(Group(block, (), len(skeleton.literals) - 1))
-            bits.append(block.bits)
-        for variables in self._subsets(
-            skeleton, len(skeleton.parent.types) if skeleton.parent else 0
-        ):
-            types = tuple(skeleton.types[each] for each in variables)
-            block, more = self._conditions.evaluate(types, [table.columns[v] for v in variables])
-            groups.append(Group(block, variables))
+        for group, more in self._new_groups(skeleton, table):
+            groups.append(group)
             bits.append(more)
             if sum(each.nbytes for each in bits) > MOST_TABLE_BYTES:
                 return None
@@ -154,5 +144,17 @@ class Tables:
         table.groups = tuple(groups)
         table.words = np.ascontiguousarray(np.hstack([*bits, padding])).view(np.uint64)
         self._bytes += table.words.nbytes
-        self._database.meter.spend(30 + length * (0.01 * len(bits)) + 0.002 * table.words.nbytes)
+        self._database.meter.spend(30 + 0.01 * length * len(bits) + 0.002 * table.words.nbytes)
         return table
+
+    def _new_groups(self, skeleton: Skeleton, table: Table) -> Iterator[tuple[Group, Bytes]]:
+        length = len(table.examples)
+        if table.constants.size:
+            choices = tally(np.arange(length), table.constants, length)
+            block, bits = block_of([(skeleton.literals[-1], choices)], length)
+            yield Group(block, (), len(skeleton.literals) - 1), bits
+        first_new = len(skeleton.parent.types) if skeleton.parent else 0
+        for variables in self._subsets(skeleton, first_new):
+            types = tuple(skeleton.types[each] for each in variables)
+            block, bits = self._conditions.evaluate(types, [table.columns[v] for v in variables])
+            yield Group(block, variables), bits

@@ -28,15 +28,15 @@ class LearnRequest(Model):
     files: Files = Field(examples=[EXAMPLE])
     """By name: Popper's bk.pl, exs.pl and bias.pl; Aleph's .b, .f and .n; or Aleph's single file.
     Add any files that those consult."""
-    timeout_s: float = Field(60, gt=0, le=MOST_SECONDS)
+    timeout_s: float = Field(default=60, gt=0, le=MOST_SECONDS)
     """For the whole call. When it runs out, the reply holds the best theory so far."""
     test_files: Files = Field(default_factory=dict)
     """Examples to score on, never to learn from: .f and .n files, or files of pos/1 and neg/1."""
     settings: dict[Name, bool | float | Name] = Field(default_factory=dict, max_length=100)
     """These override the files' own, as in {"noise": 5, "negation": true}."""
-    folds: int | None = Field(None, ge=2, le=100)
+    folds: int | None = Field(default=None, ge=2, le=100)
     """Also cross-validate, with this many stratified folds."""
-    theories: int = Field(1, ge=1, le=20)
+    theories: int = Field(default=1, ge=1, le=20)
     """How many to find. Those after the best are `alternatives`."""
 
 
@@ -104,7 +104,7 @@ def learn(request: LearnRequest, context: Context) -> LearnReply:
         test_files=request.test_files,
         settings={name: str(value).lower() for name, value in request.settings.items()},
         timeout_s=request.timeout_s,
-        folds=request.folds,
+        folds=request.folds or 0,
         theories=request.theories,
     )
     for event in context.stream(question, pb.LearnResponse):

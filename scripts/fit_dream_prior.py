@@ -25,7 +25,8 @@ def main(problems: Path) -> None:
     model = DrawingModel(Habits(BUILT_IN).weighing(BUILT_IN_WEIGHT))
     paths = picture_paths(sorted([*problems.glob("*/left"), *problems.glob("*/right")]))
     for path in paths:
-        drawn = perceiving.draw(read_panels([path.read_bytes()], str(path)), [], Context())
+        panel = read_panels([path.read_bytes()], str(path))
+        drawn = perceiving.draw({str(path): panel}, [], Context())
         (source,) = perceiving.sources_of(drawn)
         model.learn(Real([Picture(run(source, drawn.library).drawing)]))
     tallies = model.habits.weighing(100).tallies

@@ -75,7 +75,7 @@ def test_any_size_gives_curves_plots_and_progress(span, cycles, runs):
 
 def test_too_large_an_experiment_is_refused():
     with pytest.raises(LimitExceededError, match="span × cycles × runs"):
-        experiment(ExperimentRequest(span=1000, cycles=500, runs=2000), Context())
+        experiment(ExperimentRequest(span=1000, cycles=500, runs=200), Context())
 
 
 def test_self_labelled_data_gains_nothing():

@@ -70,6 +70,7 @@ def run_experiment(
     between("span", span, limits.MIN_SPAN, limits.MAX_SPAN)
     between("cycles", count, 1, limits.MAX_CYCLES)
     between("runs", runs, 1, limits.MAX_RUNS)
+    at_most("span × runs", span * runs, limits.MAX_PLACES)
     at_most("span × cycles × runs", span * count * runs, limits.MAX_EXPERIMENT)
     cycles = []
     for cycle in experiment.run_experiment(span, count, runs, np.random.default_rng(request.seed)):

@@ -11,7 +11,7 @@ from whichside.dreaming.drawings.model import DrawingModel, Picture, Wish
 from whichside.dreaming.drawings.source import spell
 from whichside.logo.drawing import Drawing
 
-PICTURES_A_NIGHT = 50
+PICTURES_A_NIGHT = 5
 
 
 def programs_of(pictures: Sequence[Picture]) -> list[str]:

@@ -46,7 +46,7 @@ def dream_drawings(request: DrawingsRequest, context: Context) -> DrawingsReply:
     message = pb.DreamDrawingsRequest(**request.model_dump(exclude={"like"}), render=True)
     if request.like:
         context.progress("reading", 0, 2)
-        drawn = perceiving.draw(read_panels(request.like, "like"), [], context)
+        drawn = perceiving.draw({"like": read_panels(request.like, "like")}, [], context)
         message.style.extend(perceiving.sources_of(drawn))
         message.library.extend(drawn.library)
     context.progress("dreaming", 1, 2)
@@ -65,7 +65,7 @@ def dream_drawings(request: DrawingsRequest, context: Context) -> DrawingsReply:
 
 class ExperimentRequest(Model):
     span: int = Field(default=100, ge=4, le=1000)
-    """The paper's X_span. span × cycles × runs may be 12 million at most."""
+    """The paper's X_span. Limits: span × runs 250,000; span × cycles × runs 12 million."""
     cycles: int = Field(default=60, ge=1, le=500)
     runs: int = Field(default=50, ge=1, le=2000)
     seed: Seed = 0

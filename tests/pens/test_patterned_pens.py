@@ -6,6 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from random import Random
 
+import cv2
 import numpy as np
 import pytest
 
@@ -130,3 +131,11 @@ def test_inference_computes_what_training_did(tmp_path, monkeypatch):
     cells = torch.nn.functional.pixel_unshuffle(1 - torch.tensor(gray[None, None]) / 255, 2)
     dense = learner.model(cells, torch.tensor(active[None, None]).float())[0].detach().numpy()
     assert network.recognise(gray).outputs[1:] == pytest.approx(dense[:, active].T, abs=0.05)
+
+
+@pytest.mark.parametrize(("side", "width", "enlarged"), [(256, 3, 1), (512, 9, 1), (100, 2, 5)])
+def test_the_steps_of_pixels_are_no_pattern(side, width, enlarged):
+    panel = np.full((side, side), 255, np.uint8)
+    corners = (np.array([(0.1, 0.2), (0.9, 0.35), (0.4, 0.9)]) * side).astype(np.int32)
+    cv2.polylines(panel, [corners], True, 0, width - 1)
+    assert patterns(readings(panel.repeat(enlarged, 0).repeat(enlarged, 1))[0]) == ["plain"] * 3

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from whichside.logo.drawing import Drawing
+from whichside.logo.drawing import PANEL_UNITS, Drawing, Segment
 from whichside.logo.fidelity import DARK_BELOW, fidelity
 from whichside.logo.marks import mark_count
 from whichside.logo.render import Gray, render
@@ -15,7 +15,9 @@ SMALLEST_SIDE_PX = 256
 MOST_INK = 0.15
 LARGEST_MARK = 3.6
 """In panel units. Larger marks are figures in their own right."""
-FEWEST_MARKS = 4
+SMALLEST_MARK_PX = 3.3
+"""Of the picture as given. Anything finer may be no more than the steps of its pixels."""
+FEWEST_MARKS = 3
 LEAST_FIDELITY = 0.9
 PIXELS_A_SEGMENT = 15
 """This many wrong pixels take as long to describe as one more segment."""
@@ -28,15 +30,15 @@ def readings(gray: Gray, rivals: int = 0) -> list[Drawing]:
     if max(gray.shape) < SMALLEST_SIDE_PX or np.mean(gray < DARK_BELOW) > MOST_INK:
         return trace(gray, rivals)
     panel = at_working_size(gray)
-    seen = read_strokes(panel)
+    seen = read_strokes(panel, SMALLEST_MARK_PX * PANEL_UNITS / max(gray.shape))
     marked = [s for stroke in seen for s in stroke.segments if s.pen.pattern != "plain"]
     if not seen or (marked and np.median([s.pen.size for s in marked]) > LARGEST_MARK):
         return trace(gray, rivals)
-    if sum(map(mark_count, marked)) < FEWEST_MARKS:
+    if not _bears_out(panel, marked):
         traced = trace(gray, rivals)
         is_shorter = _length(seen, panel) + MARGIN < _length(traced[0], panel)
         return [seen, *traced[:rivals]] if is_shorter else traced
-    # Tracing would spend a figure on each mark, so it cannot be shorter. It draws only the rest.
+    # Tracing would spend segments on each mark, so it cannot be shorter. It draws only the rest.
     redraw = _redraw(seen, panel)
     if (missed := _missed(panel, redraw)) is not None:
         seen += trace(missed, 0)[0]
@@ -44,6 +46,22 @@ def readings(gray: Gray, rivals: int = 0) -> list[Drawing]:
     if fidelity(panel, redraw) < LEAST_FIDELITY:
         return trace(gray, rivals)
     return [seen, *(trace(gray, rivals - 1) if rivals else ())]
+
+
+def _bears_out(panel: Gray, marked: list[Segment]) -> bool:
+    """Whether the ink itself has the small holes and blots of stamps, or a zigzag's notches."""
+    dark = (panel < DARK_BELOW).view(np.uint8)
+    periods = sum(mark_count(s) for s in marked if s.pen.pattern == "zigzag")
+    if sum(map(mark_count, marked)) - periods >= FEWEST_MARKS:
+        outlines, _ = cv2.findContours(dark, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+        largest = LARGEST_MARK * max(panel.shape) / PANEL_UNITS
+        if sum(max(cv2.boundingRect(each)[2:]) <= largest for each in outlines) >= FEWEST_MARKS:
+            return True
+    if periods < FEWEST_MARKS:
+        return False
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (11, 11))
+    stats = cv2.connectedComponentsWithStats(cv2.morphologyEx(dark, cv2.MORPH_BLACKHAT, disc))[2]
+    return bool(np.count_nonzero(stats[1:, cv2.CC_STAT_AREA] >= 5) >= periods + FEWEST_MARKS)
 
 
 def _redraw(drawing: Drawing, panel: Gray) -> Gray:
@@ -61,6 +79,7 @@ def _length(drawing: Drawing, panel: Gray) -> float:
     redraw = _redraw(drawing, panel)
     wrong = np.count_nonzero(_beyond(panel, redraw, 1) | _beyond(redraw, panel, 1))
     parts = sum(len(stroke.segments) + stroke.filled for stroke in drawing)
+    parts += len({s.pen.pattern for stroke in drawing for s in stroke.segments} - {"plain"})
     return parts + int(wrong) / PIXELS_A_SEGMENT
 
 

@@ -24,11 +24,11 @@ STAMP_OUTLINE_PX = 1.8
 def at_working_size(gray: Gray) -> Gray:
     factor = WORKING_SIDE_PX / max(gray.shape)
     size = [max(1, round(side * factor)) for side in gray.shape[::-1]]
-    smoothing = cv2.INTER_AREA if factor <= 1 else cv2.INTER_CUBIC
+    smoothing = cv2.INTER_AREA if factor <= 1 else cv2.INTER_LINEAR
     return np.asarray(cv2.resize(gray, size, interpolation=smoothing), np.uint8)
 
 
-def read_strokes(gray: Gray) -> Drawing:
+def read_strokes(gray: Gray, smallest_mark: float = 0.0) -> Drawing:
     """Empty if it sees no lines, or too many. The panel must be at the working size."""
     left, top, width, height = cv2.boundingRect((gray < DARK_BELOW).view(np.uint8))
     if not width:
@@ -46,16 +46,21 @@ def read_strokes(gray: Gray) -> Drawing:
     depth = cv2.distanceTransform((crop < DARK_BELOW).view(np.uint8), cv2.DIST_L2, 3)
     depth = np.asarray(cv2.dilate(depth, np.ones((3, 3), np.uint8)), np.float32)
     return tuple(
-        Stroke(tuple(_segment(piece, origin, unit) for piece in chain), unit * _width(chain, depth))
+        Stroke(
+            tuple(_segment(piece, origin, unit, smallest_mark) for piece in chain),
+            unit * _width(chain, depth),
+        )
         for chain in chains(graph, seen, corner)
     )
 
 
-def _segment(piece: Piece, origin: complex, unit: float) -> Segment:
+def _segment(piece: Piece, origin: complex, unit: float, smallest_mark: float) -> Segment:
     pen = Pen(network.PATTERNS[int(piece.pen_evidence().argmax())])
     if pen.pattern != "plain":
         logs = np.median(piece.outputs[:, [network.SIZE, network.SPACING]], axis=0)
         pen = Pen(pen.pattern, *(unit * network.TYPICAL_MARK_PX * np.exp(logs)).tolist())
+    if pen.size < smallest_mark:
+        pen = Pen()
     start, end = (unit * (place - origin).conjugate() for place in (piece.start, piece.end))
     if start != end:
         return joining((start.real, start.imag), (end.real, end.imag), piece.sweep, pen)

@@ -39,10 +39,11 @@ class Fitting:
     def _unpack(self, bits: np.ndarray) -> np.ndarray:
         return np.unpackbits(bits, axis=1, count=len(self._tests.tests), bitorder="little") > 0
 
-    def theories(self) -> Iterator[Theory]:
+    def theories(self, guards: bool) -> Iterator[Theory]:
         if bases := self._fewest_bases():
             yield self._theory(bases, [self._guarded(step, ()) for step in self.graph.steps])
-        yield from self._with_guards()
+        if guards:
+            yield from self._with_guards()
 
     def _fewest_bases(self) -> list[int]:
         """Greedily, among the shortest tests first. A long list would fit by chance."""

@@ -23,17 +23,18 @@ class Stage(NamedTuple):
     lengths: tuple[int, ...]
     """Of the steps to try alone."""
     part_size: int = 2
-    paired: int = 0
-    """How many of the most promising earlier steps to try in pairs."""
+    pairs: int = 0
+    """How many pairs of earlier steps to try instead."""
+    guards: bool = True
 
 
 STAGES = (
     Stage((0, 1)),
-    Stage((), paired=6),
+    Stage((), part_size=1, pairs=30, guards=False),
     Stage((2,)),
     Stage((3,)),
     Stage((0, 1), part_size=4),
-    Stage((), paired=12),
+    Stage((), pairs=70),
     Stage((2,), part_size=3),
 )
 FIRST_EXAMPLES = 8
@@ -92,16 +93,18 @@ class RecursiveSearch:
             usable = (n for n in stage.lengths if n < settings.max_body and n + 4 < size)
             groups = ((step,) for length in usable for step in steps(language, length, meter))
         else:
-            groups = self._pairs(stage.paired)
+            groups = self._pairs(stage.pairs)
         short = (group for group in groups if 2 + sum(step.size for step in group) < size)
         found: list[Candidate] = []
         for fittings in self._fittings(short, self._chosen, stage.part_size):
             for fitting in fittings:
+                if meter.work > self._stop:
+                    break
                 if len(group := fitting.graph.steps) == 1:
                     self._promise.setdefault(group[0], -1)
                 found += (
                     (theory, group)
-                    for theory in fitting.theories()
+                    for theory in fitting.theories(stage.guards)
                     if theory.size < size
                     and len(theory.clauses) <= settings.max_clauses
                     and all(language.allows(clause.body) for clause in theory.clauses)
@@ -110,17 +113,20 @@ class RecursiveSearch:
                 break
         return sorted(dict.fromkeys(found), key=lambda pair: pair[0].size)
 
-    def _pairs(self, among: int) -> list[tuple[Step, ...]]:
+    def _pairs(self, most: int) -> list[tuple[Step, Step]]:
         """Of the steps that do most on their own, the best pairs first."""
         unrated = [(step,) for step, promise in self._promise.items() if promise < 0][:MOST_RATED]
         everyone = np.ones(len(self._examples), bool)
         for fitting in chain.from_iterable(self._fittings(unrated, everyone, 1)):
             self._promise[fitting.graph.steps[0]] = fitting.promise
-        ranked = sorted(self._promise, key=lambda step: (-self._promise[step], step.size))[:among]
-        pairs = sorted(combinations(range(len(ranked)), 2), key=max)
-        return [
-            tuple(sorted((ranked[each] for each in pair), key=lambda s: s.size)) for pair in pairs
-        ]
+
+        def merit(pair: tuple[Step, Step]) -> int:
+            # Two ways to make the same move, as through a mother or a father, are the likeliest.
+            alike = pair[0].call == pair[1].call
+            return (self._promise[pair[0]] + self._promise[pair[1]]) * (1 + alike)
+
+        rated = [step for step, promise in self._promise.items() if promise >= 0]
+        return sorted(combinations(rated, 2), key=merit, reverse=True)[:most]
 
     def _fittings(
         self, groups: Iterable[tuple[Step, ...]], chosen: Bools, part_size: int

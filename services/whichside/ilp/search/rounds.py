@@ -114,7 +114,7 @@ class Rounds:
         if not self.exact:
             return self.noisy and bool(self.rules) and patience_shown >= NOISY_PATIENCE
         ratio = sum(map(_bits, self.rules)) / (self._pool.positives * self._bits_per_positive)
-        needed = np.clip(GROWTH * ratio**2, GROWTH, MOST_PATIENCE) if self._pool.negatives else 0
+        needed = np.clip(7 * ratio**2, GROWTH, MOST_PATIENCE) if self._pool.negatives else 0
         return drained or bool(patience_shown >= needed)
 
     def _explore(self, aim: Aim) -> Iterator[None]:
@@ -141,8 +141,7 @@ class Rounds:
     def _choose(self, allowance: float) -> None:
         """Where no setting says, labels count as noisy if that more than halves the theory."""
         noise, pool, parts = self._settings.noise, self._pool, self._pool.parts()
-        strict_allowance = FIRST_ROUND * self._scale if noise is None and self.noisy else allowance
-        self._strict = self._covering(noise or 0, parts, strict_allowance).best(self._strict)
+        self._strict = self._covering(noise or 0, parts, allowance).best(self._strict)
         self.rules = self._strict
         if noise is None:
             self.noisy = False
@@ -157,7 +156,7 @@ class Rounds:
                 # A few errors are more likely a rare case than noise.
                 saving = strict_cost / (size(self._lenient) + wrong)
                 plausible = 0 < 1.5 * wrong <= min(pool.positives, pool.negatives)
-                self.noisy = plausible and saving > 2 + 4 / wrong
+                self.noisy = plausible and saving > (2 if self.exact else 1.3) + 4 / wrong
                 self.rules = self._lenient if self.noisy else self._strict
 
     def _fault(self) -> int:

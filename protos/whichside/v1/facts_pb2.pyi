@@ -77,6 +77,8 @@ class Predicate(_message.Message):
     LANDMARK_FIELD_NUMBER: _builtins.int
     SYMMETRIC_FIELD_NUMBER: _builtins.int
     FUNCTION_FIELD_NUMBER: _builtins.int
+    ONLY_COUNTED_FIELD_NUMBER: _builtins.int
+    TOPIC_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     cost: _builtins.float
     """Bits to bring it to mind."""
@@ -90,6 +92,10 @@ class Predicate(_message.Message):
     """A relation whose two arguments can be swapped."""
     function: _builtins.str
     """The invented function that it speaks of, if any."""
+    only_counted: _builtins.bool
+    """A property that is said of a thing, but never picks out things to measure or compare."""
+    topic: _builtins.str
+    """Shared by predicates that often say the same in other words, such as "above" and "topmost"."""
     @_builtins.property
     def wording(self) -> Global___Wording: ...
     def __init__(
@@ -103,10 +109,12 @@ class Predicate(_message.Message):
         landmark: _builtins.float | None = ...,
         symmetric: _builtins.bool = ...,
         function: _builtins.str = ...,
+        only_counted: _builtins.bool = ...,
+        topic: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_landmark", b"_landmark", "landmark", b"landmark", "wording", b"wording"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_landmark", b"_landmark", "cost", b"cost", "function", b"function", "knee", b"knee", "landmark", b"landmark", "name", b"name", "step", b"step", "symmetric", b"symmetric", "wording", b"wording"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_landmark", b"_landmark", "cost", b"cost", "function", b"function", "knee", b"knee", "landmark", b"landmark", "name", b"name", "only_counted", b"only_counted", "step", b"step", "symmetric", b"symmetric", "topic", b"topic", "wording", b"wording"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__landmark: _TypeAlias = _typing.Literal["landmark"]  # noqa: Y015
     _WhichOneofArgType__landmark: _TypeAlias = _typing.Literal["_landmark", b"_landmark"]  # noqa: Y015

@@ -49,7 +49,7 @@ def of_difference(scale: Scale) -> Scale:
 
 def of_summary(scale: Scale, summary: str) -> Scale:
     if summary == "spread":
-        return Scale(scale.step, 3 * scale.step, math.nan, scale.whole_numbers)
+        return Scale(scale.step, 5 * scale.step, math.nan, scale.whole_numbers)
     return scale._replace(whole_numbers=False) if summary == "mean" else scale
 
 

@@ -6,7 +6,7 @@ from typing import cast
 
 import numpy as np
 
-from whichside.ilp.features.selections import NO_PROPERTY, Selections, selections_of
+from whichside.ilp.features.selections import Selections, selections_of
 from whichside.logic import evaluation, scales
 from whichside.logic.evaluation import SUMMARIES
 from whichside.logic.facts import Facts, Floats, Indices
@@ -40,9 +40,7 @@ def families_of(facts: Facts) -> Iterator[Family]:
         yield _counts(selections)
         yield _parities(selections.where(selections.counts.max(axis=1) > 3, MOST_PAIRED))
         present = (selections.counts > 0).mean(axis=1) >= PRESENCE
-        measured = selections.where(
-            present & (selections.literals[:, 2] == NO_PROPERTY), MOST_MEASURED
-        )
+        measured = selections.where(present & selections.picks, MOST_MEASURED)
         table = selections.table
         if not len(measured):
             continue
@@ -175,7 +173,7 @@ def _count_comparisons(counted: Sequence[Selections]) -> Family:
         (cost, kind, row)
         for kind, selections in enumerate(counted)
         for row, cost in enumerate(selections.costs.tolist())
-        if cost < 8 and selections.literals[row, 2] == NO_PROPERTY
+        if cost < 8 and selections.picks[row]
     ]
     varied = (o for o in sorted(options) if np.ptp(counted[o[1]].counts[o[2]]) > 0)
     chosen = list(varied)[:MOST_COUNTS_COMPARED]

@@ -21,6 +21,8 @@ class Selections:
     costs: Floats
     members: Bools
     counts: Floats
+    picks: Bools
+    """Whether it may be measured and compared, and not only counted."""
 
     def __len__(self) -> int:
         return len(self.costs)
@@ -29,7 +31,7 @@ class Selections:
         rows = np.flatnonzero(kept)[:most]
         arrays = (self.literals, self.costs, self.members, self.counts)
         literals, costs, members, counts = (np.asarray(array[rows]) for array in arrays)
-        return Selections(self.table, literals, costs, members, counts)
+        return Selections(self.table, literals, costs, members, counts, self.picks[rows])
 
     def selection(self, row: int) -> Selection:
         first, second, lacking = (
@@ -61,9 +63,12 @@ def selections_of(table: Table) -> Selections:
     has, lacks = (np.packbits(np.vstack((t, everything)), axis=1) for t in (truths, ~truths))
     packed = has[literals[:, 0]] & has[literals[:, 1]] & lacks[literals[:, 2]]
     cheapest: dict[bytes, int] = {}
+    # A selection that is only counted must not displace its twin that can be measured.
+    barred = np.array([*(p.only_counted for p in table.properties), False])
+    picks = ~barred[literals].any(axis=1) & ~used[:, 2]
     for row in np.argsort(costs, kind="stable").tolist():
-        cheapest.setdefault(packed[row].tobytes(), row)
+        cheapest.setdefault(packed[row].tobytes() + picks[row].tobytes(), row)
     rows = list(cheapest.values())
     members = np.unpackbits(packed[rows], axis=1, count=truths.shape[1]).view(np.bool_)
     counts = evaluation.count(members, table.starts)
-    return Selections(table, literals[rows], costs[rows], members, counts)
+    return Selections(table, literals[rows], costs[rows], members, counts, picks[rows])

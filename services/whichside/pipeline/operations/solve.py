@@ -61,7 +61,7 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
     with watch.stage("ranking"):
         dreams, concepts = Evaluator(dream_bank(context)), request.concepts or shipped_concepts()
         ranked = ranking.rank(candidates, is_left, examples.evaluator, dreams, concepts, context)
-        shown = [ranked[0], *rivals_of(ranked, dreams)] if ranked else []
+        shown = [ranked[0], *rivals_of(ranked, examples.facts, dreams)] if ranked else []
         rules = presenting.rules_of(shown, ranked, examples, is_left, context)
         predictions = voting.vote(ranked, percepts[1].evaluator) if request.queries else []
     with watch.stage("checking"):

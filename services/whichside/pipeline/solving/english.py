@@ -8,7 +8,7 @@ import numpy as np
 from whichside.logic.evaluation import Evaluator
 from whichside.logic.facts import Bools, Floats
 from whichside.logic.theory import Quantity, Selection, Test, Theory
-from whichside.pipeline.solving.nouns import as_complement, counted, noun_for, plural, with_article
+from whichside.pipeline.solving.nouns import counted, noun_for, plural, predicated, with_article
 from whichside.v1.facts_pb2 import Wording
 
 
@@ -59,17 +59,20 @@ class _Speaker:
             return f"there is an {'odd' if above else 'even'} number of {things}"
         if self.quantity.summary == "count":
             return self._count(met, above)
-        if np.isnan(self.values).any():
-            return self._not_so()
+        missing = np.isnan(self.values).any()
+        claim = self._claim(met, above)
+        awkward = claim.startswith("every ") and _is_negative(claim)
+        if not met and (missing or awkward) and (denial := self._denial()):
+            return denial
+        return f"{claim}, or there is no such thing" if missing else claim
+
+    def _claim(self, met: bool, above: bool) -> str:
         if self.quantity.summary == "spread":
             return self._spread(above)
+        phrase = self._phrase(met, above)
         if self.quantity.summary == "mean":
-            return f"on average, {self._measurement(True, self._phrase(met, above))}".replace(
-                "every ", "each "
-            )
-        return self._measurement(
-            (self.quantity.summary == "most") != above, self._phrase(met, above)
-        )
+            return f"on average, {self._measurement(True, phrase)}".replace("every ", "each ")
+        return self._measurement((self.quantity.summary == "most") != above, phrase)
 
     @property
     def _wording(self) -> Wording:
@@ -87,10 +90,13 @@ class _Speaker:
 
     def _amount(self, noun: str, met: bool, above: bool) -> str:
         threshold = self.test.threshold
-        if len(set(self.values.tolist())) == 1 and (met or self.test.comparison != "="):
-            return counted(self.values[0], noun)
+        seen = set(self.values[~np.isnan(self.values)].tolist())
+        if len(seen) == 1 and self.quantity.summary != "mean":
+            return counted(seen.pop(), noun)
         if self.test.comparison == "=":
             return f"more or fewer than {counted(threshold, noun)}"
+        if self.quantity.summary == "mean":
+            return f"{'over' if above else 'under'} {threshold:g} {plural(noun)}"
         if above:
             return f"at least {counted(math.ceil(threshold), noun)}"
         return f"at most {counted(math.floor(threshold), noun)}".replace("at most no", "no")
@@ -104,7 +110,7 @@ class _Speaker:
                     self.examples.facts[selection.kind].predicates[selection.lacking[0]].wording
                 )
                 subject = self._subject(replace(selection, lacking=()), every=not above)
-                return f"{subject} is {'not ' * above}{as_complement(wording)}"
+                return f"{subject} {predicated(wording, not above)}"
             if selection.having and self._most_at_once(Selection(selection.kind)) == 1:
                 return self._only_thing(selection, above)
             return f"there is {with_article(noun) if above else f'no {noun}'}"
@@ -115,12 +121,26 @@ class _Speaker:
     def _only_thing(self, selection: Selection, present: bool) -> str:
         table = self.examples.facts[selection.kind]
         wordings = [table.predicates[name].wording for name in selection.having]
-        what = (
-            as_complement(wordings[0])
-            if len(wordings) == 1
-            else with_article(self._noun(selection))
-        )
-        return f"the {table.kind.wording.noun} is {'not ' * (not present)}{what}"
+        if present:
+            verbs = " and ".join(predicated(wording, True) for wording in wordings)
+        elif len(wordings) == 1 and (instead := self._opposite(selection.kind, wordings[0])):
+            verbs = predicated(instead, True)
+        else:
+            verbs = " or ".join(predicated(wording, False) for wording in wordings)
+        return f"the {table.kind.wording.noun} {verbs}"
+
+    def _opposite(self, kind: str, wording: Wording) -> Wording | None:
+        """The plainest property of the same part of speech that only these panels all have."""
+        table, passed = self.examples.facts[kind], self.examples.passes(self.test)
+        others = passed != passed[self.panels][:1].any()
+        for each in table.properties:
+            has = self.examples.quantity(Quantity("count", Selection(kind, (each.name,)))) > 0
+            alike = (each.wording.noun and wording.noun) or (
+                each.wording.adjective and wording.adjective
+            )
+            if alike and each.cost < 4 and has[self.panels].all() and not has[others].any():
+                return each.wording
+        return None
 
     def _phrase(self, met: bool, above: bool) -> str:
         if self._wording.unit:
@@ -137,16 +157,17 @@ class _Speaker:
             return f"one {self._noun(to)} {_with_object(phrase, 'the other')}"
         return f"{subject} {_with_object(phrase, 'every other' if every else 'another')}"
 
-    def _not_so(self) -> str:
-        """Where the things are sometimes missing, only the denial is true of every panel."""
-        met = _Speaker(
-            self.examples, self.test, self.examples.passes(self.test) != self.test.negated
+    def _denial(self) -> str | None:
+        """ "No figure is large", where the test asks whether some is."""
+        exists = (self.quantity.summary, self.test.comparison) in (("most", ">"), ("least", "<"))
+        if not exists or self._wording.unit:
+            return None
+        phrase = self._phrase(True, self.test.comparison == ">")
+        return (
+            None
+            if _is_negative(phrase)
+            else "no " + self._measurement(False, phrase).split(" ", 1)[1]
         )
-        claim = met.say(not self.test.negated)
-        word, rest = claim.split(" ", 1)
-        if word in ("some", "the") and self.quantity.summary != "spread":
-            return f"no {rest}"
-        return f"it is not so that {claim}"
 
     def _spread(self, above: bool) -> str:
         verb = "differ in" if above else "are all alike in"
@@ -199,3 +220,7 @@ class _Speaker:
 
 def _with_object(phrase: str, thing: str) -> str:
     return phrase.replace("{}", thing) if "{}" in phrase else f"{phrase} {thing}"
+
+
+def _is_negative(phrase: str) -> bool:
+    return " not " in phrase or " no " in phrase

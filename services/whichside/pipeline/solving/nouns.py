@@ -1,5 +1,7 @@
 """English for numbers and for selections of things."""
 
+import re
+
 from whichside.logic.facts import Facts
 from whichside.logic.theory import Selection
 from whichside.v1.facts_pb2 import Wording
@@ -8,10 +10,9 @@ NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight",
 
 
 def plural(noun: str) -> str:
-    for joint in (" of ", " that ", " with "):
-        if joint in noun:
-            head, rest = noun.split(joint, 1)
-            return plural(head) + joint + rest
+    if joint := re.search(" (of|that|with|whose) ", noun):
+        rest = noun[joint.start() :].replace("that is ", "that are ")
+        return plural(noun[: joint.start()]) + re.sub(r"\b(that \w+)s\b", r"\1", rest)
     if noun.endswith("ty"):
         return noun[:-1] + "ies"
     return noun + ("es" if noun.endswith(("s", "ch")) else "s")
@@ -33,6 +34,20 @@ def as_complement(wording: Wording) -> str:
     return wording.adjective or f"one {wording.qualifier}"
 
 
+def predicated(wording: Wording, holds: bool) -> str:
+    """A property as a verb phrase: "is solid", "does not have a curve"."""
+    if wording.qualifier.startswith("with "):
+        what = wording.qualifier.removeprefix("with ")
+        if holds:
+            return f"has {what}"
+        return (
+            f"has a {what.removeprefix('no ')}"
+            if what.startswith("no ")
+            else f"does not have {what}"
+        )
+    return f"is {'not ' * (not holds)}{as_complement(wording)}"
+
+
 def noun_for(selection: Selection, facts: Facts) -> str:
     """Such as "solid triangle", with no article."""
     table = facts[selection.kind]
@@ -45,6 +60,12 @@ def noun_for(selection: Selection, facts: Facts) -> str:
     else:
         ranks = []
     head, *other_nouns = [w.noun for w in wordings if w.noun] or [table.kind.wording.noun]
+    # A part or a line may have the shape of a figure without being one.
+    shapes = facts["figure"].columns if "figure" in facts and selection.kind != "figure" else {}
+    if any(
+        name in shapes and table.predicates[name].wording.noun == head for name in selection.having
+    ):
+        head = f"{head}-shaped {table.kind.wording.noun}"
     lacking = (table.predicates[name].wording for name in selection.lacking)
     return " ".join(
         (

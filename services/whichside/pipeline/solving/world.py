@@ -20,6 +20,7 @@ MOST_BAND_BITS = 2.5
 """For each panel."""
 PRESENCE_WEIGHT = 1.15
 ROLE_BITS = 1.7
+_ALWAYS_THERE = (Selection("figure"), Selection("whole"), Selection("part"))
 IMAGINED_DREAMS = 20
 """So many evenly spread dreams are added to the real ones, which may be few or none."""
 
@@ -82,12 +83,9 @@ def _cast(test: Test, examples: Evaluator) -> Iterator[float]:
     if not test.quantity.counts:
         for selection, count in counts.items():
             tally = np.bincount(count.astype(np.intp))
-            if selection not in _EVERYTHING and tally[1:].max(initial=0) > most:
+            if selection not in _ALWAYS_THERE and tally[1:].max(initial=0) > most:
                 yield ROLE_BITS
     if len(counts) == 2 and len(kinds) == 1:
         everything = examples.facts[kinds.pop()].counts
-        if np.count_nonzero(sum(counts.values()) == everything) > most:
+        if np.count_nonzero((sum(counts.values()) == everything) & (everything > 1)) > most:
             yield ROLE_BITS
-
-
-_EVERYTHING = (Selection("figure"), Selection("whole"))

@@ -43,10 +43,15 @@ def _definer(
 
 
 def trait(
-    *on: Kind[Any], cost: float, also: Kinds = (), **wording: str
+    *on: Kind[Any], cost: float, also: Kinds = (), topic: str = "", **wording: str
 ) -> Callable[[Function], Function]:
     """A property: `function(things)` says of each thing whether it holds."""
-    return _definer("property", on, also, Predicate(cost=cost, wording=Wording(**wording)))
+    # Nobody picks a figure out by a long description, such as "the one with an obtuse angle".
+    only_counted = "qualifier" in wording and cost >= 4
+    template = Predicate(
+        cost=cost, topic=topic, only_counted=only_counted, wording=Wording(**wording)
+    )
+    return _definer("property", on, also, template)
 
 
 def measure(
@@ -57,6 +62,7 @@ def measure(
     landmark: float | None = None,
     also: Kinds = (),
     per_function: bool = False,
+    topic: str = "",
     **wording: str,
 ) -> Callable[[Function], Function]:
     """`function(things)` gives each thing a number, or NaN.
@@ -65,17 +71,19 @@ def measure(
     `function(things, drawing)`, and "{}" in its wording stands for the function's name.
     """
     template = Predicate(
-        cost=cost, step=step, knee=knee, landmark=landmark, wording=Wording(**wording)
+        cost=cost, step=step, knee=knee, landmark=landmark, topic=topic, wording=Wording(**wording)
     )
     return _definer("measure", on, also, template, per_function)
 
 
 def tally(
-    *on: Kind[Any], cost: float, unit: str, also: Kinds = (), more: str = ""
+    *on: Kind[Any], cost: float, unit: str, also: Kinds = (), more: str = "", topic: str = ""
 ) -> Callable[[Function], Function]:
     """A measure that counts something that each thing has."""
     noun = f"number of {unit}s"
-    return measure(*on, cost=cost, step=0.3, knee=4, also=also, unit=unit, noun=noun, more=more)
+    return measure(
+        *on, cost=cost, step=0.3, knee=4, also=also, unit=unit, noun=noun, more=more, topic=topic
+    )
 
 
 def relation(
@@ -85,6 +93,7 @@ def relation(
     knee: float = 0,
     landmark: float | None = None,
     symmetric: bool = False,
+    topic: str = "",
     also: Kinds = (),
     **wording: str,
 ) -> Callable[[Function], Function]:
@@ -95,6 +104,7 @@ def relation(
         knee=knee,
         landmark=landmark,
         symmetric=symmetric,
+        topic=topic,
         wording=Wording(**wording),
     )
     return _definer("relation", on, also, template)

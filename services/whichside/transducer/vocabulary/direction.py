@@ -36,7 +36,7 @@ def _axis(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, STROKE, also=[PART, SIDE, WHOLE, BAY], cost=3, step=5, landmark=45, noun="slope",
+    FIGURE, STROKE, also=[PART, SIDE, WHOLE, BAY], cost=3, topic="direction", step=5, landmark=45, noun="slope",
     high="is vertical", low="is horizontal", more="is steeper than",
 )  # fmt: skip
 def steepness(things: Things[Thing]) -> Floats:
@@ -44,20 +44,20 @@ def steepness(things: Things[Thing]) -> Floats:
     return from_horizontal(things.of(_axis))
 
 
-@trait(FIGURE, SIDE, STROKE, cost=3.3, adjective="horizontal")
+@trait(FIGURE, SIDE, STROKE, cost=3.3, topic="direction", adjective="horizontal")
 def horizontal(things: Things[Thing]) -> Bools:
     """Its long axis is within 15° of the horizontal."""
     return np.asarray(things.of(steepness) < 15)
 
 
-@trait(FIGURE, SIDE, STROKE, cost=3.3, adjective="vertical")
+@trait(FIGURE, SIDE, STROKE, cost=3.3, topic="direction", adjective="vertical")
 def vertical(things: Things[Thing]) -> Bools:
     """Its long axis is within 15° of the vertical."""
     return np.asarray(things.of(steepness) > 75)
 
 
 @measure(
-    FIGURE, also=[WHOLE, PART], cost=3, step=0.12, landmark=0, noun="proportions",
+    FIGURE, also=[WHOLE, PART], cost=3, topic="direction", step=0.12, landmark=0, noun="proportions",
     high="is taller than it is wide", low="is wider than it is tall",
 )  # fmt: skip
 def tallness(things: Things[Thing]) -> Floats:
@@ -148,7 +148,7 @@ def _grain(figures: Things[Figure]) -> Complex:
 
 
 @measure(
-    WHOLE, also=[FIGURE], cost=4, step=0.06, landmark=0, noun="direction of the lines",
+    WHOLE, also=[FIGURE], cost=4, topic="direction", step=0.06, landmark=0, noun="direction of the lines",
     high="has mostly horizontal lines", low="has mostly vertical lines",
 )  # fmt: skip
 def levelness(figures: Things[Figure]) -> Floats:
@@ -157,7 +157,7 @@ def levelness(figures: Things[Figure]) -> Floats:
 
 
 @measure(
-    WHOLE, cost=4, step=0.04, noun="parallelism",
+    WHOLE, cost=4, topic="parallelism", step=0.04, noun="parallelism",
     high="has nearly parallel lines", low="has lines in different directions",
 )  # fmt: skip
 def parallelism(figures: Things[Figure]) -> Floats:
@@ -195,7 +195,7 @@ def uprightness(figures: Things[Figure]) -> Floats:
 
 
 @relation(
-    FIGURE, END, BAY, also=[PART, SIDE, STROKE], cost=3.5, step=5, landmark=45, symmetric=True,
+    FIGURE, END, BAY, also=[PART, SIDE, STROKE], cost=3.5, topic="parallelism", step=5, landmark=45, symmetric=True,
     noun="angle", high="is at a wide angle to", low="is parallel to",
 )  # fmt: skip
 def angle_between(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:

@@ -33,7 +33,7 @@ CLASSES: dict[str, tuple[float, Callable[[Things[Figure]], Bools]]] = {
     "inner figures": (2.5, position.inner),
     "outside figures": (3, position.outside),
     "small figures": (3, size.small),
-    "repeated figures": (4, sameness.repeated),
+    "twinned figures": (4, sameness.twinned),
 }
 
 
@@ -92,7 +92,7 @@ def _with_three(groups: Things[Group], values: Floats) -> Floats:
 
 
 @measure(
-    GROUP, cost=2.5, step=0.03, knee=0.1, noun="alignment",
+    GROUP, cost=2.5, topic="alignment", step=0.03, knee=0.1, noun="alignment",
     high="does not lie on a straight line", low="lies on a straight line",
 )  # fmt: skip
 def scatter(groups: Things[Group]) -> Floats:
@@ -103,7 +103,7 @@ def scatter(groups: Things[Group]) -> Floats:
 @measure(
     GROUP,
     FAMILY,
-    also=[CLUSTER], cost=3, step=1, knee=8, noun="spread",
+    also=[CLUSTER], cost=3, topic="distance", step=1, knee=8, noun="spread",
     high="is spread out", low="is close together", more="is more spread out than",
 )  # fmt: skip
 def extent(groups: Things[Group]) -> Floats:
@@ -118,7 +118,7 @@ def group_corner_count(groups: Things[Group]) -> Floats:
 
 
 @measure(
-    GROUP, cost=3.5, step=6, landmark=45, noun="direction",
+    GROUP, cost=3.5, topic="direction", step=6, landmark=45, noun="direction",
     high="stretches vertically", low="stretches horizontally",
 )  # fmt: skip
 def group_steepness(groups: Things[Group]) -> Floats:
@@ -137,7 +137,7 @@ def unlike_equilateral(groups: Things[Group]) -> Floats:
 
 
 @measure(
-    GROUP, cost=5.5, step=0.02, knee=0.06, noun="symmetry",
+    GROUP, cost=5.5, topic="symmetry", step=0.02, knee=0.06, noun="symmetry",
     high="is not symmetric about its centre", low="is symmetric about its centre",
 )  # fmt: skip
 def group_asymmetry(groups: Things[Group]) -> Floats:

@@ -40,7 +40,7 @@ def curved(paths: Things[Path]) -> Bools:
 
 
 @measure(
-    WHOLE, FIGURE, cost=3.5, step=0.06, noun="curvedness",
+    WHOLE, FIGURE, cost=3.5, topic="shape", step=0.06, noun="curvedness",
     high="is mostly made of curves", low="is mostly made of straight lines",
 )  # fmt: skip
 def curvedness(figures: Things[Figure]) -> Floats:
@@ -84,7 +84,7 @@ def winding(paths: Things[Path]) -> Floats:
 
 
 @measure(
-    STROKE, cost=3.5, step=1, knee=10, noun="distance between the ends",
+    STROKE, cost=3.5, topic="distance", step=1, knee=10, noun="distance between the ends",
     high="has its ends far apart", low="has its ends close together",
 )  # fmt: skip
 def span(paths: Things[Path]) -> Floats:
@@ -103,7 +103,7 @@ def bulge(sides: Things[Path]) -> Floats:
     )
 
 
-@tally(FIGURE, cost=2.5, unit="corner", more="has more corners than")
+@tally(FIGURE, cost=2.5, topic="shape", unit="corner", more="has more corners than")
 def corner_count(figures: Things[Figure]) -> Floats:
     """How many corners its strokes have."""
     return figures.each(lambda figure: len(figure.corners))

@@ -25,7 +25,7 @@ from whichside.transducer.vocabulary.kinds import (
 
 
 @measure(
-    FIGURE, also=[WHOLE, PART, STROKE], cost=2.5, step=3, landmark=0, noun="horizontal position",
+    FIGURE, also=[WHOLE, PART, STROKE], cost=2.5, topic="side", step=3, landmark=0, noun="horizontal position",
     high="is on the right", low="is on the left", more="is to the right of",
 )  # fmt: skip
 def across(things: Things[Thing]) -> Floats:
@@ -34,7 +34,7 @@ def across(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, also=[WHOLE, PART, STROKE], cost=2.3, step=3, landmark=0, noun="height",
+    FIGURE, also=[WHOLE, PART, STROKE], cost=2.3, topic="height", step=3, landmark=0, noun="height",
     high="is high in the panel", low="is low in the panel", more="is above",
 )  # fmt: skip
 def altitude(things: Things[Thing]) -> Floats:
@@ -43,7 +43,7 @@ def altitude(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    STROKE, also=[FIGURE], cost=4, step=2, noun="height of the top",
+    STROKE, also=[FIGURE], cost=4.5, topic="height", step=2, noun="height of the top",
     high="reaches high", low="does not reach high", more="ends higher than",
 )  # fmt: skip
 def top(things: Things[Thing]) -> Floats:
@@ -52,7 +52,7 @@ def top(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    STROKE, also=[FIGURE], cost=4, step=2, noun="height of the foot",
+    STROKE, also=[FIGURE], cost=4.5, topic="height", step=2, noun="height of the foot",
     high="does not reach low", low="reaches low", more="starts higher than",
 )  # fmt: skip
 def bottom(things: Things[Thing]) -> Floats:
@@ -102,25 +102,25 @@ def up_figure(things: Things[Thing]) -> Floats:
     return np.asarray(things.of(_place_in_figure)[1])
 
 
-@trait(FIGURE, cost=5, adjective="topmost")
+@trait(FIGURE, cost=5, topic="height", adjective="topmost")
 def topmost(things: Things[Thing]) -> Bools:
     """The highest of several."""
     return things.is_greatest(things.of(altitude), by=2)
 
 
-@trait(FIGURE, cost=5, adjective="lowest")
+@trait(FIGURE, cost=5, topic="height", adjective="lowest")
 def lowest(things: Things[Thing]) -> Bools:
     """The lowest of several."""
     return things.is_greatest(-things.of(altitude), by=2)
 
 
-@trait(FIGURE, cost=5, adjective="leftmost")
+@trait(FIGURE, cost=5, topic="side", adjective="leftmost")
 def leftmost(things: Things[Thing]) -> Bools:
     """The farthest left of several."""
     return things.is_greatest(-things.of(across), by=2)
 
 
-@trait(FIGURE, cost=5, adjective="rightmost")
+@trait(FIGURE, cost=5, topic="side", adjective="rightmost")
 def rightmost(things: Things[Thing]) -> Bools:
     """The farthest right of several."""
     return things.is_greatest(things.of(across), by=2)
@@ -132,7 +132,7 @@ def inner(figures: Things[Figure]) -> Bools:
     return figures.each(lambda figure: figure.depth > 0, bool)
 
 
-@tally(FIGURE, cost=4.5, unit="inner figure")
+@tally(FIGURE, cost=4.5, topic="containment", unit="inner figure")
 def content_count(figures: Things[Figure]) -> Floats:
     """How many figures are directly inside it."""
     containers = figures.each(lambda f: f.container.owner if f.container else -1, int)
@@ -153,14 +153,14 @@ def outside(figures: Things[Figure]) -> Bools:
     return np.asarray(~nested & np.isin(figures.panel, figures.panel[nested]))
 
 
-@tally(FIGURE, cost=4, unit="surrounding figure")
+@tally(FIGURE, cost=4, topic="containment", unit="surrounding figure")
 def nesting(figures: Things[Figure]) -> Floats:
     """How many figures it is inside."""
     return figures.each(lambda figure: figure.depth)
 
 
 @relation(
-    FIGURE, END, also=[PART], cost=2.5, step=1, knee=10, symmetric=True, noun="distance",
+    FIGURE, END, also=[PART], cost=2.5, topic="distance", step=1, knee=10, symmetric=True, noun="distance",
     high="is far from", low="is close to",
 )  # fmt: skip
 def distance(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
@@ -176,6 +176,7 @@ def _gaps(things: Things[Thing]) -> Floats:
     FIGURE,
     also=[PART, STROKE],
     cost=3.5,
+    topic="distance",
     step=0.7,
     knee=4,
     symmetric=True,
@@ -191,6 +192,7 @@ def gap(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
 @measure(
     FIGURE,
     cost=5,
+    topic="distance",
     step=0.7,
     knee=4,
     noun="clearance",
@@ -244,6 +246,7 @@ def view(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
 @measure(
     FIGURE,
     cost=5.5,
+    topic="containment",
     step=1,
     knee=4,
     noun="depth among the others",
@@ -326,7 +329,7 @@ def _nearest_distance(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, cost=4.5, step=1, knee=10, noun="spacing",
+    FIGURE, cost=4.5, topic="distance", step=1, knee=10, noun="spacing",
     high="stands alone", low="has a close neighbour", more="is more isolated than",
 )  # fmt: skip
 def isolation(things: Things[Thing]) -> Floats:
@@ -334,14 +337,14 @@ def isolation(things: Things[Thing]) -> Floats:
     return things.of(_nearest_distance)
 
 
-@trait(FIGURE, cost=5, adjective="most isolated")
+@trait(FIGURE, cost=5, topic="distance", adjective="most isolated")
 def loneliest(things: Things[Thing]) -> Bools:
     """The one farthest from any other."""
     return things.is_greatest(things.of(isolation), by=2)
 
 
 @relation(
-    FIGURE, cost=5, step=0.06, knee=0.15, noun="nearness",
+    FIGURE, cost=5, topic="distance", step=0.06, knee=0.15, noun="nearness",
     high="has a nearer neighbour than", low="is nearest to",
 )  # fmt: skip
 def detour(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
@@ -360,7 +363,7 @@ def neighbour_count(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, cost=4.5, step=2.5, knee=8, noun="alignment",
+    FIGURE, cost=4.5, topic="alignment", step=2.5, knee=8, noun="alignment",
     high="is not in line between two others", low="lies on a straight line between two others",
 )  # fmt: skip
 def bend(things: Things[Thing]) -> Floats:
@@ -369,7 +372,7 @@ def bend(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, cost=4.5, step=7, knee=60, noun="exposure",
+    FIGURE, cost=4.5, topic="containment", step=7, knee=60, noun="exposure",
     high="is not surrounded by the other figures", low="is surrounded by the other figures",
 )  # fmt: skip
 def exposure(things: Things[Thing]) -> Floats:

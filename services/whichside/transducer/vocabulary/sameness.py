@@ -37,7 +37,7 @@ def same_shape(things: Things[Thing]) -> Bools:
 
 
 @relation(
-    FIGURE, also=[PART, BAY], cost=3, step=0.015, knee=0.06, symmetric=True,
+    FIGURE, also=[PART, BAY], cost=3, topic="sameness", step=0.015, knee=0.06, symmetric=True,
     noun="difference in shape", high="differs in shape from", low="has the same shape as",
 )  # fmt: skip
 def shape_contrast(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
@@ -65,7 +65,7 @@ def colour_contrast(figures: Things[Figure], firsts: Indices, seconds: Indices) 
 
 
 @relation(
-    FIGURE, cost=3, step=0.025, knee=0.1, symmetric=True, noun="difference",
+    FIGURE, cost=3, topic="sameness", step=0.025, knee=0.1, symmetric=True, noun="difference",
     high="differs from", low="is identical to",
 )  # fmt: skip
 def contrast(figures: Things[Figure], firsts: Indices, seconds: Indices) -> Floats:
@@ -77,7 +77,7 @@ def contrast(figures: Things[Figure], firsts: Indices, seconds: Indices) -> Floa
 
 
 @measure(
-    FIGURE, also=[PART], cost=4.5, step=0.012, knee=0.04, noun="symmetry",
+    FIGURE, also=[PART], cost=4.5, topic="symmetry", step=0.012, knee=0.04, noun="symmetry",
     high="has no axis of symmetry", low="has an axis of symmetry",
 )  # fmt: skip
 def asymmetry(things: Things[Thing]) -> Floats:
@@ -87,7 +87,7 @@ def asymmetry(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, cost=5.5, step=0.015, knee=0.05, noun="regularity",
+    FIGURE, cost=5.5, topic="symmetry", step=0.015, knee=0.05, noun="regularity",
     high="is irregular", low="is regular, the same all round",
 )  # fmt: skip
 def irregularity(things: Things[Thing]) -> Floats:
@@ -112,7 +112,7 @@ def _mirror_misfits(wholes: Things[Figure]) -> Floats:
 
 
 @measure(
-    WHOLE, cost=3.5, step=0.003, knee=0.01, noun="symmetry",
+    WHOLE, cost=3.5, topic="symmetry", step=0.003, knee=0.01, noun="symmetry",
     high="has no axis of symmetry", low="has an axis of symmetry",
 )  # fmt: skip
 def mirror_misfit(wholes: Things[Figure]) -> Floats:
@@ -121,7 +121,7 @@ def mirror_misfit(wholes: Things[Figure]) -> Floats:
 
 
 @measure(
-    WHOLE, cost=3.7, step=0.003, knee=0.01, noun="symmetry",
+    WHOLE, cost=3.7, topic="symmetry", step=0.003, knee=0.01, noun="symmetry",
     high="has no vertical axis of symmetry", low="has a vertical axis of symmetry",
 )  # fmt: skip
 def vertical_misfit(wholes: Things[Figure]) -> Floats:
@@ -130,7 +130,7 @@ def vertical_misfit(wholes: Things[Figure]) -> Floats:
 
 
 @measure(
-    WHOLE, cost=5, step=0.003, knee=0.01, noun="symmetry",
+    WHOLE, cost=5, topic="symmetry", step=0.003, knee=0.01, noun="symmetry",
     high="has no horizontal axis of symmetry", low="has a horizontal axis of symmetry",
 )  # fmt: skip
 def horizontal_misfit(wholes: Things[Figure]) -> Floats:
@@ -139,7 +139,7 @@ def horizontal_misfit(wholes: Things[Figure]) -> Floats:
 
 
 @measure(
-    WHOLE, cost=4.5, step=0.003, knee=0.01, noun="symmetry",
+    WHOLE, cost=4.5, topic="symmetry", step=0.003, knee=0.01, noun="symmetry",
     high="changes when turned upside down", low="looks the same turned upside down",
 )  # fmt: skip
 def half_turn_misfit(wholes: Things[Figure]) -> Floats:
@@ -154,6 +154,7 @@ def half_turn_misfit(wholes: Things[Figure]) -> Floats:
 @relation(
     FIGURE,
     cost=4.5,
+    topic="sameness",
     step=0.02,
     knee=0.08,
     symmetric=True,
@@ -170,6 +171,7 @@ def pose_contrast(things: Things[Thing], firsts: Indices, seconds: Indices) -> F
 @measure(
     FIGURE,
     cost=4.5,
+    topic="sameness",
     step=0.015,
     knee=0.06,
     noun="oddness",
@@ -181,14 +183,14 @@ def oddness(things: Things[Thing]) -> Floats:
     return things.least_with_another(things.of(_direct_mismatches))
 
 
-@trait(FIGURE, cost=4, adjective="repeated")
-def repeated(things: Things[Thing]) -> Bools:
+@trait(FIGURE, cost=4.5, topic="sameness", adjective="twinned")
+def twinned(things: Things[Thing]) -> Bools:
     """Another figure has its shape."""
     return np.asarray(things.least_with_another(1.0 - things.of(same_shape)) == 0)
 
 
-@trait(FIGURE, cost=4, adjective="odd")
+@trait(FIGURE, cost=4, topic="sameness", adjective="odd")
 def odd_one(things: Things[Thing]) -> Bools:
-    """No other figure has its shape, in a panel where some are repeated."""
-    twins = things.of(repeated)
+    """No other figure has its shape, in a panel where some are twinned."""
+    twins = things.of(twinned)
     return np.asarray(~twins & np.isin(things.panel, things.panel[twins]))

@@ -48,19 +48,19 @@ def hole(parts: Things[Part]) -> Bools:
     return parts.each(lambda part: part.in_solid, bool)
 
 
-@tally(FIGURE, also=[PART], cost=4, unit="concavity")
+@tally(FIGURE, also=[PART], cost=4, topic="convexity", unit="concavity")
 def bay_count(things: Things[Thing]) -> Floats:
     """How many bays its outline has."""
     return np.array([len(bays) for bays in things.shapes.pockets], float)
 
 
-@trait(FIGURE, PART, cost=3, adjective="convex")
+@trait(FIGURE, PART, cost=3, topic="convexity", adjective="convex")
 def convex(things: Regions) -> Bools:
     """Closed, with no bay."""
     return np.asarray(things.of(closed) & (things.of(bay_count) == 0))
 
 
-@trait(FIGURE, PART, cost=3.3, adjective="concave")
+@trait(FIGURE, PART, cost=3.3, topic="convexity", adjective="concave")
 def concave(things: Regions) -> Bools:
     """Closed, with a bay."""
     return things.of(closed) & ~things.of(convex)
@@ -168,7 +168,7 @@ def curve(figures: Things[Figure]) -> Bools:
 
 
 @measure(
-    FIGURE, PART, also=[WHOLE, BAY], cost=2.5, step=0.08, knee=1, noun="elongation",
+    FIGURE, PART, also=[WHOLE, BAY], cost=2.5, topic="slenderness", step=0.08, knee=1, noun="elongation",
     high="is elongated", low="is compact", more="is more elongated than",
 )  # fmt: skip
 def elongation(things: Things[Thing]) -> Floats:
@@ -177,7 +177,7 @@ def elongation(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, also=[PART], cost=4, step=0.1, knee=1, noun="thinness",
+    FIGURE, also=[PART], cost=4.5, topic="slenderness", step=0.1, knee=1, noun="thinness",
     high="is thin", low="is plump",
 )  # fmt: skip
 def thinness(things: Things[Thing]) -> Floats:
@@ -189,7 +189,7 @@ def thinness(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, PART, cost=3.5, step=0.012, knee=0.04, noun="concavity",
+    FIGURE, PART, cost=3.5, topic="convexity", step=0.012, knee=0.04, noun="concavity",
     high="is concave", low="is convex", more="is more concave than",
 )  # fmt: skip
 def concavity(things: Things[Thing]) -> Floats:
@@ -198,7 +198,7 @@ def concavity(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, WHOLE, also=[PART], cost=4.5, step=0.025, noun="outline",
+    FIGURE, WHOLE, also=[PART], cost=6, topic="shape", step=0.025, noun="outline",
     high="is roughly a triangle", low="is not like a triangle",
 )  # fmt: skip
 def triangularity(things: Things[Thing]) -> Floats:
@@ -207,7 +207,7 @@ def triangularity(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, WHOLE, also=[PART], cost=4.5, step=0.02, noun="roundness",
+    FIGURE, WHOLE, also=[PART], cost=6, topic="shape", step=0.02, noun="roundness",
     high="has an angular outline", low="has a rounded outline",
 )  # fmt: skip
 def angularity(things: Things[Thing]) -> Floats:
@@ -216,7 +216,7 @@ def angularity(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, also=[PART, WHOLE], cost=4.5, step=0.01, knee=0.03, noun="roundness",
+    FIGURE, also=[PART, WHOLE], cost=5.5, topic="shape", step=0.01, knee=0.03, noun="roundness",
     high="is far from a circle", low="is roughly a circle",
 )  # fmt: skip
 def unroundness(things: Things[Thing]) -> Floats:
@@ -225,7 +225,7 @@ def unroundness(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, cost=4.5, step=0.04, noun="pinch",
+    FIGURE, cost=4.5, topic="convexity", step=0.04, noun="pinch",
     high="has no neck", low="is pinched into a neck",
 )  # fmt: skip
 def neck_width(figures: Things[Figure]) -> Floats:
@@ -246,7 +246,7 @@ def neck_slope(figures: Things[Figure]) -> Floats:
     return np.where(figures.of(closed), np.degrees(np.arctan2(*np.transpose(across))), np.nan)
 
 
-@tally(WHOLE, FIGURE, cost=4.5, unit="main corner")
+@tally(WHOLE, FIGURE, cost=5.5, topic="shape", unit="main corner")
 def main_corner_count(things: Things[Thing]) -> Floats:
     """How many corners its outline has, seen coarsely."""
     return things.shapes.coarse_corners

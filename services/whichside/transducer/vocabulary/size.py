@@ -16,7 +16,7 @@ SMALL = 16
 @measure(
     FIGURE, PART, LOBE,
     also=[WHOLE, BAY],
-    cost=1.5, step=0.5, knee=5, noun="size",
+    cost=1.5, topic="size", step=0.5, knee=5, noun="size",
     high="is large", low="is small", more="is larger than",
 )  # fmt: skip
 def size(things: Things[Thing]) -> Floats:
@@ -24,32 +24,32 @@ def size(things: Things[Thing]) -> Floats:
     return things.shapes.size
 
 
-@trait(FIGURE, also=[PART], cost=3.5, adjective="small")
+@trait(FIGURE, also=[PART], cost=3.5, topic="size", adjective="small")
 def small(things: Things[Thing]) -> Bools:
     """Less than a sixth of the panel across."""
     return np.asarray(things.shapes.size < SMALL)
 
 
-@trait(FIGURE, also=[PART], cost=3.5, adjective="large")
+@trait(FIGURE, also=[PART], cost=3.5, topic="size", adjective="large")
 def large(things: Things[Thing]) -> Bools:
     """Not small."""
     return ~things.of(small)
 
 
-@trait(FIGURE, PART, also=[BAY], cost=2.5, adjective="largest")
+@trait(FIGURE, PART, also=[BAY], cost=2.5, topic="size", adjective="largest")
 def largest(things: Things[Thing]) -> Bools:
     """The largest of several."""
     return things.is_greatest(np.log(things.shapes.size), by=0.1)
 
 
-@trait(FIGURE, PART, cost=3, adjective="smallest")
+@trait(FIGURE, PART, cost=3, topic="size", adjective="smallest")
 def smallest(things: Things[Thing]) -> Bools:
     """The smallest of several."""
     return things.is_greatest(-np.log(things.shapes.size), by=0.1)
 
 
 @measure(
-    STROKE, SIDE, cost=2, step=0.6, knee=6, noun="length",
+    STROKE, SIDE, cost=2, topic="size", step=0.6, knee=6, noun="length",
     high="is long", low="is short", more="is longer than",
 )  # fmt: skip
 def path_length(paths: Things[Path]) -> Floats:
@@ -66,7 +66,7 @@ def longest(paths: Things[Path]) -> Bools:
 
 
 @measure(
-    WHOLE, also=[FIGURE], cost=3, step=2, knee=20, noun="length of line",
+    WHOLE, also=[FIGURE], cost=3, topic="size", step=2, knee=20, noun="length of line",
     high="has a great length of line", low="has a short length of line",
 )  # fmt: skip
 def line_length(figures: Things[Figure]) -> Floats:
@@ -75,7 +75,7 @@ def line_length(figures: Things[Figure]) -> Floats:
 
 
 @measure(
-    WHOLE, also=[FIGURE], cost=3, step=4, knee=30, noun="amount of ink",
+    WHOLE, also=[FIGURE], cost=3, topic="size", step=4, knee=30, noun="amount of ink",
     high="has much black", low="has little black",
 )  # fmt: skip
 def ink_area(figures: Things[Figure]) -> Floats:
@@ -103,7 +103,7 @@ def thickness(paths: Things[Path]) -> Floats:
 
 
 @relation(
-    FIGURE, also=[PART, SIDE, BAY, STROKE], cost=2.5, step=0.04, knee=0.15, symmetric=True,
+    FIGURE, also=[PART, SIDE, BAY, STROKE], cost=2.5, topic="size", step=0.04, knee=0.15, symmetric=True,
     noun="difference in size", high="differs in size from", low="is the same size as",
 )  # fmt: skip
 def size_contrast(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:

@@ -11,6 +11,7 @@ from whichside.logo.interpreter import run
 from whichside.logo.loading import read_library, read_program
 from whichside.logo.render import to_svg
 from whichside.logo.syntax import size
+from whichside.synthesis.ink import tracing
 from whichside.synthesis.invention import Panel, recurring, with_figures
 from whichside.synthesis.library import Library, shipped_library
 from whichside.synthesis.pens.reading import readings
@@ -115,6 +116,7 @@ def learn_library(request: pb.LearnLibraryRequest, call: Call) -> Iterator[pb.Le
 
 def warm_up() -> None:
     """Compiles the kernels, on a solid and an outline that recur, and on a patterned pen."""
+    tracing.warm_up()
     source = (
         "(fill (arc 9 360)) (pen_up) (goto 15 -30) (pen_down) (forward 25) (goto 20 20) (arc 5 200)"
     )

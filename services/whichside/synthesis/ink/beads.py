@@ -22,6 +22,7 @@ from whichside.synthesis.ink.outlines import Profile, fit_closed, is_round, oval
 
 SMALLEST_HOLE = 1.5
 LARGEST_ROUGH_BEAD = 9.0
+DEEPEST_DENT = 1.9
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +109,7 @@ def _bulging(rim: list[Edge], centre: complex) -> float:
 
 
 def _is_convex(hole: Curve) -> bool:
-    rows = as_rows(hole)
+    """If not, the solid beside the hole bites into it, and so lies on top."""
+    rows = as_rows(hole[::3])
     hull = cv2.convexHull(rows)
-    return cv2.contourArea(hull) - cv2.contourArea(rows) < 0.35 * cv2.arcLength(hull, True)
+    return all(cv2.pointPolygonTest(hull, row, True) < DEEPEST_DENT for row in rows.tolist())

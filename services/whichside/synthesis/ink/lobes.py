@@ -13,7 +13,7 @@ MOST_EDGES = 24
 LONGEST_BRIDGE = 4.0
 SHORTEST_SHARED_SIDE = 6.0
 JAG_SPACING = 20.0
-MOST_SHARED = {False: 0.22, True: 0.33}
+MOST_SHARED = {False: 0.26, True: 0.33}
 """Of a lobe's rim, by whether the figure is jagged. Outlines that share more overlap."""
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from whichside.synthesis.ink.curves import dot, resample, turn, unit
+from whichside.synthesis.ink.curves import dot, jags, resample, turn, unit
 from whichside.synthesis.ink.graph import Edge, End, Graph
 from whichside.synthesis.ink.neighbours import close_pairs
 
@@ -12,6 +12,7 @@ BUMP = 0.7
 """A branch that sticks out less than this is the roughness of the ink's edge."""
 SHORTEST_BRANCH = 1.8
 LONGEST_FUSED_TIP = 22.0
+LONGEST_TOOTH = 5.0
 WIDEST_GAP = 1.7
 WIDEST_HAIRLINE_GAP = 3.4
 HAIRLINE = 0.7
@@ -54,7 +55,9 @@ def _restore_tip(graph: Graph, root: End, fixed: set[int]) -> bool:
     if root.node in fixed or root.far.node in fixed:
         return False
     first, second = (end for end in graph.ends[root.node] if end != root)
-    if _is_tip(root, first, second, _is_in_tree(graph, first, second)):
+    if _is_tip(root, first, second, _is_in_tree(graph, first, second)) or _is_tooth(
+        root, first, second
+    ):
         _fold(graph, root)
     elif _protrusion(root) < SHORTEST_BRANCH and not _is_crossbar(graph, first, second):
         graph.remove(root.edge)
@@ -65,6 +68,13 @@ def _restore_tip(graph: Graph, root: End, fixed: set[int]) -> bool:
 def _is_crossbar(graph: Graph, *sides: End) -> bool:
     """Whether the fork is half of a crossing."""
     return any(end.edge.length < end.radius and graph.degree(end.far.node) > 2 for end in sides)
+
+
+def _is_tooth(stem: End, *sides: End) -> bool:
+    """In a zigzag, a short spike is a tooth whose sides have fused."""
+    if not SHORTEST_BRANCH < _protrusion(stem) < LONGEST_TOOTH:
+        return False
+    return sum(jags(side.points[: side.place(20) + 1].copy()) for side in sides) >= 3
 
 
 def _is_in_tree(graph: Graph, *sides: End) -> bool:

@@ -154,9 +154,8 @@ def _is_fused_lines(part: list[Edge], exits: list[End], pen: float) -> bool:
     length = sum(edge.length for edge in part)
     pen = max(pen, min(end.edge.radius() for end in exits))
     is_zigzag = any(abs(end.at(10) - end.point) < 0.75 * min(end.edge.length, 10) for end in exits)
-    if thickest < (0.9 + 0.3 * min(len(exits), 4)) * pen + 0.45 or (
-        is_zigzag and thickest < 2.6 and length < SHORTEST_SHADING
-    ):
+    pooled = (1.5 if len(exits) < 4 else 2.1) * pen + 0.4
+    if thickest < pooled or (is_zigzag and thickest < 2.6 and length < SHORTEST_SHADING):
         return True
     if len(exits) > 4 and length > 3 * len(exits) / 2:
         # A heavy line among light ones, thickened wherever they meet it.

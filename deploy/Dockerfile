@@ -14,7 +14,7 @@ RUN pip install --no-cache-dir --no-deps --require-hashes --requirement /tmp/req
 RUN --mount=target=/source pip install --no-cache-dir --no-deps /source
 
 # Kernels are compiled for the processor that runs them, so on a part's first start, not here.
-ENV NUMBA_CACHE_DIR=/var/cache/whichside
+ENV NUMBA_CACHE_DIR=/var/cache/whichside/kernels XDG_CACHE_HOME=/var/cache
 USER 10001
 WORKDIR /tmp
 ENTRYPOINT ["whichside"]

@@ -16,8 +16,8 @@ def complaint(*arguments: str, environment: dict[str, str] | None = None) -> str
         timeout=120,
     )
     assert done.returncode in (2, 3), done.stderr
-    assert done.stderr.count("\n") == 1, done.stderr
-    return done.stderr
+    (line,) = (line for line in done.stderr.splitlines() if not line.startswith("{"))
+    return line
 
 
 def test_missing_programs_are_named_with_how_to_install_them(tmp_path):
@@ -46,6 +46,13 @@ def test_two_servers_cannot_share_a_data_folder(stack):
     text = complaint("serve", f"--port={free_port()}", f"--data-dir={stack.data_dir}")
     assert "another server" in text
     assert stack.http.get("/readyz").is_success
+
+
+def test_a_part_that_cannot_start_ends_the_server(tmp_path):
+    folder = tmp_path / "redis" / "appendonlydir"
+    folder.mkdir(parents=True)
+    (folder / "appendonly.aof.manifest").write_text("damaged")
+    assert "redis.log" in complaint("serve", f"--port={free_port()}", f"--data-dir={tmp_path}")
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 from whichside.common import telemetry
+from whichside.common.errors import UnavailableError
 from whichside.common.lifecycle import stop_event
 from whichside.common.procedures import SERVICES
 from whichside.common.settings import Settings, check_exposure, read_settings, variable
@@ -17,6 +18,7 @@ from whichside.stack import site
 from whichside.stack.supervisor import Child, stop
 
 TICK_S = 0.2
+MOST_FAILED_STARTS = 3
 REDIS_MEMORY = "2gb"
 
 log = logging.getLogger(__name__)
@@ -39,6 +41,9 @@ def serve(host: str, port: int, data_dir: Path, replicas: Mapping[str, int]) -> 
             while not stopping.is_set():
                 for child in chain(*tiers):
                     child.keep_running()
+                    if not is_ready and child.failures >= MOST_FAILED_STARTS:
+                        where = data_dir / "redis/redis.log" if child.name == "redis" else "the log"
+                        raise UnavailableError(f"{child.name} cannot start: {where} says why")
                 if not is_ready and (is_ready := _is_ready(host, port, settings)):
                     print(f"Whichside is ready at {url}, and its API at {url}/docs", flush=True)
                 stopping.wait(TICK_S)

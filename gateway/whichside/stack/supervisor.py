@@ -24,6 +24,8 @@ class Child:
     command: Sequence[str]
     environment: Mapping[str, str]
     keep_open: tuple[int, ...] = ()
+    failures: int = field(default=0, init=False)
+    """How often it has exited with an error of its own, as opposed to being killed."""
     _process: subprocess.Popen[bytes] | None = field(default=None, init=False)
     _started_at: float = field(default=0, init=False)
     _start_at: float = field(default=0, init=False)
@@ -34,6 +36,7 @@ class Child:
         now = time.monotonic()
         if self._process is not None and (status := self._process.poll()) is not None:
             log.warning("restarting", extra={"part": self.name, "exit_status": status})
+            self.failures += status > 0
             self._kill()
             died_young = now - self._started_at < HEALTHY_LIFE_S
             self._pause_s = min(2 * self._pause_s + 0.1, LONGEST_PAUSE_S) if died_young else 0

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 from whichside.pipeline.operations import all_operations
 
@@ -22,6 +23,14 @@ def test_every_operation_is_a_described_route_and_a_job_kind(stack):
         assert operation.run.__doc__.startswith(
             document["paths"][operation.route]["post"]["summary"]
         )
+
+
+def test_the_manual_lists_every_operation_as_it_is():
+    manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text()
+    assert set(re.findall(r"^\| `/v1/.*", manual, re.MULTILINE)) == {
+        f"| `{each.route}` | `{each.kind}` | {each.lane} | {each.deadline_s:,g} s |"
+        for each in all_operations().values()
+    }
 
 
 def test_the_docs_page_needs_nothing_from_outside(stack):

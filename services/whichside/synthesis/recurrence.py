@@ -15,7 +15,7 @@ MOST_FIGURES = 4
 FIGURES_A_PANEL = 3
 MOST_PANELS = 24
 SMALLEST_RADIUS = 2.0
-PENS_AGREE = 0.25
+PENS_AGREE = 0.17
 GAP = 8.0
 
 Table = NDArray[np.float64]
@@ -44,7 +44,12 @@ def recurring_figures(drawings: Sequence[Drawing]) -> list[Drawing]:
     chosen = _exemplars(likeness, least)
     kept = {index: _essence(found[index][1].drawing, likeness[index]) for index in chosen}
     pair = _companions(likeness, chosen, [panel for panel, _ in found], 2 * least)
-    return [*kept.values(), *([_side_by_side(kept[pair[0]], kept[pair[1]])] if pair else [])]
+    if pair is None:
+        return list(kept.values())
+    # Pens count for both of a pair or for neither.
+    inked = has_pens(kept[pair[0]] + kept[pair[1]])
+    both = (found[index][1].drawing if inked else kept[index] for index in pair)
+    return [*kept.values(), _side_by_side(*both)]
 
 
 def _essence(drawing: Drawing, likeness: Table) -> Drawing:

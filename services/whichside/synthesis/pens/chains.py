@@ -18,6 +18,8 @@ SLACK_PX, CORNER_SLACK_PX = 1.7, 1.1
 """How far a merged piece may stray: less where the network saw a corner."""
 PEN_CHANGE = 12.0
 """The evidence, in summed logits, that it takes to change pen along one line or arc."""
+PEN_PRIOR = np.array([0, 0, 0, 1.3, 0.7], np.float32)
+"""Added to the logits of `PATTERNS`: real ink rounds off the corners of small stamps."""
 
 
 class Piece(NamedTuple):
@@ -33,7 +35,7 @@ class Piece(NamedTuple):
 
     def pen_votes(self) -> NDArray[np.float32]:
         """By place and pen: 0 for the likeliest, and less for the others."""
-        logits = self.outputs[:, PENS]
+        logits = self.outputs[:, PENS] + PEN_PRIOR
         return np.asarray((logits - logits.max(1, keepdims=True)).clip(-5))
 
     def pen_evidence(self) -> NDArray[np.float32]:

@@ -5,6 +5,7 @@ import numpy as np
 
 from whichside.logo.drawing import PANEL_UNITS, Drawing, Segment
 from whichside.logo.fidelity import DARK_BELOW, fidelity
+from whichside.logo.geometry import length_of
 from whichside.logo.marks import mark_count
 from whichside.logo.render import Gray, render
 from whichside.synthesis.ink.tracing import trace
@@ -34,7 +35,7 @@ def readings(gray: Gray, rivals: int = 0) -> list[Drawing]:
     marked = [s for stroke in seen for s in stroke.segments if s.pen.pattern != "plain"]
     if not seen or (marked and np.median([s.pen.size for s in marked]) > LARGEST_MARK):
         return trace(gray, rivals)
-    if not _bears_out(panel, marked):
+    if not (_bears_out(panel, marked) or _fits_closely(panel, seen, marked)):
         traced = trace(gray, rivals)
         is_shorter = _length(seen, panel) + MARGIN < _length(traced[0], panel)
         return [seen, *traced[:rivals]] if is_shorter else traced
@@ -61,7 +62,15 @@ def _bears_out(panel: Gray, marked: list[Segment]) -> bool:
         return False
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (11, 11))
     stats = cv2.connectedComponentsWithStats(cv2.morphologyEx(dark, cv2.MORPH_BLACKHAT, disc))[2]
-    return bool(np.count_nonzero(stats[1:, cv2.CC_STAT_AREA] >= 5) >= periods + FEWEST_MARKS)
+    return bool(np.count_nonzero(stats[1:, cv2.CC_STAT_AREA] >= 12) >= periods + FEWEST_MARKS)
+
+
+def _fits_closely(panel: Gray, seen: Drawing, marked: list[Segment]) -> bool:
+    """Stamps too small to have holes are believed only if the redraw is nearly exact."""
+    stamped = sum(s.length for s in marked if s.pen.pattern != "zigzag")
+    if stamped < 0.15 * sum(map(length_of, seen)):
+        return False
+    return _wrong_pixels(seen, panel) < 0.04 * int(np.count_nonzero(panel < DARK_BELOW))
 
 
 def _redraw(drawing: Drawing, panel: Gray) -> Gray:
@@ -74,13 +83,16 @@ def _beyond(picture: Gray, other: Gray, reach: int) -> np.ndarray:
     return np.asarray((picture < DARK_BELOW) & (near >= DARK_BELOW))
 
 
+def _wrong_pixels(drawing: Drawing, panel: Gray) -> int:
+    redraw = _redraw(drawing, panel)
+    return int(np.count_nonzero(_beyond(panel, redraw, 1) | _beyond(redraw, panel, 1)))
+
+
 def _length(drawing: Drawing, panel: Gray) -> float:
     """Of the description, in segments: the drawing, and the pixels that it gets wrong."""
-    redraw = _redraw(drawing, panel)
-    wrong = np.count_nonzero(_beyond(panel, redraw, 1) | _beyond(redraw, panel, 1))
     parts = sum(len(stroke.segments) + stroke.filled for stroke in drawing)
-    parts += len({s.pen.pattern for stroke in drawing for s in stroke.segments} - {"plain"})
-    return parts + int(wrong) / PIXELS_A_SEGMENT
+    pens = {s.pen.pattern for stroke in drawing for s in stroke.segments} - {"plain"}
+    return parts + len(pens) + _wrong_pixels(drawing, panel) / PIXELS_A_SEGMENT
 
 
 def _missed(panel: Gray, redraw: Gray) -> Gray | None:

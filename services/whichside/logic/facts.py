@@ -95,13 +95,18 @@ def only_panels(facts: Facts, panels: Iterable[int]) -> Facts:
 
 def concatenate(batches: Sequence[Facts]) -> Facts:
     """The panels of several batches that share a vocabulary, in order."""
-    arrays = ("counts", "truths", "values", "pair_values", "boxes")
-    return {
-        kind: replace(
-            first, **{a: np.concatenate([getattr(b[kind], a) for b in batches]) for a in arrays}
+
+    def joined(tables: Sequence[Table]) -> Table:
+        return replace(
+            tables[0],
+            counts=np.concatenate([table.counts for table in tables]),
+            truths=np.concatenate([table.truths for table in tables]),
+            values=np.concatenate([table.values for table in tables]),
+            pair_values=np.concatenate([table.pair_values for table in tables]),
+            boxes=np.concatenate([table.boxes for table in tables]),
         )
-        for kind, first in batches[0].items()
-    }
+
+    return {kind: joined([batch[kind] for batch in batches]) for kind in batches[0]}
 
 
 def to_messages(facts: Facts) -> list[facts_pb2.Table]:

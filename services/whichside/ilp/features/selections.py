@@ -29,9 +29,14 @@ class Selections:
 
     def where(self, kept: Bools, most: int | None = None) -> "Selections":
         rows = np.flatnonzero(kept)[:most]
-        arrays = (self.literals, self.costs, self.members, self.counts)
-        literals, costs, members, counts = (np.asarray(array[rows]) for array in arrays)
-        return Selections(self.table, literals, costs, members, counts, self.picks[rows])
+        return Selections(
+            self.table,
+            self.literals[rows],
+            self.costs[rows],
+            self.members[rows],
+            self.counts[rows],
+            self.picks[rows],
+        )
 
     def selection(self, row: int) -> Selection:
         first, second, lacking = (

@@ -12,7 +12,7 @@ from whichside.v1.ilp_pb2 import CheckRequest, CheckResponse
 def prolog_agrees(rule: Ranked, examples: Evaluator, context: Context) -> bool:
     """False also where SWI-Prolog is not installed."""
     theory = rule.theory
-    expected = examples.says_left(theory).tolist()
+    expected: list[bool] = examples.says_left(theory).tolist()
     text = prolog.facts_text(examples.facts, prolog.used_by(theory)) + theory_text(
         theory, rule.named
     )

@@ -74,8 +74,8 @@ def _witnesses(quantity: Quantity, panels: Evaluator, panel: int) -> Floats:
     if np.isnan(value):
         return table.boxes[:0]
     if quantity.to is None:
-        return table.boxes[chosen & (table.values[:, column] == value)]
+        return np.asarray(table.boxes[chosen & (table.values[:, column] == value)])
     pairs = (table.pair_values[:, column] == value).reshape(len(chosen), -1) & np.outer(
         chosen, others
     )
-    return table.boxes[pairs.any(axis=0) | pairs.any(axis=1)]
+    return np.asarray(table.boxes[pairs.any(axis=0) | pairs.any(axis=1)])

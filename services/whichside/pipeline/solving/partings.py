@@ -15,7 +15,7 @@ from whichside.logic.theory import Test
 class Band(NamedTuple):
     """Where some panels' values lie, in steps past the threshold."""
 
-    count: int
+    panels: int
     low: float
     high: float
     mean: float
@@ -30,7 +30,7 @@ class Parting(NamedTuple):
 
     @property
     def gap(self) -> float:
-        return self.past.low - self.short.high if self.past.count and self.short.count else 0.0
+        return self.past.low - self.short.high if self.past.panels and self.short.panels else 0.0
 
     @property
     def span(self) -> float:
@@ -64,4 +64,4 @@ def parting_of(test: Test, examples: Evaluator, described: Bools, fitting: Bools
     steps = steps_past(test, examples)
     kept = fitting & (described | ((steps > 0) == test.negated))
     short, past = Band(*_band(steps, kept, False)), Band(*_band(steps, kept, True))
-    return Parting(short, past, int(kept.sum()) - short.count - past.count)
+    return Parting(short, past, int(kept.sum()) - short.panels - past.panels)

@@ -95,4 +95,6 @@ def _promise(rules: Sequence[SavedRule], panels: Evaluator) -> Floats:
     defined = ~np.isnan([panels.quantity(quantity) for quantity in measured]).any(axis=0)
     # Of two clear panels, the plainer one is better.
     plainness = 0.02 / (1 + counts.sum(axis=0))
-    return np.where(defined, 0.3 + 0.68 * sides + plainness, 0.3 * (counts > 0).mean(axis=0))
+    return np.asarray(
+        np.where(defined, 0.3 + 0.68 * sides + plainness, 0.3 * (counts > 0).mean(axis=0))
+    )

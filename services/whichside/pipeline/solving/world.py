@@ -38,7 +38,7 @@ def accidents(
     events = [split]
     dreamt_of = dreams.objection_to(theory) is None
     for test, parting in zip(theory.tests, partings, strict=True):
-        margin = margin_bits(parting.gap, parting.span, parting.short.count + parting.past.count)
+        margin = margin_bits(parting.gap, parting.span, parting.short.panels + parting.past.panels)
         dreamt = steps_past(test, dreams) if dreamt_of else np.zeros(0)
         bands, presence = _base_rate_bits(dreamt, *parting.short[:3], *parting.past[:3])
         # The tests of a conjunction look at the same panels, so they share the credit.

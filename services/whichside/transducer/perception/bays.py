@@ -27,7 +27,7 @@ def find_bays(figures: Things[Figure]) -> list[list[Bay]]:
     ):
         for first, last, deepest, depth in rows.tolist():
             size = len(figure.outline)
-            shore = figure.outline[np.arange(last, last - (last - first) % size - 1, -1, np.intp)]
+            shore = figure.outline[int(last) - np.arange(int(last - first) % size + 1)]
             dx, dy = _entrance(shore, depth) - figure.outline[int(deepest)]
             bays[panel].append(
                 Bay(

@@ -46,7 +46,7 @@ class Figure(Thing):
     @cached_property
     def ink_centre_pixel(self) -> Floats:
         mass = self._ink_moments
-        return np.array([mass["m10"], mass["m01"]]) / max(mass["m00"], 1) + self.corner
+        return np.asarray(np.array([mass["m10"], mass["m01"]]) / max(mass["m00"], 1) + self.corner)
 
     @cached_property
     def solids(self) -> list[Path]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from whichside.logic.facts import Bools, Floats, Indices
+from whichside.logic.facts import Bools, Floats
 from whichside.transducer.geometry.shapes import Complex, from_horizontal
 from whichside.transducer.perception.bays import Bay
 from whichside.transducer.perception.figures import Figure
@@ -10,7 +10,7 @@ from whichside.transducer.perception.nodes import Node
 from whichside.transducer.perception.paths import Corner, Path
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
-from whichside.transducer.vocabulary.defining import measure, relation, trait
+from whichside.transducer.vocabulary.defining import measure, trait
 from whichside.transducer.vocabulary.kinds import (
     BAY,
     CORNER,
@@ -24,7 +24,7 @@ from whichside.transducer.vocabulary.kinds import (
 )
 
 
-def _axis(things: Things[Thing]) -> Floats:
+def axis_of(things: Things[Thing]) -> Floats:
     if things.kind is END:
         return things.each(lambda end: end.arms[0] if isinstance(end, Node) else np.nan)
     if things.kind is BAY:
@@ -36,12 +36,12 @@ def _axis(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, STROKE, also=[PART, SIDE, WHOLE, BAY], cost=3, topic="direction", step=5, landmark=45, noun="slope",
-    high="is vertical", low="is horizontal", more="is steeper than",
+    FIGURE, STROKE, also=[PART, SIDE, WHOLE, BAY], cost=3, topic="direction", step=5, landmark=45,
+    noun="slope", high="is vertical", low="is horizontal", more="is steeper than",
 )  # fmt: skip
 def steepness(things: Things[Thing]) -> Floats:
     """The angle of its long axis to the horizontal."""
-    return from_horizontal(things.of(_axis))
+    return from_horizontal(things.of(axis_of))
 
 
 @trait(FIGURE, SIDE, STROKE, cost=3.3, topic="direction", adjective="horizontal")
@@ -57,8 +57,8 @@ def vertical(things: Things[Thing]) -> Bools:
 
 
 @measure(
-    FIGURE, also=[WHOLE, PART], cost=3, topic="direction", step=0.12, landmark=0, noun="proportions",
-    high="is taller than it is wide", low="is wider than it is tall",
+    FIGURE, also=[WHOLE, PART], cost=3, topic="direction", step=0.12, landmark=0,
+    noun="proportions", high="is taller than it is wide", low="is wider than it is tall",
 )  # fmt: skip
 def tallness(things: Things[Thing]) -> Floats:
     """The logarithm of its height over its width."""
@@ -66,17 +66,17 @@ def tallness(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, also=[WHOLE, STROKE], cost=5, step=0.1, landmark=0, noun="slant",
-    high="rises to the right", low="falls to the right",
+    FIGURE, also=[WHOLE, STROKE], cost=5, step=0.1, landmark=0,
+    noun="slant", high="rises to the right", low="falls to the right",
 )  # fmt: skip
 def slant(things: Things[Thing]) -> Floats:
     """The sine of twice the angle of its long axis."""
-    return np.asarray(np.sin(np.radians(2 * things.of(_axis))))
+    return np.asarray(np.sin(np.radians(2 * things.of(axis_of))))
 
 
 @measure(
-    FIGURE, also=[WHOLE], cost=5, step=0.012, landmark=0, noun="taper",
-    high="widens to the right", low="widens to the left",
+    FIGURE, also=[WHOLE], cost=5, step=0.012, landmark=0,
+    noun="taper", high="widens to the right", low="widens to the left",
 )  # fmt: skip
 def widening_right(things: Things[Thing]) -> Floats:
     """How far its hull's centre is to the right of its middle, in widths."""
@@ -85,8 +85,8 @@ def widening_right(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, also=[WHOLE], cost=5, step=0.012, landmark=0, noun="taper",
-    high="is wider at the top", low="is wider at the bottom",
+    FIGURE, also=[WHOLE], cost=5, step=0.012, landmark=0,
+    noun="taper", high="is wider at the top", low="is wider at the bottom",
 )  # fmt: skip
 def widening_up(things: Things[Thing]) -> Floats:
     """How far its hull's centre is above its middle, in heights."""
@@ -95,8 +95,8 @@ def widening_up(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, cost=5.5, step=0.15, landmark=0, noun="opening",
-    high="opens to the right", low="opens to the left",
+    FIGURE, cost=5.5, step=0.15, landmark=0,
+    noun="opening", high="opens to the right", low="opens to the left",
 )  # fmt: skip
 def opening_right(things: Things[Thing]) -> Floats:
     """The cosine of the direction in which its deepest bay opens."""
@@ -104,8 +104,8 @@ def opening_right(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, also=[STROKE], cost=5.5, step=0.15, landmark=0, noun="opening",
-    high="opens upwards", low="opens downwards",
+    FIGURE, also=[STROKE], cost=5.5, step=0.15, landmark=0,
+    noun="opening", high="opens upwards", low="opens downwards",
 )  # fmt: skip
 def opening_up(things: Things[Thing]) -> Floats:
     """The sine of the direction in which its deepest bay opens."""
@@ -113,8 +113,8 @@ def opening_up(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    CORNER, cost=5, step=0.15, landmark=0, noun="direction",
-    high="points up", low="points down",
+    CORNER, cost=5, step=0.15, landmark=0,
+    noun="direction", high="points up", low="points down",
 )  # fmt: skip
 def pointing_up(corners: Things[Corner]) -> Floats:
     """The sine of the direction in which it points."""
@@ -122,13 +122,13 @@ def pointing_up(corners: Things[Corner]) -> Floats:
 
 
 @measure(
-    PART, also=[BAY], cost=4.5, step=6, landmark=45, noun="direction",
-    high="lies across its figure's axis", low="lies along its figure's axis",
+    PART, also=[BAY], cost=4.5, step=6, landmark=45,
+    noun="direction", high="lies across its figure's axis", low="lies along its figure's axis",
 )  # fmt: skip
 def angle_to_figure(things: Things[Thing]) -> Floats:
     """The angle between its long axis and its figure's."""
     axes = things.batch.things(FIGURE).shapes.long_axis[things.of(owners)]
-    return from_horizontal(things.of(_axis) - axes)
+    return from_horizontal(things.of(axis_of) - axes)
 
 
 def _grain(figures: Things[Figure]) -> Complex:
@@ -138,7 +138,7 @@ def _grain(figures: Things[Figure]) -> Complex:
     """
 
     def means(figure: Figure) -> tuple[complex, complex]:
-        steps = np.concatenate([np.diff(p.points, axis=0) for p in figure.paths] or [[[1, 0]]])
+        steps = np.concatenate([np.diff(p.points, axis=0) for p in figure.paths] or [np.eye(2)])
         steps = steps[:, 0] + 1j * steps[:, 1]
         lengths = np.abs(steps) + 1e-9
         doubled = (steps / lengths) ** 2
@@ -148,8 +148,9 @@ def _grain(figures: Things[Figure]) -> Complex:
 
 
 @measure(
-    WHOLE, also=[FIGURE], cost=4, topic="direction", step=0.06, landmark=0, noun="direction of the lines",
-    high="has mostly horizontal lines", low="has mostly vertical lines",
+    WHOLE, also=[FIGURE], cost=4, topic="direction", step=0.06, landmark=0,
+    noun="direction of the lines", high="has mostly horizontal lines",
+    low="has mostly vertical lines",
 )  # fmt: skip
 def levelness(figures: Things[Figure]) -> Floats:
     """From -1, if all its lines are vertical, to 1 if all are horizontal."""
@@ -157,8 +158,8 @@ def levelness(figures: Things[Figure]) -> Floats:
 
 
 @measure(
-    WHOLE, cost=4, topic="parallelism", step=0.04, noun="parallelism",
-    high="has nearly parallel lines", low="has lines in different directions",
+    WHOLE, cost=4, topic="parallelism", step=0.04,
+    noun="parallelism", high="has nearly parallel lines", low="has lines in different directions",
 )  # fmt: skip
 def parallelism(figures: Things[Figure]) -> Floats:
     """From 0, if its lines favour no direction, to 1 if all are parallel."""
@@ -166,145 +167,20 @@ def parallelism(figures: Things[Figure]) -> Floats:
 
 
 @measure(
-    WHOLE,
-    cost=4.5,
-    step=0.03,
-    knee=0.1,
-    noun="obliqueness",
-    high="has lines at oblique angles",
+    WHOLE, cost=4.5, step=0.03, knee=0.1,
+    noun="obliqueness", high="has lines at oblique angles",
     low="has only parallel and perpendicular lines",
-)
+)  # fmt: skip
 def skewness(figures: Things[Figure]) -> Floats:
     """From 0, if all its lines are parallel or perpendicular, to 1."""
     return np.asarray(1 - np.abs(figures.of(_grain)[1]))
 
 
 @measure(
-    WHOLE,
-    also=[FIGURE],
-    cost=5,
-    step=0.08,
-    landmark=0,
-    noun="direction of the lines",
-    high="has mostly upright and level lines",
+    WHOLE, also=[FIGURE], cost=5, step=0.08, landmark=0,
+    noun="direction of the lines", high="has mostly upright and level lines",
     low="has mostly diagonal lines",
-)
+)  # fmt: skip
 def uprightness(figures: Things[Figure]) -> Floats:
     """From -1, if all its lines are diagonal, to 1 if all are horizontal or vertical."""
     return np.asarray(figures.of(_grain)[1].real)
-
-
-@relation(
-    FIGURE, END, BAY, also=[PART, SIDE, STROKE], cost=3.5, topic="parallelism", step=5, landmark=45, symmetric=True,
-    noun="angle", high="is at a wide angle to", low="is parallel to",
-)  # fmt: skip
-def angle_between(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
-    """The angle between their long axes: 0 to 90."""
-    return from_horizontal(things.of(_axis)[firsts] - things.of(_axis)[seconds])
-
-
-def _bearing(things: Things[Thing], firsts: Indices, seconds: Indices) -> Complex:
-    offsets = things.shapes.centre[seconds] - things.shapes.centre[firsts]
-    return np.asarray(offsets / np.where(np.abs(offsets) > 2, np.abs(offsets), np.nan))
-
-
-@relation(
-    FIGURE,
-    cost=4.5,
-    step=2.5,
-    knee=15,
-    noun="aim",
-    high="does not point at",
-    low="points along its axis at",
-)
-def aim(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
-    """The angle between the first one's long axis and the way to the second."""
-    bearing = np.angle(_bearing(things, firsts, seconds), deg=True)
-    return from_horizontal(bearing - things.of(_axis)[firsts])
-
-
-@relation(
-    FIGURE,
-    cost=5,
-    step=2,
-    knee=8,
-    noun="obliqueness",
-    high="is nearer with one end to",
-    low="is equally far at both ends from",
-)
-def obliqueness(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
-    """The angle between the first one's short axis and the way to the second."""
-    return 90 - aim(things, firsts, seconds)
-
-
-@relation(
-    FIGURE,
-    PART,
-    cost=5.5,
-    step=0.15,
-    landmark=0,
-    symmetric=True,
-    noun="direction",
-    high="points the same way as",
-    low="points the opposite way from",
-)
-def agreement(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
-    """The cosine of the angle between the ways in which their narrow ends point."""
-    return np.asarray(
-        (things.shapes.pointing[firsts] * things.shapes.pointing[seconds].conj()).real
-    )
-
-
-@measure(
-    FIGURE,
-    PART,
-    cost=5.5,
-    step=0.12,
-    landmark=0,
-    noun="direction",
-    high="points away from the rest",
-    low="points towards the rest",
-)
-def outwardness(things: Things[Thing]) -> Floats:
-    """The cosine of the angle between its narrow end and the way out from the drawing's centre."""
-    wholes = things.batch.things(WHOLE)
-    outward = things.shapes.centre - wholes.shapes.centre[wholes.starts[things.panel]]
-    cosines = np.cos(np.angle(things.shapes.pointing * outward.conj()))
-    return np.where(np.abs(outward) > 2, cosines, np.nan)
-
-
-def _bearing_from_opening(things: Things[Thing], firsts: Indices, seconds: Indices) -> Complex:
-    return np.asarray(_bearing(things, firsts, seconds) * things.shapes.opening[firsts].conj())
-
-
-@relation(
-    FIGURE, cost=5, step=0.15, landmark=0, noun="facing",
-    high="has {} on its concave side", low="has {} on its convex side",
-)  # fmt: skip
-def facing(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
-    """The cosine of the angle between the first one's opening and the way to the second."""
-    return _bearing_from_opening(things, firsts, seconds).real
-
-
-@relation(
-    PART, also=[FIGURE], cost=6, step=0.12, landmark=0, noun="side",
-    high="has {} to the left of its concavity, seen from inside",
-    low="has {} to the right of its concavity, seen from inside",
-)  # fmt: skip
-def flanking(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
-    """The sine of the angle from the first one's opening to the way to the second."""
-    return _bearing_from_opening(things, firsts, seconds).imag
-
-
-@measure(
-    FIGURE, cost=6.5, step=0.3, noun="balance",
-    high="divides the other figures unevenly", low="divides the other figures in half",
-)  # fmt: skip
-def imbalance(things: Things[Thing]) -> Floats:
-    """How many more of the other figures lie on one side of its long axis than on the other."""
-    firsts, seconds = things.pairs
-    heading = np.exp(-1j * np.radians(things.shapes.axis[firsts]))
-    sides = np.sign(np.nan_to_num((_bearing(things, firsts, seconds) * heading).imag))
-    excess = np.abs(np.bincount(firsts, sides, len(things)))
-    others = np.bincount(firsts, minlength=len(things)) - 1
-    return np.where((things.shapes.elongation > 2) & (others > 1), excess, np.nan)

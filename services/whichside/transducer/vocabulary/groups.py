@@ -17,7 +17,7 @@ from whichside.transducer.perception.groups import (
     links,
 )
 from whichside.transducer.perception.things import Batch, Kind, Things
-from whichside.transducer.vocabulary import position, sameness, shape, size
+from whichside.transducer.vocabulary import containment, sameness, shape, size
 from whichside.transducer.vocabulary.defining import measure, relation, tally, trait
 from whichside.transducer.vocabulary.kinds import FIGURE, PART, owners
 
@@ -30,8 +30,8 @@ CLASSES: dict[str, tuple[float, Callable[[Things[Figure]], Bools]]] = {
     "squares": (3, shape.square),
     "dots": (2.5, shape.dot),
     "crosses": (2.5, shape.cross),
-    "inner figures": (2.5, position.inner),
-    "outside figures": (3, position.outside),
+    "inner figures": (2.5, containment.inner),
+    "outside figures": (3, containment.outside),
     "small figures": (3, size.small),
     "twinned figures": (4, sameness.twinned),
 }
@@ -92,8 +92,8 @@ def _with_three(groups: Things[Group], values: Floats) -> Floats:
 
 
 @measure(
-    GROUP, cost=2.5, topic="alignment", step=0.03, knee=0.1, noun="alignment",
-    high="does not lie on a straight line", low="lies on a straight line",
+    GROUP, cost=2.5, topic="alignment", step=0.03, knee=0.1,
+    noun="alignment", high="does not lie on a straight line", low="lies on a straight line",
 )  # fmt: skip
 def scatter(groups: Things[Group]) -> Floats:
     """The width of the hull of three or more centres over its length."""
@@ -101,10 +101,8 @@ def scatter(groups: Things[Group]) -> Floats:
 
 
 @measure(
-    GROUP,
-    FAMILY,
-    also=[CLUSTER], cost=3, topic="distance", step=1, knee=8, noun="spread",
-    high="is spread out", low="is close together", more="is more spread out than",
+    GROUP, FAMILY, also=[CLUSTER], cost=3, topic="distance", step=1, knee=8,
+    noun="spread", high="is spread out", low="is close together", more="is more spread out than",
 )  # fmt: skip
 def extent(groups: Things[Group]) -> Floats:
     """The size of the hull of its members' centres."""
@@ -118,8 +116,8 @@ def group_corner_count(groups: Things[Group]) -> Floats:
 
 
 @measure(
-    GROUP, cost=3.5, topic="direction", step=6, landmark=45, noun="direction",
-    high="stretches vertically", low="stretches horizontally",
+    GROUP, cost=3.5, topic="direction", step=6, landmark=45,
+    noun="direction", high="stretches vertically", low="stretches horizontally",
 )  # fmt: skip
 def group_steepness(groups: Things[Group]) -> Floats:
     """The angle of its long axis to the horizontal."""
@@ -127,8 +125,9 @@ def group_steepness(groups: Things[Group]) -> Floats:
 
 
 @measure(
-    GROUP, cost=5.5, step=0.02, knee=0.06, noun="regularity",
-    high="does not form an equilateral triangle", low="forms an equilateral triangle",
+    GROUP, cost=5.5, step=0.02, knee=0.06,
+    noun="regularity", high="does not form an equilateral triangle",
+    low="forms an equilateral triangle",
 )  # fmt: skip
 def unlike_equilateral(groups: Things[Group]) -> Floats:
     """How far the hull of its centres is from an equilateral triangle."""
@@ -137,8 +136,8 @@ def unlike_equilateral(groups: Things[Group]) -> Floats:
 
 
 @measure(
-    GROUP, cost=5.5, topic="symmetry", step=0.02, knee=0.06, noun="symmetry",
-    high="is not symmetric about its centre", low="is symmetric about its centre",
+    GROUP, cost=5.5, topic="symmetry", step=0.02, knee=0.06,
+    noun="symmetry", high="is not symmetric about its centre", low="is symmetric about its centre",
 )  # fmt: skip
 def group_asymmetry(groups: Things[Group]) -> Floats:
     """How far its centres are from each other's places after half a turn, in sizes."""
@@ -152,8 +151,8 @@ def group_asymmetry(groups: Things[Group]) -> Floats:
 
 
 @measure(
-    GROUP, cost=5, step=0.04, knee=0.15, noun="spacing",
-    high="is unevenly spaced", low="is evenly spaced",
+    GROUP, cost=5, step=0.04, knee=0.15,
+    noun="spacing", high="is unevenly spaced", low="is evenly spaced",
 )  # fmt: skip
 def uneven_spacing(groups: Things[Group]) -> Floats:
     """How much the distances of its members from their nearest neighbours vary."""
@@ -166,8 +165,9 @@ def uneven_spacing(groups: Things[Group]) -> Floats:
 
 
 @measure(
-    GROUP, cost=5.5, step=0.6, knee=2, noun="convergence",
-    high="has axes that do not meet in one point", low="has axes that meet in one point",
+    GROUP, cost=5.5, step=0.6, knee=2,
+    noun="convergence", high="has axes that do not meet in one point",
+    low="has axes that meet in one point",
 )  # fmt: skip
 def divergence(groups: Things[Group]) -> Floats:
     """By how much the axes of three or more long members miss their nearest common point."""
@@ -187,8 +187,8 @@ def divergence(groups: Things[Group]) -> Floats:
 
 
 @relation(
-    GROUP, cost=3.5, step=2, landmark=0, symmetric=True, noun="separation",
-    high="can be parted by a straight line from", low="overlaps",
+    GROUP, cost=3.5, step=2, landmark=0, symmetric=True,
+    noun="separation", high="can be parted by a straight line from", low="overlaps",
 )  # fmt: skip
 def separation(groups: Things[Group], firsts: Indices, seconds: Indices) -> Floats:
     """The widest empty band between their hulls. It is negative if they overlap."""

@@ -38,4 +38,6 @@ LOBE = Kind("lobe", "bulge", 6, lambda batch: find_lobes(batch.things(FIGURE)), 
 
 def owners(things: Things[Thing]) -> Indices:
     """The row of each thing's figure."""
-    return things.batch.things(FIGURE).starts[things.panel] + things.each(lambda t: t.owner, int)
+    return np.asarray(
+        things.batch.things(FIGURE).starts[things.panel] + things.each(lambda t: t.owner, int)
+    )

@@ -1,4 +1,4 @@
-"""How strokes run: straight or curved, their corners, ends, junctions and branches."""
+"""How strokes run, and what they add up to."""
 
 import itertools
 import math
@@ -9,16 +9,13 @@ from whichside.logic.facts import Bools, Floats
 from whichside.logo.geometry import signed_angle
 from whichside.transducer.perception.bays import Bay
 from whichside.transducer.perception.figures import Figure
-from whichside.transducer.perception.nodes import Node
-from whichside.transducer.perception.paths import Corner, Path
+from whichside.transducer.perception.paths import Path
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary.defining import measure, tally, trait
 from whichside.transducer.vocabulary.kinds import (
     BAY,
-    CORNER,
     FIGURE,
-    JUNCTION,
     LOBE,
     PART,
     SIDE,
@@ -40,8 +37,8 @@ def curved(paths: Things[Path]) -> Bools:
 
 
 @measure(
-    WHOLE, FIGURE, cost=3.5, topic="shape", step=0.06, noun="curvedness",
-    high="is mostly made of curves", low="is mostly made of straight lines",
+    WHOLE, FIGURE, cost=3.5, topic="shape", step=0.06,
+    noun="curvedness", high="is mostly made of curves", low="is mostly made of straight lines",
 )  # fmt: skip
 def curvedness(figures: Things[Figure]) -> Floats:
     """The share of its length that is not straight."""
@@ -58,8 +55,8 @@ def _turns(path: Path) -> list[float]:
 
 
 @measure(
-    FIGURE, also=[WHOLE], cost=4, step=40, knee=300, noun="wiggliness",
-    high="is wiggly", low="is not wiggly",
+    FIGURE, also=[WHOLE], cost=4, step=40, knee=300,
+    noun="wiggliness", high="is wiggly", low="is not wiggly",
 )  # fmt: skip
 def wiggliness(figures: Things[Figure]) -> Floats:
     """The degrees through which its strokes turn, left and right added."""
@@ -67,8 +64,8 @@ def wiggliness(figures: Things[Figure]) -> Floats:
 
 
 @measure(
-    STROKE, cost=4, step=0.08, knee=0.3, landmark=0, noun="winding",
-    high="winds outwards anticlockwise", low="winds outwards clockwise",
+    STROKE, cost=4, step=0.08, knee=0.3, landmark=0,
+    noun="winding", high="winds outwards anticlockwise", low="winds outwards clockwise",
 )  # fmt: skip
 def winding(paths: Things[Path]) -> Floats:
     """The turns that it makes about its centre, going from its inner end to its outer."""
@@ -84,8 +81,9 @@ def winding(paths: Things[Path]) -> Floats:
 
 
 @measure(
-    STROKE, cost=3.5, topic="distance", step=1, knee=10, noun="distance between the ends",
-    high="has its ends far apart", low="has its ends close together",
+    STROKE, cost=3.5, topic="distance", step=1, knee=10,
+    noun="distance between the ends", high="has its ends far apart",
+    low="has its ends close together",
 )  # fmt: skip
 def span(paths: Things[Path]) -> Floats:
     """The distance between its ends."""
@@ -93,8 +91,8 @@ def span(paths: Things[Path]) -> Floats:
 
 
 @measure(
-    SIDE, cost=3.5, step=0.02, landmark=0, noun="bulge",
-    high="bulges outwards", low="curves inwards",
+    SIDE, cost=3.5, step=0.02, landmark=0,
+    noun="bulge", high="bulges outwards", low="curves inwards",
 )  # fmt: skip
 def bulge(sides: Things[Path]) -> Floats:
     """How far a side of an outline bows outwards, as a share of its length."""
@@ -131,135 +129,8 @@ def piece_count(figures: Things[Figure]) -> Floats:
 
 
 @measure(
-    CORNER, cost=1.5, step=6, noun="angle",
-    high="is blunt", low="is sharp",
-)  # fmt: skip
-def corner_angle(corners: Things[Corner]) -> Floats:
-    """The angle between its two sides: 0 to 180."""
-    return corners.each(lambda corner: abs(180 - abs(corner.turn)))
-
-
-@trait(CORNER, cost=2, adjective="acute")
-def acute(corners: Things[Corner]) -> Bools:
-    """Under 75°."""
-    return np.asarray(corners.of(corner_angle) < 75)
-
-
-@trait(CORNER, cost=2.5, adjective="right-angled")
-def right_angled(corners: Things[Corner]) -> Bools:
-    """Within 10° of a right angle."""
-    return np.asarray(np.abs(corners.of(corner_angle) - 90) < 10)
-
-
-@trait(CORNER, cost=3, adjective="obtuse")
-def obtuse(corners: Things[Corner]) -> Bools:
-    """Over 105°."""
-    return np.asarray(corners.of(corner_angle) > 105)
-
-
-@trait(CORNER, cost=2, adjective="inward-pointing")
-def reflex(corners: Things[Corner]) -> Bools:
-    """Points into the outline that it is on."""
-    return corners.each(lambda corner: corner.turn * corner.handedness < 0, bool)
-
-
-@trait(CORNER, cost=2, adjective="outward-pointing")
-def salient(corners: Things[Corner]) -> Bools:
-    """Points out of the outline that it is on."""
-    return corners.each(lambda corner: corner.turn * corner.handedness > 0, bool)
-
-
-@tally(JUNCTION, cost=2, unit="arm")
-def arm_count(junctions: Things[Node]) -> Floats:
-    """How many lines leave it."""
-    return junctions.each(lambda junction: len(junction.arms))
-
-
-@trait(JUNCTION, cost=1, noun="crossing")
-def crossing(junctions: Things[Node]) -> Bools:
-    """Has four arms or more."""
-    return np.asarray(junctions.of(arm_count) > 3)
-
-
-def _sectors(junctions: Things[Node]) -> list[list[float]]:
-    """The angles between neighbouring arms, smallest first."""
-    turns = (sorted(junction.arms) for junction in junctions.items)
-    return [sorted(b - a for a, b in itertools.pairwise([*t, t[0] + 360])) for t in turns]
-
-
-@measure(
-    JUNCTION,
-    cost=3,
-    step=4,
-    knee=12,
-    noun="shape",
-    high="is shaped like a Y",
-    low="has a line running straight through it",
-)
-def forking(junctions: Things[Node]) -> Floats:
-    """How far the two most nearly opposite arms are from one straight line."""
-
-    def kink(node: Node) -> float:
-        return min(abs(signed_angle(a - b + 180)) for a, b in itertools.combinations(node.arms, 2))
-
-    return junctions.each(kink)
-
-
-@measure(
-    JUNCTION, cost=4.5, step=0.08, knee=0.25, noun="evenness",
-    high="has unequal angles", low="has two equal angles",
-)  # fmt: skip
-def unevenness(junctions: Things[Node]) -> Floats:
-    """The logarithm of the ratio of its two smallest angles."""
-    return np.array([math.log((s[1] + 1) / (s[0] + 1)) for s in junctions.of(_sectors)])
-
-
-@trait(STROKE, cost=2.5, noun="branch")
-def branch(paths: Things[Path]) -> Bools:
-    """Grows out of another stroke."""
-    return paths.each(lambda path: path.parent is not None, bool)
-
-
-def _branching_side(paths: Things[Path]) -> Floats:
-    def side(path: Path) -> float:
-        if path.parent is None:
-            return 0
-        middle, trunk = path.points[len(path.points) // 2], path.parent.points
-        return float(middle[0] - trunk[np.abs((trunk - middle) @ (1, 1j)).argmin(), 0])
-
-    return paths.each(side)
-
-
-@trait(STROKE, cost=3, noun="left branch")
-def left_branch(paths: Things[Path]) -> Bools:
-    """A branch that lies to the left of its trunk."""
-    return np.asarray(paths.of(_branching_side) < 0)
-
-
-@trait(STROKE, cost=3, noun="right branch")
-def right_branch(paths: Things[Path]) -> Bools:
-    """A branch that lies to the right of its trunk."""
-    return np.asarray(paths.of(_branching_side) > 0)
-
-
-@trait(STROKE, cost=3, qualifier="with branches of its own")
-def branching(paths: Things[Path]) -> Bools:
-    """Other strokes grow out of it."""
-    return paths.each(lambda path: bool(path.branches), bool)
-
-
-@trait(STROKE, cost=3.5, qualifier="that ends in a solid")
-def tipped(paths: Things[Path]) -> Bools:
-    """Ends on a solid part."""
-    junctions = paths.batch.things(JUNCTION).items
-    on_solids = (node for node in junctions if any(p.stroke.filled for p in node.passing))
-    found = {path for node in on_solids for path in node.ending}
-    return paths.each(lambda path: path in found, bool)
-
-
-@measure(
-    BAY, cost=3, step=0.05, knee=0.3, noun="depth",
-    high="is deep", low="is shallow",
+    BAY, cost=3, step=0.05, knee=0.3,
+    noun="depth", high="is deep", low="is shallow",
 )  # fmt: skip
 def bay_depth(bays: Things[Bay]) -> Floats:
     """Its depth over the width of its mouth."""
@@ -273,14 +144,9 @@ def deep(bays: Things[Bay]) -> Bools:
 
 
 @measure(
-    STROKE,
-    cost=4,
-    step=12,
-    knee=40,
-    noun="turning",
-    high="turns both ways",
-    low="turns one way only",
-)
+    STROKE, cost=4, step=12, knee=40,
+    noun="turning", high="turns both ways", low="turns one way only",
+)  # fmt: skip
 def counterturn(paths: Things[Path]) -> Floats:
     """The degrees through which it turns against its main direction of turning."""
     return paths.each(lambda path: (sum(map(abs, _turns(path))) - abs(sum(_turns(path)))) / 2)

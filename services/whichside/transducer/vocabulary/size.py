@@ -14,10 +14,8 @@ SMALL = 16
 
 
 @measure(
-    FIGURE, PART, LOBE,
-    also=[WHOLE, BAY],
-    cost=1.5, topic="size", step=0.5, knee=5, noun="size",
-    high="is large", low="is small", more="is larger than",
+    FIGURE, PART, LOBE, also=[WHOLE, BAY], cost=1.5, topic="size", step=0.5, knee=5,
+    noun="size", high="is large", low="is small", more="is larger than",
 )  # fmt: skip
 def size(things: Things[Thing]) -> Floats:
     """Its width, averaged over all directions."""
@@ -49,8 +47,8 @@ def smallest(things: Things[Thing]) -> Bools:
 
 
 @measure(
-    STROKE, SIDE, cost=2, topic="size", step=0.6, knee=6, noun="length",
-    high="is long", low="is short", more="is longer than",
+    STROKE, SIDE, cost=2, topic="size", step=0.6, knee=6,
+    noun="length", high="is long", low="is short", more="is longer than",
 )  # fmt: skip
 def path_length(paths: Things[Path]) -> Floats:
     """Its length along the ink."""
@@ -66,8 +64,8 @@ def longest(paths: Things[Path]) -> Bools:
 
 
 @measure(
-    WHOLE, also=[FIGURE], cost=3, topic="size", step=2, knee=20, noun="length of line",
-    high="has a great length of line", low="has a short length of line",
+    WHOLE, also=[FIGURE], cost=3, topic="size", step=2, knee=20,
+    noun="length of line", high="has a great length of line", low="has a short length of line",
 )  # fmt: skip
 def line_length(figures: Things[Figure]) -> Floats:
     """The length of all its strokes."""
@@ -75,8 +73,8 @@ def line_length(figures: Things[Figure]) -> Floats:
 
 
 @measure(
-    WHOLE, also=[FIGURE], cost=3, topic="size", step=4, knee=30, noun="amount of ink",
-    high="has much black", low="has little black",
+    WHOLE, also=[FIGURE], cost=3, topic="size", step=4, knee=30,
+    noun="amount of ink", high="has much black", low="has little black",
 )  # fmt: skip
 def ink_area(figures: Things[Figure]) -> Floats:
     """The area of its ink."""
@@ -84,8 +82,8 @@ def ink_area(figures: Things[Figure]) -> Floats:
 
 
 @measure(
-    WHOLE, also=[FIGURE], cost=4.5, step=0.03, knee=0.2, noun="density",
-    high="is densely inked", low="is sparsely inked",
+    WHOLE, also=[FIGURE], cost=4.5, step=0.03, knee=0.2,
+    noun="density", high="is densely inked", low="is sparsely inked",
 )  # fmt: skip
 def density(figures: Things[Figure]) -> Floats:
     """The share of its hull that is inked."""
@@ -94,8 +92,8 @@ def density(figures: Things[Figure]) -> Floats:
 
 
 @measure(
-    STROKE, cost=4, step=0.2, knee=1, noun="thickness",
-    high="is thick", low="is thin", more="is thicker than",
+    STROKE, cost=4, step=0.2, knee=1,
+    noun="thickness", high="is thick", low="is thin", more="is thicker than",
 )  # fmt: skip
 def thickness(paths: Things[Path]) -> Floats:
     """The width of its line."""
@@ -103,7 +101,8 @@ def thickness(paths: Things[Path]) -> Floats:
 
 
 @relation(
-    FIGURE, also=[PART, SIDE, BAY, STROKE], cost=2.5, topic="size", step=0.04, knee=0.15, symmetric=True,
+    FIGURE, also=[PART, SIDE, BAY, STROKE], cost=2.5, topic="size", step=0.04, knee=0.15,
+    symmetric=True,
     noun="difference in size", high="differs in size from", low="is the same size as",
 )  # fmt: skip
 def size_contrast(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:

@@ -3,8 +3,8 @@ import { choiceField, code, figures, heading, lab, lineField, sideBySide, svgPic
 
 const EXAMPLE = `% The world: what each event costs.
 3 :: +clouds.
-2 :: clouds => +lightning.
-9 :: lightning => +burnt_tower.
+2 :: +clouds => +lightning.
+9 :: +lightning => +burnt_tower.
 
 % The mind: what each thought costs.
 2 :: my_town.

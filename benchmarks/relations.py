@@ -233,7 +233,11 @@ def acceptable(outlines, may_touch, may_nest):
         for second in outlines[:index]:
             apart = gap(first, second)
             nested = holds(first, second) or holds(second, first)
-            if (nested and not may_nest) or apart < 0.7 or (apart < 4 and not (may_nest or may_touch)):
+            if (
+                (nested and not may_nest)
+                or apart < 0.7
+                or (apart < 4 and not (may_nest or may_touch))
+            ):
                 return False
             if (may_nest and apart < 2) or (may_touch and 1.2 < apart < 4):
                 return False

@@ -3,21 +3,18 @@
 isort:skip_file
 """
 
-import builtins as _builtins
-import sys
-import typing as _typing
 from collections import abc as _abc
-
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+import builtins as _builtins
+import sys
+import typing as _typing
 
 if sys.version_info >= (3, 11):
-    from typing import Never as _Never
-    from typing import TypeAlias as _TypeAlias
+    from typing import TypeAlias as _TypeAlias, Never as _Never
 else:
-    from typing import Never as _Never
-    from typing import TypeAlias as _TypeAlias
+    from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
@@ -58,28 +55,13 @@ class Wording(_message.Message):
         more: _builtins.str = ...,
         unit: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal[
-        "adjective",
-        b"adjective",
-        "high",
-        b"high",
-        "low",
-        b"low",
-        "more",
-        b"more",
-        "noun",
-        b"noun",
-        "qualifier",
-        b"qualifier",
-        "unit",
-        b"unit",
-    ]
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["adjective", b"adjective", "high", b"high", "low", b"low", "more", b"more", "noun", b"noun", "qualifier", b"qualifier", "unit", b"unit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Wording: _TypeAlias = Wording
+Global___Wording: _TypeAlias = Wording  # noqa: Y015
 
 @_typing.final
 class Predicate(_message.Message):
@@ -130,42 +112,15 @@ class Predicate(_message.Message):
         only_counted: _builtins.bool = ...,
         topic: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal[
-        "_landmark", b"_landmark", "landmark", b"landmark", "wording", b"wording"
-    ]
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_landmark", b"_landmark", "landmark", b"landmark", "wording", b"wording"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal[
-        "_landmark",
-        b"_landmark",
-        "cost",
-        b"cost",
-        "function",
-        b"function",
-        "knee",
-        b"knee",
-        "landmark",
-        b"landmark",
-        "name",
-        b"name",
-        "only_counted",
-        b"only_counted",
-        "step",
-        b"step",
-        "symmetric",
-        b"symmetric",
-        "topic",
-        b"topic",
-        "wording",
-        b"wording",
-    ]
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_landmark", b"_landmark", "cost", b"cost", "function", b"function", "knee", b"knee", "landmark", b"landmark", "name", b"name", "only_counted", b"only_counted", "step", b"step", "symmetric", b"symmetric", "topic", b"topic", "wording", b"wording"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__landmark: _TypeAlias = _typing.Literal["landmark"]
-    _WhichOneofArgType__landmark: _TypeAlias = _typing.Literal["_landmark", b"_landmark"]
-    def WhichOneof(
-        self, oneof_group: _WhichOneofArgType__landmark
-    ) -> _WhichOneofReturnType__landmark | None: ...
+    _WhichOneofReturnType__landmark: _TypeAlias = _typing.Literal["landmark"]  # noqa: Y015
+    _WhichOneofArgType__landmark: _TypeAlias = _typing.Literal["_landmark", b"_landmark"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__landmark) -> _WhichOneofReturnType__landmark | None: ...
 
-Global___Predicate: _TypeAlias = Predicate
+Global___Predicate: _TypeAlias = Predicate  # noqa: Y015
 
 @_typing.final
 class Table(_message.Message):
@@ -221,34 +176,13 @@ class Table(_message.Message):
         most_related: _builtins.int = ...,
         boxes: _builtins.bytes = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind"]
+    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal[
-        "boxes",
-        b"boxes",
-        "counts",
-        b"counts",
-        "kind",
-        b"kind",
-        "measures",
-        b"measures",
-        "most_related",
-        b"most_related",
-        "pair_values",
-        b"pair_values",
-        "properties",
-        b"properties",
-        "relations",
-        b"relations",
-        "truths",
-        b"truths",
-        "values",
-        b"values",
-    ]
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["boxes", b"boxes", "counts", b"counts", "kind", b"kind", "measures", b"measures", "most_related", b"most_related", "pair_values", b"pair_values", "properties", b"properties", "relations", b"relations", "truths", b"truths", "values", b"values"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Table: _TypeAlias = Table
+Global___Table: _TypeAlias = Table  # noqa: Y015
 
 @_typing.final
 class Selection(_message.Message):
@@ -271,15 +205,13 @@ class Selection(_message.Message):
         having: _abc.Iterable[_builtins.str] | None = ...,
         lacking: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal[
-        "having", b"having", "kind", b"kind", "lacking", b"lacking"
-    ]
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["having", b"having", "kind", b"kind", "lacking", b"lacking"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Selection: _TypeAlias = Selection
+Global___Selection: _TypeAlias = Selection  # noqa: Y015
 
 @_typing.final
 class Quantity(_message.Message):
@@ -307,15 +239,13 @@ class Quantity(_message.Message):
         measure: _builtins.str = ...,
         to: Global___Selection | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["of", b"of", "to", b"to"]
+    _HasFieldArgType: _TypeAlias = _typing.Literal["of", b"of", "to", b"to"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal[
-        "measure", b"measure", "of", b"of", "summary", b"summary", "to", b"to"
-    ]
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["measure", b"measure", "of", b"of", "summary", b"summary", "to", b"to"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Quantity: _TypeAlias = Quantity
+Global___Quantity: _TypeAlias = Quantity  # noqa: Y015
 
 @_typing.final
 class Test(_message.Message):
@@ -345,24 +275,13 @@ class Test(_message.Message):
         threshold: _builtins.float = ...,
         negated: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["minus", b"minus", "quantity", b"quantity"]
+    _HasFieldArgType: _TypeAlias = _typing.Literal["minus", b"minus", "quantity", b"quantity"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal[
-        "comparison",
-        b"comparison",
-        "minus",
-        b"minus",
-        "negated",
-        b"negated",
-        "quantity",
-        b"quantity",
-        "threshold",
-        b"threshold",
-    ]
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["comparison", b"comparison", "minus", b"minus", "negated", b"negated", "quantity", b"quantity", "threshold", b"threshold"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Test: _TypeAlias = Test
+Global___Test: _TypeAlias = Test  # noqa: Y015
 
 @_typing.final
 class Theory(_message.Message):
@@ -381,12 +300,10 @@ class Theory(_message.Message):
         tests: _abc.Iterable[Global___Test] | None = ...,
         describes_right: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal[
-        "describes_right", b"describes_right", "tests", b"tests"
-    ]
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["describes_right", b"describes_right", "tests", b"tests"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Theory: _TypeAlias = Theory
+Global___Theory: _TypeAlias = Theory  # noqa: Y015

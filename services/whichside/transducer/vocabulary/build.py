@@ -10,7 +10,7 @@ from whichside.transducer.geometry.shapes import RING
 from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.layout import Cell, Layout
 from whichside.transducer.perception.things import Things
-from whichside.transducer.vocabulary import sameness, shape
+from whichside.transducer.vocabulary import proportions, shape, symmetry
 from whichside.transducer.vocabulary.defining import trait
 from whichside.transducer.vocabulary.kinds import FIGURE
 
@@ -158,7 +158,7 @@ def with_sector(figures: Figures) -> Bools:
 @trait(FIGURE, cost=4, adjective="symmetric")
 def symmetric(figures: Figures) -> Bools:
     """Its outline is its own mirror image."""
-    return np.asarray(figures.of(sameness.asymmetry) < 0.06)
+    return np.asarray(figures.of(symmetry.asymmetry) < 0.06)
 
 
 @trait(FIGURE, cost=4, qualifier="that looks the same upside down")
@@ -178,5 +178,5 @@ def thin(figures: Figures) -> Bools:
 def necked(figures: Figures) -> Bools:
     """One cell that narrows between two bulges."""
     single = _where(figures, lambda layout: len(layout.cells) == 1)
-    pinched = (figures.of(shape.bay_count) > 1) & (figures.of(shape.neck_width) < 0.75)
+    pinched = (figures.of(shape.bay_count) > 1) & (figures.of(proportions.neck_width) < 0.75)
     return np.asarray(single & pinched)

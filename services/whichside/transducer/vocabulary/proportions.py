@@ -4,15 +4,11 @@ import numpy as np
 
 from whichside.logic.facts import Floats
 from whichside.transducer.geometry.shapes import INK
-from whichside.transducer.perception.figures import Figure, Part
-from whichside.transducer.perception.paths import Path
+from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary.defining import measure, tally
 from whichside.transducer.vocabulary.kinds import BAY, FIGURE, PART, WHOLE
-
-Region = Figure | Part | Path
-Regions = Things[Region]
 from whichside.transducer.vocabulary.shape import closed
 
 

@@ -1,0 +1,183 @@
+"""What the predicates say of drawings whose geometry is known."""
+
+import math
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from whichside.common.call import Call
+from whichside.common.errors import InvalidInputError, LimitExceededError
+from whichside.logic.facts import only_panels
+from whichside.logo.geometry import transform
+from whichside.logo.interpreter import run
+from whichside.pipeline.context import Context
+from whichside.pipeline.operations.transduce import TransduceRequest, transduce
+from whichside.transducer.tabulation import tabulate
+from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
+
+ROOT = Path(__file__).parents[2]
+
+
+def at(x, y, heading=0):
+    return f"(pen_up) (goto {x} {y}) (face {heading}) (pen_down) "
+
+
+def through(*points):
+    return at(*points[0]) + " ".join(f"(goto {x} {y})" for x, y in points[1:])
+
+
+def outline(*points):
+    return through(*points, points[0])
+
+
+def regular(sides, length, x=0, y=0):
+    return at(x, y) + f"(repeat {sides} (forward {length}) (turn {360 / sides})) "
+
+
+def circle(radius, x=0, y=0):
+    return at(x, y - radius) + f"(arc {radius} 360) "
+
+
+def disc(radius, x=0, y=0):
+    return at(x, y - radius) + f"(fill (arc {radius} 360)) "
+
+
+def facts_of(*sources):
+    return tabulate([run(source).drawing for source in sources], {}, Call())
+
+
+def column(source, kind, name):
+    table = facts_of(source)[kind]
+    array = {"property": table.truths, "measure": table.values, "relation": table.pair_values}
+    return array[table.roles[name]][:, table.columns[name]]
+
+
+def dreams(count, seed):
+    request = DreamDrawingsRequest(count=count, seed=seed)
+    return [dream.source for dream in Context().ask(request, DreamDrawingsResponse).dreams]
+
+
+PLUS = through((-6, 0), (6, 0)) + through((0, -6), (0, 6))
+DART = outline((-20, -20), (0, 25), (20, -20), (0, -5))
+DUMBBELL = outline(
+    *((-35, -15), (-12, -15), (-12, -3), (12, -3), (12, -15), (35, -15)),
+    *((35, 15), (12, 15), (12, 3), (-12, 3), (-12, 15), (-35, 15)),
+)
+NOUNS = ("triangle", "square", "circle", "ellipse", "cross", "straight_line", "curve")
+
+
+@pytest.mark.parametrize(
+    ("source", "noun"),
+    [
+        (regular(3, 30), "triangle"),
+        (regular(3, 8), "triangle"),
+        (regular(4, 25), "square"),
+        (circle(4), "circle"),
+        (disc(20), "circle"),
+        (at(0, -10) + "(repeat 2 (arc 40 30) (arc 7 120) (arc 40 30))", "ellipse"),
+        (PLUS, "cross"),
+        (through((-20, -5), (20, 9)), "straight_line"),
+        (at(0, 0) + "(arc 20 150)", "curve"),
+        (regular(6, 20), None),
+    ],
+)
+def test_each_figure_has_its_own_name_and_no_other(source, noun):
+    table = facts_of(source)["figure"]
+    assert [n for n in NOUNS if table.truths[0, table.columns[n]]] == [noun] * bool(noun)
+
+
+@pytest.mark.parametrize(
+    ("source", "kind", "name", "expected"),
+    [
+        (circle(20), "figure", "size", [41]),
+        (circle(5, 20, -30), "figure", "across", [20]),
+        (circle(5, 20, -30), "figure", "altitude", [-30]),
+        (regular(5, 20), "figure", "corner_count", [5]),
+        (regular(4, 20), "corner", "corner_angle", [90] * 4),
+        (outline((-30, -5), (30, -5), (30, 5), (-30, 5)), "figure", "elongation", [6]),
+        (through((0, 0), (10, 17.3)), "figure", "steepness", [60]),
+        (DART, "figure", "bay_count", [1]),
+        (DART, "figure", "opening_up", [-1]),
+        (DUMBBELL, "figure", "neck_slope", [0]),
+        (PLUS, "junction", "arm_count", [4]),
+        (PLUS, "figure", "end_count", [4]),
+        (through((-20, 0), (20, 0)) + through((0, 0), (0, 20)), "junction", "forking", [0]),
+        (circle(40) + circle(25) + circle(8), "figure", "nesting", [0, 1, 2]),
+        (circle(4, -20) + circle(4, 20), "figure", "distance", [math.nan, 40, 40, math.nan]),
+        (disc(2, -20) + disc(2) + disc(2, 30), "cluster", "member_count", [1, 1, 1]),
+        (circle(5, -30) + circle(9) + regular(3, 12, 25), "family", "member_count", [1, 2]),
+    ],
+)
+def test_measures(source, kind, name, expected):
+    found = np.sort(column(source, kind, name))
+    np.testing.assert_allclose(found, np.sort(expected), rtol=0.03, atol=0.05)
+
+
+def test_only_the_dent_of_a_dart_points_inwards_whichever_way_it_is_drawn():
+    backwards = outline((0, -5), (20, -20), (0, 25), (-20, -20))
+    assert (
+        column(DART, "corner", "reflex").sum() == column(backwards, "corner", "reflex").sum() == 1
+    )
+
+
+def test_a_spiral_winds_the_same_way_from_either_end():
+    outwards = at(0, 0) + "(arc 4 180) (arc 9 180) (arc 15 180) (arc 22 180)"
+    inwards = at(0, -22) + "(arc 22 180) (arc 15 180) (arc 9 180) (arc 4 180)"
+    assert column(outwards, "stroke", "winding") > 1
+    assert column(inwards, "stroke", "winding") < -1
+
+
+def test_a_figure_that_touches_the_outline_around_it_is_still_inside():
+    assert sorted(column(circle(30) + circle(6, 23.5), "figure", "inner")) == [False, True]
+
+
+def test_an_outline_that_just_misses_its_start_is_closed():
+    assert column(at(0, -20) + "(arc 20 354)", "figure", "closed").all()
+    assert not column(at(0, -20) + "(arc 20 320)", "figure", "closed").any()
+
+
+def test_a_panels_facts_do_not_depend_on_the_others():
+    sources = ["", *dreams(30, seed=1)]
+    together = facts_of(*sources)
+    for index, source in enumerate(sources):
+        for kind, alone in facts_of(source).items():
+            among = only_panels(together, [index])[kind]
+            for array in ("truths", "values", "pair_values"):
+                np.testing.assert_array_equal(getattr(alone, array), getattr(among, array), kind)
+
+
+def test_mirroring_swaps_up_and_down_and_keeps_size():
+    drawings = [run(source).drawing for source in dreams(40, seed=2)]
+    mirrored = [transform(drawing, mirror=True) for drawing in drawings]
+    plain, flipped = (tabulate(each, {}, Call())["whole"] for each in (drawings, mirrored))
+    for name, sign in (("altitude", -1), ("across", 1), ("size", 1)):
+        at_name = plain.columns[name]
+        np.testing.assert_allclose(
+            sign * plain.values[:, at_name], flipped.values[:, at_name], atol=1.5
+        )
+
+
+@pytest.mark.parametrize(
+    "source", ["(forward 0)", at(900, 900) + "(forward 5)", "(fill (forward 10))", disc(400)]
+)
+def test_degenerate_drawings_have_facts(source):
+    assert "panel(p1)." in transduce(TransduceRequest(programs=[source]), Context()).prolog
+
+
+def test_a_bad_program_is_named():
+    with pytest.raises(InvalidInputError, match=r"programs\[1\]"):
+        transduce(TransduceRequest(programs=["", "(forward"]), Context())
+
+
+def test_endless_ink_is_refused():
+    scribble = "(repeat 900 (forward 90) (turn 179))"
+    with pytest.raises(LimitExceededError, match=r"programs\[0\]"):
+        transduce(TransduceRequest(programs=[scribble]), Context())
+
+
+def test_the_manual_lists_todays_vocabulary():
+    written = subprocess.check_output([sys.executable, ROOT / "scripts/list_vocabulary.py"])
+    assert written == (ROOT / "docs/vocabulary.md").read_bytes()

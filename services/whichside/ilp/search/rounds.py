@@ -22,8 +22,8 @@ from whichside.ilp.search.thresholds import centred
 FIRST_ROUND = 25_000
 GROWTH = 2.5
 WIDEST = 50
-WORK_PER_NODE = 10
-"""The whole search may do `nodes` times this, doubled for each body literal up to eight."""
+WORK_PER_NODE = 1.6
+"""The whole search may do `nodes` times this, trebled for each body literal up to seven."""
 USUAL_EXAMPLES = 400
 MOST_PATIENCE = 100
 NOISY_PATIENCE = 20
@@ -82,7 +82,7 @@ class Rounds:
         aim = Aim(np.ones(pool.positives, bool), settings.max_body, max(1, settings.minpos))
         broad, doubted = self._explore(aim), aim.wanted
         narrow: Iterator[None] = iter(())
-        limit = settings.nodes * WORK_PER_NODE * 2 ** min(settings.max_body, 8) * self._scale
+        limit = settings.nodes * WORK_PER_NODE * 3 ** min(settings.max_body, 7) * self._scale
         allowance, spent, spent_on_best = min(FIRST_ROUND * self._scale, limit), 0.0, 0.0
         while True:
             drained = not self._work_on(broad, allowance)

@@ -46,7 +46,7 @@ Global___Augmentation: _TypeAlias = Augmentation  # noqa: Y015
 @_typing.final
 class MindRule(_message.Message):
     """`cost :: conditions -> conclusion`, or the fact `cost :: conclusion` if there are no conditions.
-    A concept is any string.
+    A concept is any string that starts with a visible character.
     """
 
     DESCRIPTOR: _descriptor.Descriptor

@@ -108,7 +108,7 @@ def _line_near(points: Points, start: Points, end: Points, is_inner: bool) -> Po
     # Contours run through the middle of ink pixels, half a pixel from the ink's edge.
     offset = np.median(depths - slope * places) + (0.5 if is_inner else -0.5)
     normal = inward - slope * along
-    return np.array([*normal, -(normal @ start) - offset]) / float(np.hypot(*normal))
+    return np.asarray(np.array([*normal, -(normal @ start) - offset]) / np.hypot(*normal))
 
 
 def cut_out(gray: Gray, frame: Frame) -> Gray:

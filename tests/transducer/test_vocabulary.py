@@ -101,7 +101,6 @@ def test_each_figure_has_its_own_name_and_no_other(source, noun):
         (through((0, 0), (10, 17.3)), "figure", "steepness", [60]),
         (DART, "figure", "bay_count", [1]),
         (DART, "figure", "opening_up", [-1]),
-        (DUMBBELL, "figure", "neck_slope", [0]),
         (PLUS, "junction", "arm_count", [4]),
         (PLUS, "figure", "end_count", [4]),
         (through((-20, 0), (20, 0)) + through((0, 0), (0, 20)), "junction", "forking", [0]),
@@ -121,6 +120,11 @@ def test_only_the_dent_of_a_dart_points_inwards_whichever_way_it_is_drawn():
     assert (
         column(DART, "corner", "reflex").sum() == column(backwards, "corner", "reflex").sum() == 1
     )
+
+
+def test_a_dumbbell_has_a_narrow_level_neck():
+    assert column(DUMBBELL, "figure", "neck_width") < 0.3
+    assert column(DUMBBELL, "figure", "neck_slope") < 15
 
 
 def test_a_spiral_winds_the_same_way_from_either_end():

@@ -16,6 +16,7 @@ MOST_SEGMENTS = 24
 SAME_PLACE = 1.1
 RUNS_ON = 9.0
 """Degrees within which one edge continues another."""
+STRAIGHT_SWEEP = 22.0
 SMALLEST_CELL = 2.0
 
 
@@ -167,7 +168,7 @@ def _cut(segment: Segment, ends: tuple[complex, complex], vertices: list[complex
             found.append((along / length, vertex))
     if len(found) == 2 and stops[0][1] == stops[1][1] and abs(sweep) > 180:
         found.append((0.5, ends[0] + 2j * facing / bend))
-    if abs(bend) * length**2 / 8 < 0.3 + 0.015 * length:
+    if abs(sweep) < STRAIGHT_SWEEP or abs(bend) * length**2 / 8 < 0.4:
         sweep = 0.0
     return [
         Edge(a, b, sweep * (last - first), length * (last - first))

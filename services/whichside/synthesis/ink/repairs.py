@@ -15,6 +15,7 @@ LONGEST_FUSED_TIP = 22.0
 LONGEST_TOOTH = 5.0
 WIDEST_GAP = 1.7
 WIDEST_HAIRLINE_GAP = 3.4
+WIDEST_MARK_GAP, LONGEST_MARK = 2.4, 40.0
 HAIRLINE = 0.7
 
 
@@ -102,7 +103,7 @@ def _is_tip(stem: End, first: End, second: End, in_tree: bool) -> bool:
     if angle > math.radians(100) or pointing < 0.6:
         return False
     fused = min(radius / math.tan(max(angle, 0.2) / 2), 10.0)
-    if in_tree:
+    if in_tree and stem.edge.radius() < 1.3 * radius:
         return stem.edge.length < fused + radius
     doubled = stem.edge.length * float((stem.radii > 1.15 * radius).mean())
     fused = min(max(fused, 1.3 * doubled), 3 * fused + 1)
@@ -143,7 +144,12 @@ def mend_gaps(graph: Graph, fixed: set[int]) -> bool:
         is_faint = max(first.edge.radius(), second.edge.radius()) < HAIRLINE
         is_long = first.edge.length + second.edge.length > 6 * gap
         widest = WIDEST_HAIRLINE_GAP if is_faint and is_long and min(facing) > 0.93 else WIDEST_GAP
-        if gap < widest and min(facing) > -0.3 and sum(facing) > (0.6 if gap < 1.2 else 1.1):
+        is_facing = min(facing) > -0.3 and sum(facing) > (0.6 if gap < 1.2 else 1.1)
+        if first.edge is second.edge:
+            # An outline that all but closes is closed, even where the gap falls on a corner.
+            is_facing = sum(facing) > 0
+            widest = max(widest, WIDEST_MARK_GAP if first.edge.length < LONGEST_MARK else 0.0)
+        if gap < widest and is_facing:
             gaps.append((gap - sum(facing), one, other))
     joined: set[int] = set()
     for _, one, other in sorted(gaps):

@@ -171,7 +171,7 @@ def _is_fused_lines(part: list[Edge], exits: list[End], pen: float) -> bool:
         return False
     is_compact = len(exits) == 2 and length < 2 * thickest
     widths = 2 / (1 + math.sin(min(fanned) / 2)) if is_compact else 1.6 + 0.4 * min(len(fanned), 3)
-    return bool(thickest < pen * widths + 0.8)
+    return bool(thickest < max(pen * widths + 0.8, 2.6))
 
 
 @kernel

@@ -65,7 +65,7 @@ class Recognised(NamedTuple):
         """The outputs at pixels given as column + row * j."""
         down = ((places.imag + 0.5) // 2).astype(np.intp).clip(0, len(self.rows) - 1)
         across = ((places.real + 0.5) // 2).astype(np.intp).clip(0, self.rows.shape[1] - 1)
-        return self.outputs[self.rows[down, across]]
+        return self.outputs.take(self.rows[down, across], axis=0)
 
     def heat(self, channel: int) -> Floats:
         """The chance of a centre line or of a corner, at each pixel."""
@@ -132,4 +132,5 @@ class _SparseLayers:
 
     def enlarge(self, features: Floats, level: int) -> Floats:
         down, across = self.cells[level]
-        return features[np.append(0, self.rows[level + 1][down // 2 + 1, across // 2 + 1])]
+        parents = self.rows[level + 1][down // 2 + 1, across // 2 + 1]
+        return features.take(np.append(0, parents), axis=0)

@@ -14,6 +14,8 @@ from whichside.common.jit import kernel
 
 Heat = NDArray[np.float32]
 Places = NDArray[np.complex128]
+Candidate = tuple[float, float, float, float, float]
+"""First end, last end, bulge, length and cost."""
 
 ON_RIDGE = 0.4
 WARM = 0.8
@@ -73,9 +75,9 @@ def _appraise(heat: Heat, places: Places, corners: Places) -> tuple[float, float
 
 
 @kernel
-def candidates(heat: Heat, ends: Places, corners: Places) -> list[tuple[float, ...]]:
-    """Lines and arcs that mostly follow a ridge: first end, last end, bulge, length and cost."""
-    found: list[tuple[float, ...]] = [(0.0, 0.0, 0.0, 0.0, 0.0)][:0]
+def candidates(heat: Heat, ends: Places, corners: Places) -> list[Candidate]:
+    """Lines and arcs that mostly follow a ridge."""
+    found = [(0.0, 0.0, 0.0, 0.0, 0.0)][:0]
     for first in range(len(ends)):
         for last in range(first):
             start, end = ends[first], ends[last]

@@ -128,7 +128,7 @@ def with_quadrilateral(figures: Figures) -> Bools:
 
 def _is_regular(cell: Cell) -> bool:
     lengths = [side.length for side in cell.sides]
-    even = max(lengths) < 1.07 * min(lengths) + 0.4 and max(cell.turns) - min(cell.turns) < 16
+    even = max(lengths) < 1.14 * min(lengths) + 0.4 and max(cell.turns) - min(cell.turns) < 22
     return even and (cell.is_polygon or len(lengths) == 1)
 
 
@@ -168,10 +168,16 @@ def point_symmetric(figures: Figures) -> Bools:
     return np.asarray(np.sqrt(power.sum(axis=1)) < 0.05)
 
 
+def _is_sliver(cell: Cell) -> bool:
+    """A square's area is 0.063 of its squared perimeter, and an equilateral triangle's 0.048."""
+    return cell.area < 0.032 * sum(edge.length for edge in cell.edges) ** 2
+
+
 @trait(FIGURE, cost=4, adjective="thin")
 def thin(figures: Figures) -> Bools:
-    """More than twice as long as it is wide."""
-    return np.asarray(figures.shapes.elongation > 2.15)
+    """More than twice as long as it is wide, or made of slivers."""
+    slivers = _where(figures, lambda layout: layout.cells and all(map(_is_sliver, layout.cells)))
+    return np.asarray(slivers | (figures.shapes.elongation > 2.3))
 
 
 @trait(FIGURE, cost=4, adjective="necked")

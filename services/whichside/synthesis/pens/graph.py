@@ -71,9 +71,7 @@ def link_up(line: Heat, corner: Heat) -> Graph | None:
     used, pairs = np.unique([link[:2] for link in links], return_inverse=True)
     ends, bulges = ends[used], np.array([link.bulge for link in links])
     settle(line, corner, ends, pairs, bulges)
-    return Graph(
-        ends, [Link(*pair, float(b)) for pair, b in zip(pairs.tolist(), bulges, strict=True)]
-    )
+    return Graph(ends, list(map(Link, *pairs.T.tolist(), bulges.tolist())))
 
 
 def _hottest(heat: Heat, level: float) -> Places:

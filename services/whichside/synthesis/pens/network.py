@@ -65,7 +65,7 @@ class Recognised(NamedTuple):
         """The outputs at pixels given as column + row * j."""
         down = ((places.imag + 0.5) // 2).astype(np.intp).clip(0, len(self.rows) - 1)
         across = ((places.real + 0.5) // 2).astype(np.intp).clip(0, self.rows.shape[1] - 1)
-        return self.outputs.take(self.rows[down, across], axis=0)
+        return np.asarray(self.outputs[self.rows[down, across]])
 
     def heat(self, channel: int) -> Floats:
         """The chance of a centre line or of a corner, at each pixel."""

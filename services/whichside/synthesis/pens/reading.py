@@ -101,6 +101,7 @@ def _missed(panel: Gray, redraw: Gray) -> Gray | None:
     if not beyond.any():
         return None
     dark = panel < DARK_BELOW
-    count, blots = cv2.connectedComponents(dark.view(np.uint8))
+    count, labels = cv2.connectedComponents(dark.view(np.uint8))
+    blots = labels.astype(np.intp)
     missed = 2 * np.bincount(blots[beyond], minlength=count) > np.bincount(blots[dark])
     return np.where(missed[blots], panel, np.uint8(255)) if missed.any() else None

@@ -43,11 +43,14 @@ def _definer(
 
 
 def trait(
-    *on: Kind[Any], cost: float, also: Kinds = (), topic: str = "", **wording: str
+    *on: Kind[Any],
+    cost: float,
+    also: Kinds = (),
+    topic: str = "",
+    only_counted: bool = False,
+    **wording: str,
 ) -> Callable[[Function], Function]:
     """A property: `function(things)` says of each thing whether it holds."""
-    # Nobody picks a figure out by a long description, such as "the one with an obtuse angle".
-    only_counted = "qualifier" in wording and cost >= 4
     template = Predicate(
         cost=cost, topic=topic, only_counted=only_counted, wording=Wording(**wording)
     )

@@ -114,7 +114,9 @@ def has_pens(drawing: Drawing) -> bool:
 
 def figures(drawing: Drawing) -> list[Drawing]:
     """The strokes, grouped by touch, with the longest group first."""
-    cells = [np.unique(np.floor(points(s, 0.5) / TOUCHING) @ (1, 1j)) for s in drawing]
+    if len(drawing) == 1:
+        return [drawing]
+    cells = [np.floor(points(s, 0.8) / TOUCHING) @ (1, 1j) for s in drawing]
     groups: list[tuple[set[complex], list[int]]] = []
     for index, own in enumerate(cells):
         around = set((own[:, None] + (0, 1, -1, 1j, -1j)).ravel().tolist())

@@ -10,12 +10,15 @@ from numpy.typing import NDArray
 from whichside.logo.drawing import Drawing, Segment
 from whichside.logo.geometry import points, transform
 from whichside.logo.likeness import SAME, Shape, figures, has_pens, least_distance, match
+from whichside.synthesis.naming import name_of
 
 MOST_FIGURES = 4
 FIGURES_A_PANEL = 3
 MOST_PANELS = 24
-SMALLEST_RADIUS = 2.0
+MOST_STROKES = 8
+SMALLEST_RADIUS = 4.0
 PENS_AGREE = 0.17
+EVERYDAY = {"circle", "line", "line_and_line", "triangle", "square"}
 GAP = 8.0
 
 Table = NDArray[np.float64]
@@ -32,24 +35,42 @@ def recurring_figures(drawings: Sequence[Drawing]) -> list[Drawing]:
     found = [
         (panel, shape)
         for panel, drawing in enumerate(spread)
-        for shape in map(Shape, figures(drawing)[:FIGURES_A_PANEL])
+        for shape in map(Shape, _few_figures(drawing))
         if shape.radius >= SMALLEST_RADIUS
     ]
+    names = [_everyday_name(shape.drawing) for _, shape in found]
     likeness = np.zeros((len(found), 2, len(found)))
     for (i, (panel, shape)), (j, (other_panel, other)) in combinations(enumerate(found), 2):
-        if panel != other_panel and least_distance(shape, other) < 1.5 * SAME:
+        if panel == other_panel:
+            continue
+        if names[i] and names[j]:
+            likeness[i, :, j] = likeness[j, :, i] = names[i] == names[j]
+        elif least_distance(shape, other) < 0.6 * SAME:
             likeness[i, :, j] = likeness[j, :, i] = _likeness(shape, other)
 
     least = max(0.5, 0.7 * (len(spread) / 4 - 1))
     chosen = _exemplars(likeness, least)
     kept = {index: _essence(found[index][1].drawing, likeness[index]) for index in chosen}
     pair = _companions(likeness, chosen, [panel for panel, _ in found], 2 * least)
-    if pair is None:
-        return list(kept.values())
+    unnamed = [drawing for index, drawing in kept.items() if not names[index]]
+    if pair is None or (names[pair[0]] and names[pair[1]]):
+        return unnamed
     # Pens count for both of a pair or for neither.
     inked = has_pens(kept[pair[0]] + kept[pair[1]])
     both = (found[index][1].drawing if inked else kept[index] for index in pair)
-    return [*kept.values(), _side_by_side(*both)]
+    return [*unnamed, _side_by_side(*both)]
+
+
+def _few_figures(drawing: Drawing) -> list[Drawing]:
+    """None in a crowded panel, which is about its arrangement and not about one figure."""
+    found = figures(drawing) if len(drawing) <= MOST_STROKES else []
+    return found if len(found) <= FIGURES_A_PANEL else []
+
+
+def _everyday_name(figure: Drawing) -> str | None:
+    """For a figure that needs no function, since a rule can already speak of it."""
+    name = name_of(figure).removeprefix("solid_")
+    return name if name in EVERYDAY and not has_pens(figure) else None
 
 
 def _essence(drawing: Drawing, likeness: Table) -> Drawing:

@@ -11,13 +11,18 @@ from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.layout import Cell, Layout
 from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary import proportions, shape, symmetry
-from whichside.transducer.vocabulary.defining import trait
+from whichside.transducer.vocabulary.defining import Function, trait
 from whichside.transducer.vocabulary.kinds import FIGURE
 
 Figures = Things[Figure]
 
 RIGHT_WITHIN = 6.0
 NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight or more")
+
+
+def _said(qualifier: str, cost: float = 3) -> Callable[[Function], Function]:
+    """Nobody picks a figure out by a long description, such as "the one with an obtuse angle"."""
+    return trait(FIGURE, cost=cost, only_counted=True, qualifier=qualifier)
 
 
 def _layouts(figures: Figures) -> list[Layout]:
@@ -32,13 +37,13 @@ def _containing(figures: Figures, test: Callable[[Cell], bool]) -> Bools:
     return _where(figures, lambda layout: any(map(test, layout.cells)))
 
 
-@trait(FIGURE, cost=4, qualifier="with a curve")
+@_said("with a curve")
 def with_curve(figures: Figures) -> Bools:
     """Some line of it bends."""
     return _where(figures, lambda layout: any(edge.sweep for edge in layout.edges))
 
 
-@trait(FIGURE, cost=4, qualifier="with a straight line")
+@_said("with a straight line")
 def with_straight_line(figures: Figures) -> Bools:
     """Some line of it is straight."""
     return _where(figures, lambda layout: max(layout.straight_lines))
@@ -55,44 +60,44 @@ def _define_line_count(count: int, word: str) -> None:
 
     has_count.__name__ = f"with_{word.replace(' ', '_')}_straight_lines"
     has_count.__doc__ = f"Has {word}. A line through a junction may count as one or two."
-    trait(FIGURE, cost=4.5, qualifier=f"with {word} straight lines")(has_count)
+    _said(f"with {word} straight lines", cost=3.5)(has_count)
 
 
 for _count, _word in enumerate(NUMBERS, 2):
     _define_line_count(_count, _word)
 
 
-@trait(FIGURE, cost=4, qualifier="with an angle")
+@_said("with an angle")
 def with_angle(figures: Figures) -> Bools:
     """Its line turns sharply somewhere."""
     return figures.each(lambda figure: bool(figure.corners or figure.junctions), bool)
 
 
-@trait(FIGURE, cost=4, qualifier="with an acute angle")
+@_said("with an acute angle")
 def with_acute_angle(figures: Figures) -> Bools:
     """Two of its straight lines meet at less than a right angle."""
     return _where(figures, lambda layout: min(layout.angles, default=90) < 90 - RIGHT_WITHIN)
 
 
-@trait(FIGURE, cost=4, qualifier="with an obtuse angle")
+@_said("with an obtuse angle")
 def with_obtuse_angle(figures: Figures) -> Bools:
     """Two of its straight lines meet at more than a right angle."""
     return _where(figures, lambda layout: max(layout.angles, default=90) > 90 + RIGHT_WITHIN)
 
 
-@trait(FIGURE, cost=4, qualifier="whose line crosses or touches itself")
+@_said("whose line crosses or touches itself")
 def self_meeting(figures: Figures) -> Bools:
     """Three or more lines leave some point."""
     return _where(figures, lambda layout: any(len(e) > 2 for e in layout.leaving.values()))
 
 
-@trait(FIGURE, cost=4, qualifier="with no loose end")
+@_said("with no loose end")
 def endless(figures: Figures) -> Bools:
     """Every line of it leads on to another."""
     return figures.each(lambda figure: not figure.ends, bool)
 
 
-@trait(FIGURE, cost=4, adjective="two-part")
+@trait(FIGURE, cost=3, adjective="two-part")
 def two_part(figures: Figures) -> Bools:
     """Encloses exactly two cells."""
     return _where(figures, lambda layout: len(layout.cells) == 2)
@@ -102,25 +107,25 @@ def _balanced(layout: Layout) -> bool:
     return len(layout.cells) == 2 and layout.cells[0].area < 1.6 * layout.cells[1].area
 
 
-@trait(FIGURE, cost=4, qualifier="with two parts of like size")
+@_said("with two parts of like size")
 def balanced(figures: Figures) -> Bools:
     """Has two cells, of much the same area."""
     return _where(figures, _balanced)
 
 
-@trait(FIGURE, cost=4, qualifier="with a large part and a small one")
+@_said("with a large part and a small one")
 def unbalanced(figures: Figures) -> Bools:
     """Has two cells, one much the larger."""
     return figures.of(two_part) & ~figures.of(balanced)
 
 
-@trait(FIGURE, cost=4, qualifier="that contains a triangle")
+@_said("that contains a triangle")
 def with_triangle(figures: Figures) -> Bools:
     """One of its cells has three straight sides."""
     return _containing(figures, lambda cell: cell.is_polygon and len(cell.sides) == 3)
 
 
-@trait(FIGURE, cost=4, qualifier="that contains a quadrilateral")
+@_said("that contains a quadrilateral")
 def with_quadrilateral(figures: Figures) -> Bools:
     """One of its cells has four straight sides."""
     return _containing(figures, lambda cell: cell.is_polygon and len(cell.sides) == 4)
@@ -132,7 +137,7 @@ def _is_regular(cell: Cell) -> bool:
     return even and (cell.is_polygon or len(lengths) == 1)
 
 
-@trait(FIGURE, cost=4, qualifier="that contains a regular figure")
+@_said("that contains a regular figure")
 def with_regular_figure(figures: Figures) -> Bools:
     """One of its cells is a circle, or has equal straight sides and equal angles."""
     return _containing(figures, _is_regular)
@@ -149,19 +154,19 @@ def _is_sector(cell: Cell) -> bool:
     return max(lines) < 1.15 * min(lines) and 0.65 < radius / lines[0] < 1.5
 
 
-@trait(FIGURE, cost=4, qualifier="that contains a sector")
+@_said("that contains a sector")
 def with_sector(figures: Figures) -> Bools:
     """One of its cells is a slice of a circle."""
     return _containing(figures, _is_sector)
 
 
-@trait(FIGURE, cost=4, adjective="symmetric")
+@trait(FIGURE, cost=3, adjective="symmetric")
 def symmetric(figures: Figures) -> Bools:
     """Its outline is its own mirror image."""
     return np.asarray(figures.of(symmetry.asymmetry) < 0.06)
 
 
-@trait(FIGURE, cost=4, qualifier="that looks the same upside down")
+@_said("that looks the same upside down")
 def point_symmetric(figures: Figures) -> Bools:
     """Half a turn leaves its outline as it was."""
     power = np.abs(figures.shapes.spectra[:, np.arange(RING) % 2 == 0]) ** 2
@@ -173,14 +178,14 @@ def _is_sliver(cell: Cell) -> bool:
     return cell.area < 0.032 * sum(edge.length for edge in cell.edges) ** 2
 
 
-@trait(FIGURE, cost=4, adjective="thin")
+@trait(FIGURE, cost=3, adjective="thin")
 def thin(figures: Figures) -> Bools:
     """More than twice as long as it is wide, or made of slivers."""
     slivers = _where(figures, lambda layout: layout.cells and all(map(_is_sliver, layout.cells)))
     return np.asarray(slivers | (figures.shapes.elongation > 2.3))
 
 
-@trait(FIGURE, cost=4, adjective="necked")
+@trait(FIGURE, cost=3, adjective="necked")
 def necked(figures: Figures) -> Bools:
     """One cell that narrows between two bulges."""
     single = _where(figures, lambda layout: len(layout.cells) == 1)

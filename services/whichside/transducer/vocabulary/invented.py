@@ -7,6 +7,7 @@ import numpy as np
 
 from whichside.logic.facts import Floats
 from whichside.logo.drawing import Drawing
+from whichside.logo.geometry import length_of
 from whichside.logo.likeness import (
     SAME,
     Shape,
@@ -22,8 +23,8 @@ from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary.defining import measure
 from whichside.transducer.vocabulary.kinds import WHOLE
 
-MOST_FIGURES = 6
-"""Only a panel's longest figures are compared."""
+MOST_FIGURES, MOST_STROKES = 4, 10
+"""Only a panel's longest figures and strokes are compared."""
 MOST_PARTS = 2
 UNLIKE = 0.3
 """At this distance there is no likeness left to measure."""
@@ -33,8 +34,9 @@ class Search:
     """Looks for invented figures in one panel."""
 
     def __init__(self, drawing: Drawing) -> None:
-        self.drawing = drawing
-        self.shapes = [Shape(figure) for figure in figures(drawing)[:MOST_FIGURES]]
+        longest = tuple(sorted(drawing, key=length_of, reverse=True)[:MOST_STROKES])
+        self.drawing = longest
+        self.shapes = [Shape(figure) for figure in figures(longest)[:MOST_FIGURES]]
 
     @cached_property
     def whole(self) -> Shape:
@@ -60,7 +62,8 @@ class Search:
 
 
 def _distance(part: Shape, shape: Shape, pens: bool) -> float:
-    return UNLIKE if least_distance(part, shape) > 0.2 else match(part, shape, pens=pens).distance
+    rough = 2 * least_distance(part, shape)
+    return rough if rough > UNLIKE / 2 else match(part, shape, pens=pens).distance
 
 
 def _searches(wholes: Things[Figure]) -> list[Search]:
@@ -93,8 +96,8 @@ def _distances(wholes: Things[Figure], invented: Drawing, pens: bool) -> Floats:
 
 
 @measure(
-    WHOLE, per_function=True, cost=0, step=0.008, knee=0.03, noun="likeness to {}",
-    high="does not show {}", low="shows {}",
+    WHOLE, per_function=True, cost=2, step=0.008, knee=0.03, noun="likeness to {}",
+    high="does not show the figure {}", low="shows the figure {}",
 )  # fmt: skip
 def unlike(wholes: Things[Figure], invented: Drawing) -> Floats:
     """How far it is from drawing the figure, in any place, size and turn, with its pens."""
@@ -102,7 +105,7 @@ def unlike(wholes: Things[Figure], invented: Drawing) -> Floats:
 
 
 @measure(
-    WHOLE, per_function=True, cost=3.5, step=0.008, knee=0.03, noun="likeness to {}",
+    WHOLE, per_function=True, cost=5.5, step=0.008, knee=0.03, noun="likeness to {}",
     high="does not show the shape of {}", low="shows the shape of {}, in any pens",
 )  # fmt: skip
 def unlike_in_shape(wholes: Things[Figure], invented: Drawing) -> Floats:

@@ -41,13 +41,6 @@ class Problem:
 
 def scenes(rng: random.Random, count: int, extra: str = "") -> Problem:
     """Things with traits that touch one another. One to three clauses, of three to six literals."""
-    facts = []
-    for scene in range(count):
-        things = [f"t{scene}_{number}" for number in range(rng.randint(2, 5))]
-        for thing in things:
-            facts.append(f"has(s{scene},{thing}). weight({thing},{rng.randint(1, 200)}).")
-            facts += [f"{rng.choice(values)}({thing})." for values in TRAITS]
-            facts += [f"touches({thing},{t})." for t in things if t != thing and rng.random() < 0.3]
 
     def described(thing: str, most: int) -> list[str]:
         return [f"{rng.choice(v)}({thing})" for v in rng.sample(TRAITS, rng.randint(1, most))]
@@ -62,6 +55,14 @@ def scenes(rng: random.Random, count: int, extra: str = "") -> Problem:
         else:
             body += [rng.choice(("has(S,Y)", "touches(X,Y)")), *described("Y", 2)]
         clauses.append(f"f(S) :- {', '.join(body)}.")
+    # The facts come second, so that a seed gives the same theory at any size.
+    facts = []
+    for scene in range(count):
+        things = [f"t{scene}_{number}" for number in range(rng.randint(2, 5))]
+        for thing in things:
+            facts.append(f"has(s{scene},{thing}). weight({thing},{rng.randint(1, 200)}).")
+            facts += [f"{rng.choice(values)}({thing})." for values in TRAITS]
+            facts += [f"touches({thing},{t})." for t in things if t != thing and rng.random() < 0.3]
     traits = [value for values in TRAITS for value in values]
     if extra:
         modes = ["has(+scene,-thing)", "touches(+thing,-thing)", "weight(+thing,-number)"]
@@ -169,14 +170,15 @@ def accuracy_table(kinds: list[str], seeds: range, count: int) -> None:
 
 
 def scaling_table(seed: int) -> None:
-    print("| Kind | Examples | Time | Memory of the search | Withheld accuracy |")
+    print("| Kind | Examples | CPU of the search | Its memory | Withheld accuracy |")
     print("|---|---|---|---|---|")
     for kind in ("scenes", "noisy"):
-        for count in (100, 1000, 10_000):
+        for count in (100, 1000, 10_000) if kind == "scenes" else (300, 3000):
             request, _ = generate(kind, seed, count)
-            started = time.monotonic()
+            request.timeout_s = 1000
+            started = time.process_time()
             accuracy = learn(request, Context()).test.accuracy
-            seconds = time.monotonic() - started
+            seconds = time.process_time() - started
             tracemalloc.start()
             learn(request, Context())
             peak = tracemalloc.get_traced_memory()[1] / 2**20

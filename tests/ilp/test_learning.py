@@ -196,3 +196,19 @@ def test_limits_are_kept_and_named(learn, aleph, setting, cause):
     reply = learn(aleph(MODES + background, *examples), settings=setting)
     assert (reply.theory, reply.fn, reply.stop_reason) == ("", len(examples[0]), "exhausted")
     assert cause in " ".join(reply.likely_causes)
+
+
+def test_a_loose_rule_that_covers_every_positive_does_not_stop_the_search_for_recursion(
+    learn, popper
+):
+    """Most negatives start at a node with no edge, so `edge(A,_)` looks right but for noise."""
+    links = [f"{kind}({a},{(7 * a + n) % 60})" for n, kind in enumerate("pqr") for a in range(60)]
+    background = "".join(f"{link}.\n" for link in links)
+    background += "".join(f"edge({a},{a + 1}).\n" for a in range(17))
+    positives = [f"f({a},{b})" for a in range(18) for b in range(a + 1, 18)]
+    negatives = [f"f({a},{a % 17 + n})" for a in range(18, 60) for n in range(4)]
+    negatives += [f"f({a + 3},{a})" for a in range(1, 13)]
+    bias = "enable_recursion. head_pred(f,2). "
+    bias += " ".join(f"body_pred({name},2)." for name in ("p", "q", "r", "edge"))
+    reply = learn(popper(background, bias, positives, negatives))
+    assert (reply.stop_reason, reply.size) == ("solved", 5)

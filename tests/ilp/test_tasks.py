@@ -31,8 +31,8 @@ def test_line_endings_marks_and_accents(learn, family, saved):
     assert (reply.theory, reply.tp, reply.fn, reply.tn, reply.fp) == (ANSWER, 3, 0, 22, 0)
 
 
-def test_odd_constants_stay_text(learn, aleph):
-    odd = "'é \"x\\'), halt, (\\\\'"
+@pytest.mark.parametrize("odd", ["'é \"x\\'), halt, (\\\\'", "'$VAR'(1)", '"a b"', "'V0'"])
+def test_odd_constants_stay_text(learn, aleph, odd):
     background = (
         f":- modeh(1, f(+n)).\n:- modeb(1, tag(+n, #t)).\ntag(1,{odd}). tag(2,{odd}). tag(3,b)."
     )

@@ -86,7 +86,8 @@ class Learner:
         share = min(1, LARGEST_SAMPLE / len(examples.both))
         widest = Examples(*(sample(each, math.ceil(share * len(each))) for each in examples))
         seen = Examples(*(sample(each, FIRST_SAMPLE) for each in examples))
-        if language.settings.noise or language.settings.minpos > 1:
+        counts_matter = language.settings.noise or language.settings.minpos > 1
+        if counts_matter or len(examples.both) <= 3 * FIRST_SAMPLE:
             seen = widest
         while True:
             arguments = self._database.arguments(language.head, seen.both)
@@ -133,7 +134,9 @@ class Learner:
                 size = rounds.theory.size if rounds.exact else math.inf
                 work = language.settings.nodes * RECURSION_WORK_PER_NODE
                 search = RecursiveSearch(language, self._database, seen.both, len(seen.positives))
-                for theory in search.better_than(size, work / 50 if rounds.convincing else work):
+                if rounds.exact and rounds.convincing:
+                    work /= 20
+                for theory in search.better_than(size, work):
                     self._adopt(theory)
                     yield
                 if self._current != rounds.theory:

@@ -15,13 +15,11 @@ from pyswip import Prolog
 
 
 def confine(cpu_seconds: int, memory_bytes: int) -> None:
-    for limit, value in (
-        (resource.RLIMIT_CPU, cpu_seconds),
-        (resource.RLIMIT_AS, memory_bytes),
-        (resource.RLIMIT_FSIZE, 0),
-        (resource.RLIMIT_CORE, 0),
-        (resource.RLIMIT_NPROC, 0),
-    ):
+    limits = dict.fromkeys((resource.RLIMIT_FSIZE, resource.RLIMIT_CORE, resource.RLIMIT_NPROC), 0)
+    limits[resource.RLIMIT_CPU] = cpu_seconds
+    if sys.platform == "linux":  # macOS does not enforce it.
+        limits[resource.RLIMIT_AS] = memory_bytes
+    for limit, value in limits.items():
         _, inherited = resource.getrlimit(limit)
         allowed = value if inherited == resource.RLIM_INFINITY else min(value, inherited)
         resource.setrlimit(limit, (allowed, allowed))

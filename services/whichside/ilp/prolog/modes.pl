@@ -14,7 +14,8 @@ declared([Heads, Bodies, Determinations, Settings, Notes]) :-
     forall(( example(_, _, _, Atom), \+ about_a_head(Atom), Heads \== [] ),
            refuse("the example ~q is not about a declared head predicate", [Atom])),
     findall(Body, body_mode(Body), Bodies),
-    findall(Pair, ( declaration(determination(H, B)), maplist(text, [H, B], Pair) ), Determinations),
+    findall(Pair, ( declaration(determination(H, B)), maplist(text, [H, B], Pair) ),
+            Determinations),
     findall(Pair, ( setting(Name, Value), maplist(text, [Name, Value], Pair) ), Settings),
     findall(Note, ( note(Note) ; unused(Note) ), Notes).
 
@@ -139,7 +140,8 @@ setting(recursion, true) :- bias(enable_recursion).
 
 % What would steer the peers' searches, and does not steer ours.
 unused(Note) :-
-    member(Name/Arity, [prune/1, refine/2, cost/3]), known(Name, Arity, task), text(Name/Arity, Note).
+    member(Name/Arity, [prune/1, refine/2, cost/3]), known(Name, Arity, task),
+    text(Name/Arity, Note).
 unused(Note) :-
     known(Name, Arity, bias),
     \+ memberchk(Name/Arity, [head_pred/2, body_pred/2, type/2, direction/2, max_vars/1, max_body/1,

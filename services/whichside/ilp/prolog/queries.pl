@@ -144,14 +144,20 @@ guess(Goal) :-
     between(0, Largest, Missing), task:Goal.
 
 tidy((Head :- Body), Text) :-
-    numbervars((Head :- Body), 0, _, [singletons(true)]),
-    with_output_to(string(Text), ( show(Head), show_body(Body) )).
+    term_variables(Head-Body, Variables), term_singletons(Head-Body, Singletons),
+    foldl(variable_name(Singletons), Variables, Names, 0, _),
+    Options = [quoted(true), variable_names(Names), priority(900), module(user)],
+    with_output_to(string(Text),
+                   ( write_term(Head, Options),
+                     ( Body == true -> true ; write(' :- '), show(Body, Options) ),
+                     write('.') )).
 
-show_body(true) :- !, write('.').
-show_body(Body) :- write(' :- '), show_goals(Body), write('.').
+variable_name(Singletons, Variable, Name = Variable, Count, Next) :-
+    (   member(Singleton, Singletons), Singleton == Variable
+    ->  Name = '_', Next = Count
+    ;   format(atom(Name), "~W", ['$VAR'(Count), [numbervars(true)]]), Next is Count + 1
+    ).
 
-show_goals((First, Rest)) :- !, show_goals(First), write(', '), show_goals(Rest).
-show_goals(\+ Goal) :- !, write('\\+ '), show(Goal).
-show_goals(Goal) :- show(Goal).
-
-show(Term) :- write_term(Term, [quoted(true), numbervars(true), priority(900), module(user)]).
+show((First, Rest), Options) :- !, show(First, Options), write(', '), show(Rest, Options).
+show(\+ Goal, Options) :- !, write('\\+ '), write_term(Goal, Options).
+show(Goal, Options) :- write_term(Goal, Options).

@@ -69,7 +69,7 @@ read_terms(Stream, Name, Role) :-
     (   Term == end_of_file
     ->  true
     ;   \+ callable(Term)
-    ->  refuse("~q is not a clause", [Term])
+    ->  refuse("a variable, number or string is not a clause", [])
     ;   ( Term = (:- Goal) ; Term = (?- Goal) )
     ->  obey(Goal, Stream, Name, Role, Next), read_terms(Stream, Name, Next)
     ;   store(Role, Term), read_terms(Stream, Name, Role)

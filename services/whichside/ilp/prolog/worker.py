@@ -8,6 +8,7 @@ Requests are the terms that `server.pl` lists. Leaving the block ends the proces
 doing. A handle belongs to one thread; any number may be open at once.
 """
 
+import atexit
 import json
 import math
 import os
@@ -68,8 +69,16 @@ class _ForkServer:
             self._running = process, ours
             return ours
 
+    def stop(self) -> None:
+        if self._running:
+            process, control = self._running
+            control.close()
+            process.kill()
+            process.wait()
+
 
 _FORK_SERVER = _ForkServer()
+atexit.register(_FORK_SERVER.stop)
 
 
 def start_prolog() -> None:

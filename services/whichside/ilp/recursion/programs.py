@@ -76,6 +76,9 @@ class RecursiveSearch:
         """Ever smaller theories, until one is plainly small or `work` is spent."""
         self._stop = self._database.meter.work + work
         for stage in STAGES:
+            # Beside its longest part, a theory has two heads and a call.
+            if stage.part_size + 3 >= size:
+                continue
             for _ in range(MOST_REVISIONS):
                 theory, revised = self._check(self._candidates(stage, size))
                 if theory:

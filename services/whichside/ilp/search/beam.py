@@ -88,6 +88,7 @@ class Beam:
         wanted = np.count_nonzero(aim.wanted)
         self._prior = wanted / (wanted + pool.negatives + 1)
         self._seen: set[int] = set()
+        self._growth: dict[_Shape, list[_Shape | None]] = {}
         self._best = 0.0
 
     def search(self) -> float:
@@ -118,7 +119,10 @@ class Beam:
         return rows[np.flatnonzero(self._words[rows, bit // 64] & np.uint64(1 << bit % 64))]
 
     def _expand(self, node: _Node) -> list[_Node]:
-        shapes = [self._grown(node.shape, number) for number in range(len(self._groups))]
+        if node.shape not in self._growth:
+            numbers = range(len(self._groups))
+            self._growth[node.shape] = [self._grown(node.shape, number) for number in numbers]
+        shapes = self._growth[node.shape]
         if not any(shapes):
             return []
         rows = self._meeting(node.rows, node.bits[-1]) if node.bits else node.rows

@@ -85,11 +85,13 @@ class Rounds:
         limit = settings.nodes * WORK_PER_NODE * 3 ** min(settings.max_body, 7) * self._scale
         allowance, spent, spent_on_best = min(FIRST_ROUND * self._scale, limit), 0.0, 0.0
         while True:
+            started = self._meter.work
             drained = not self._work_on(broad, allowance)
+            used = min(allowance, self._meter.work - started + 1)
             if spent and doubted.any():
                 self._work_on(narrow, allowance / 2)
                 self._reduce_bottoms(replace(aim, wanted=doubted), allowance / 4)
-            before, spent = self._fault(), spent + allowance
+            before, spent = self._fault(), spent + used
             self.exhausted = drained and aim.width >= WIDEST
             last = spent >= limit or self.exhausted
             self._choose(10 * limit if last else allowance)

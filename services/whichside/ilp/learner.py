@@ -135,7 +135,7 @@ class Learner:
                 work = language.settings.nodes * RECURSION_WORK_PER_NODE
                 search = RecursiveSearch(language, self._database, seen.both, len(seen.positives))
                 if rounds.exact and rounds.convincing:
-                    work /= 20
+                    work //= 20
                 for theory in search.better_than(size, work):
                     self._adopt(theory)
                     yield

@@ -154,7 +154,7 @@ class Joiner:
             case "laplace":
                 return (positives + 1) / (covered + 2)
             case "mestimate":
-                return (positives + settings.m * prior) / (covered + settings.m)
+                return np.asarray((positives + settings.m * prior) / (covered + settings.m))
         return np.asarray((positives - prior * covered) / examples)
 
     def _accepts(self, positives: Ints, negatives: Ints) -> Bools:

@@ -216,3 +216,11 @@ def radial_terms(polygon: Points, centre: complex) -> NDArray[np.complex128]:
     for order in range(15, 0, -1):
         terms[order] /= terms[0].real + 1e-3
     return terms[1:]
+
+
+@kernel
+def share_inside(points: Points, polygon: Points) -> float:
+    inside = 0
+    for k in range(len(points)):
+        inside += contains(polygon, points[k, 0], points[k, 1])
+    return inside / len(points)

@@ -31,3 +31,9 @@ def smooth_outline(contour: NDArray[np.int32]) -> Points:
     """A contour in panel units, without its pixel steps."""
     corners = cv2.approxPolyDP(contour, 0.9, closed=True)
     return to_units(corners if len(corners) > 8 else contour)
+
+
+def filled(ink: Mask) -> Mask:
+    """The ink, and all that it encloses."""
+    contours, _ = cv2.findContours(ink, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    return np.asarray(cv2.drawContours(np.zeros_like(ink), contours, -1, 1, cv2.FILLED), np.uint8)

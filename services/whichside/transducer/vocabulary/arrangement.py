@@ -138,3 +138,21 @@ def circulation(things: Things[Thing], firsts: Indices, seconds: Indices) -> Flo
     offsets = centres - middles - 1j * things.by_panel(lambda rows: centres[rows].imag.mean())
     sines = np.sin(np.angle(offsets[seconds] * offsets[firsts].conj()))
     return np.where(things.counts[things.panel[firsts]] > 2, sines, np.nan)
+
+
+@relation(
+    FIGURE, cost=5, topic="height", step=1, knee=4, symmetric=True,
+    noun="difference in height", high="is not level with", low="is level with",
+)  # fmt: skip
+def rise(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
+    """The vertical distance between their centres."""
+    return np.asarray(np.abs((things.shapes.centre[firsts] - things.shapes.centre[seconds]).imag))
+
+
+@relation(
+    FIGURE, cost=5, topic="side", step=1, knee=4, symmetric=True,
+    noun="distance sideways", high="is not in one column with", low="is in one column with",
+)  # fmt: skip
+def shift(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
+    """The horizontal distance between their centres."""
+    return np.asarray(np.abs((things.shapes.centre[firsts] - things.shapes.centre[seconds]).real))

@@ -2,15 +2,18 @@
 
 import numpy as np
 
-from whichside.logic.facts import Bools, Floats
+from whichside.logic.facts import Bools, Floats, Indices
 from whichside.transducer.geometry import point_sets
-from whichside.transducer.geometry.polygons import hull_of
+from whichside.transducer.geometry.polygons import hull_of, share_inside
 from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
-from whichside.transducer.vocabulary.defining import measure, tally, trait
+from whichside.transducer.vocabulary.defining import measure, relation, tally, trait
 from whichside.transducer.vocabulary.kinds import (
     FIGURE,
+    PART,
+    STROKE,
+    owners,
 )
 
 
@@ -75,3 +78,41 @@ def exposure(things: Things[Thing]) -> Floats:
     centres, rings = things.shapes.centre_points, things.shapes.ring_points[:, ::3]
     views = things.by_panel(lambda r: point_sets.widest_views(centres[r], rings[r].copy()), 60)
     return np.where(things.counts[things.panel] > 1, views, np.nan)
+
+
+@relation(
+    STROKE, also=[FIGURE], cost=4, topic="containment", step=0.06,
+    noun="overlap", high="lies within the hull of", low="lies outside the hull of",
+)  # fmt: skip
+def within_hull(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
+    """The share of the first one's outline that is inside the second one's hull, among a few."""
+    rings, hulls = things.shapes.ring_points, things.shapes.hulls.outlines
+    few = (things.counts[things.panel[firsts]] <= 5) & (firsts != seconds)
+    found = np.full(len(firsts), np.nan)
+    found[few] = [
+        share_inside(rings[a], hulls[b]) for a, b in zip(firsts[few], seconds[few], strict=True)
+    ]
+    return found
+
+
+def _bite(parts: Things[Thing]) -> Floats:
+    """For each pair of parts of one figure, how much more the first intrudes on the second's hull."""
+    firsts, seconds = parts.pairs
+    intrusion = np.nan_to_num(within_hull(parts, firsts, seconds)) * parts.shapes.perimeter[firsts]
+    together = parts.of(owners)[firsts] == parts.of(owners)[seconds]
+    return np.where(together, intrusion - intrusion[np.lexsort((firsts, seconds))], 0)
+
+
+@trait(PART, cost=2, adjective="overlying")
+def in_front(parts: Things[Thing]) -> Bools:
+    """Hides some of another part: it takes a bite out of that one, and loses none itself."""
+    most_bitten, most_biting = (
+        parts.least_with_another(sign * parts.of(_bite)) for sign in (1, -1)
+    )
+    return np.asarray((most_biting < -3) & (most_bitten > -3))
+
+
+@trait(PART, cost=2.5, adjective="partly hidden")
+def behind(parts: Things[Thing]) -> Bools:
+    """Another part takes a bite out of it."""
+    return np.asarray(parts.least_with_another(parts.of(_bite)) < -3)

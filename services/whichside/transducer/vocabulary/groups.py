@@ -92,7 +92,7 @@ def _with_three(groups: Things[Group], values: Floats) -> Floats:
 
 
 @measure(
-    GROUP, cost=2.5, topic="alignment", step=0.03, knee=0.1,
+    GROUP, also=[CLUSTER, FAMILY], cost=2.5, topic="alignment", step=0.03, knee=0.1,
     noun="alignment", high="does not lie on a straight line", low="lies on a straight line",
 )  # fmt: skip
 def scatter(groups: Things[Group]) -> Floats:
@@ -116,7 +116,7 @@ def group_corner_count(groups: Things[Group]) -> Floats:
 
 
 @measure(
-    GROUP, cost=3.5, topic="direction", step=6, landmark=45,
+    GROUP, also=[CLUSTER, FAMILY], cost=3.5, topic="direction", step=6, landmark=45,
     noun="direction", high="stretches vertically", low="stretches horizontally",
 )  # fmt: skip
 def group_steepness(groups: Things[Group]) -> Floats:
@@ -194,3 +194,65 @@ def separation(groups: Things[Group], firsts: Indices, seconds: Indices) -> Floa
     """The widest empty band between their hulls. It is negative if they overlap."""
     reach = groups.shapes.reach
     return np.asarray(-(reach[firsts] + np.roll(reach, DIRECTIONS // 2, 1)[seconds]).min(axis=1))
+
+
+def _trend(groups: Things[Group], along: Callable[[Group, int], Floats]) -> Floats:
+    """From -1 to 1: how steadily three or more members grow as a coordinate does."""
+    sizes = groups.batch.things(FIGURE).shapes.size
+
+    def trend(index: int, group: Group) -> float:
+        if not 2 < len(group.rows) < 50:
+            return np.nan
+        places, logs = along(group, index), np.log(sizes[group.rows])
+        growth = np.tanh(10 * (logs[:, None] - logs)) * np.sign(places[:, None] - places)
+        return float(growth.sum() / (len(logs) * (len(logs) - 1)))
+
+    return np.array([trend(*each) for each in enumerate(groups.items)])
+
+
+@measure(
+    GROUP, cost=4.5, step=0.1, landmark=0,
+    noun="order", high="grows in size to the right", low="grows in size to the left",
+)  # fmt: skip
+def growth_right(groups: Things[Group]) -> Floats:
+    """From -1 to 1: how steadily its members grow from left to right."""
+    return _trend(groups, lambda group, _: group.centres[:, 0])
+
+
+@measure(
+    GROUP, cost=4.5, step=0.1, landmark=0,
+    noun="order", high="grows in size upwards", low="grows in size downwards",
+)  # fmt: skip
+def growth_up(groups: Things[Group]) -> Floats:
+    """From -1 to 1: how steadily its members grow from bottom to top."""
+    return _trend(groups, lambda group, _: group.centres[:, 1])
+
+
+@measure(
+    GROUP, cost=4.5, step=0.08,
+    noun="order", high="is in order of size", low="is not in order of size",
+)  # fmt: skip
+def gradation(groups: Things[Group]) -> Floats:
+    """From 0 to 1: how steadily its members grow along its axis, either way."""
+    angles = np.radians(groups.shapes.axis)
+    return np.abs(
+        _trend(groups, lambda group, i: group.centres @ (np.cos(angles[i]), np.sin(angles[i])))
+    )
+
+
+@tally(CLUSTER, cost=3.5, unit="different shape")
+def variety(clusters: Things[Group]) -> Floats:
+    """To how many sets of like-shaped figures its members belong."""
+    family = np.full(len(clusters.batch.things(FIGURE)), np.nan)
+    for index, each in enumerate(clusters.batch.things(FAMILY).items):
+        family[each.rows] = index
+    return clusters.each(
+        lambda c: np.nan if np.isnan(family[c.rows[0]]) else len(set(family[c.rows]))
+    )
+
+
+@tally(CLUSTER, FAMILY, cost=3.5, unit="solid member")
+def solid_count(groups: Things[Group]) -> Floats:
+    """How many of its figures are solid."""
+    solid = groups.batch.things(FIGURE).of(shape.solid)
+    return groups.each(lambda group: solid[group.rows].sum())

@@ -3,10 +3,12 @@
 import itertools
 import math
 
+import cv2
 import numpy as np
 
 from whichside.logic.facts import Bools, Floats
 from whichside.logo.geometry import signed_angle
+from whichside.transducer.perception import canvas
 from whichside.transducer.perception.bays import Bay
 from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.paths import Path
@@ -175,3 +177,38 @@ def mark_count(things: Things[Thing]) -> Floats:
             gaps[things.shapes.size[rows] < 12] = np.inf
             np.add.at(counts, rows.start + gaps.argmin(axis=0), gaps.min(axis=0) < 7)
     return np.where(things.shapes.size < 12, np.nan, counts)
+
+
+@tally(FIGURE, cost=5.5, unit="peak")
+def peak_count(things: Things[Thing]) -> Floats:
+    """How many times its outline rises to a top and falls again."""
+
+    def peaks(thing: Thing) -> int:
+        heights = np.roll(thing.outline[:, 1], -thing.outline[:, 1].argmin()).tolist()
+        count, rising, extreme = 0, True, heights[0]
+        for height in (*heights, heights[0]):
+            if (extreme - height if rising else height - extreme) > 2.5:
+                count, rising = count + rising, not rising
+            extreme = max(extreme, height) if rising else min(extreme, height)
+        return count
+
+    return things.each(peaks)
+
+
+@measure(
+    WHOLE, cost=5.5, step=2, knee=8,
+    noun="loose line", high="has a line that bounds no region",
+    low="has only lines that bound a region",
+)  # fmt: skip
+def loose_length(figures: Things[Figure]) -> Floats:
+    """About how much of its line has the outside on both sides."""
+
+    def loose(panel: int) -> float:
+        scene = figures.batch.scenes[panel]
+        bodies = cv2.morphologyEx(
+            canvas.filled(scene.ink), cv2.MORPH_OPEN, np.ones((9, 9), np.uint8)
+        )
+        beyond = scene.ink > cv2.dilate(bodies, np.ones((9, 9), np.uint8))
+        return np.count_nonzero(beyond) / canvas.SCALE**2
+
+    return np.array([loose(panel) for panel in figures.panel])

@@ -8,7 +8,7 @@ from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary import shape
 from whichside.transducer.vocabulary.defining import measure, relation, trait
-from whichside.transducer.vocabulary.kinds import BAY, FIGURE, PART
+from whichside.transducer.vocabulary.kinds import BAY, FIGURE, PART, WHOLE
 from whichside.transducer.vocabulary.size import size_contrast
 
 
@@ -101,3 +101,17 @@ def odd_one(things: Things[Thing]) -> Bools:
     """No other figure has its shape, in a panel where some are twinned."""
     twins = things.of(twinned)
     return np.asarray(~twins & np.isin(things.panel, things.panel[twins]))
+
+
+@measure(
+    FIGURE, cost=6, step=0.3, landmark=0.5,
+    noun="likeness to the whole", high="has other corners than the shape that the figures form",
+    low="has as many corners as the shape that the figures form",
+)  # fmt: skip
+def unlike_whole(figures: Things[Figure]) -> Floats:
+    """By how many corners it differs from the shape that three or more figures form."""
+    wholes = figures.batch.things(WHOLE)
+    around = wholes.shapes.coarse_corners[wholes.starts[figures.panel]]
+    return np.where(
+        figures.counts[figures.panel] > 2, np.abs(figures.shapes.coarse_corners - around), np.nan
+    )

@@ -108,3 +108,12 @@ def thickness(paths: Things[Path]) -> Floats:
 def size_contrast(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
     """The logarithm of the larger one's size over the smaller one's."""
     return np.asarray(np.abs(np.log(things.shapes.size[firsts] / things.shapes.size[seconds])))
+
+
+@measure(
+    FIGURE, PART, cost=4, topic="size", step=6, knee=40,
+    noun="area", high="has a large area", low="has a small area", more="has a larger area than",
+)  # fmt: skip
+def area(things: Things[Thing]) -> Floats:
+    """The area inside its outline."""
+    return things.shapes.area

@@ -91,3 +91,19 @@ def half_turn_misfit(wholes: Things[Figure]) -> Floats:
         return point_sets.misfit(scene.ink_samples, centre, 180.0, False, scene.distance_from_ink)
 
     return _ink_misfits(wholes, find)
+
+
+@measure(
+    WHOLE, cost=5, topic="symmetry", step=0.003, knee=0.01,
+    noun="symmetry", high="has no radial symmetry", low="has radial symmetry",
+)  # fmt: skip
+def radial_misfit(wholes: Things[Figure]) -> Floats:
+    """How far its ink is from itself after a third, a quarter or a fifth of a turn, at best."""
+
+    def find(scene: Scene, centre: Floats) -> float:
+        ink, field = scene.ink_samples, scene.distance_from_ink
+        return min(
+            point_sets.misfit(ink, centre, turn, False, field) for turn in (120.0, 90.0, 72.0)
+        )
+
+    return _ink_misfits(wholes, find)

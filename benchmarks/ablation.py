@@ -101,9 +101,8 @@ def main():
     hits, sureness = np.array(verdicts).T
     for low, high in ((0.5, 0.6), (0.6, 0.75), (0.75, 0.9), (0.9, 1.0)):
         within = (low <= sureness) & (sureness < high)
-        print(
-            f"| {low}–{high} | {within.sum()} | {sureness[within].mean():.2f} | {hits[within].mean():.2f} |"
-        )
+        stated, right = sureness[within].mean(), hits[within].mean()
+        print(f"| {low}–{high} | {within.sum()} | {stated:.2f} | {right:.2f} |")
 
 
 if __name__ == "__main__":

@@ -37,7 +37,8 @@ def pictures(seed, count, pixels=100):
 def crowd(rng, figures, pixels):
     cells = rng.sample([(x, y) for x in range(-45, 40, 13) for y in range(-45, 40, 13)], figures)
     source = " ".join(
-        f"(pen_up) (goto {x} {y}) (face 0) (pen_down) (repeat {sides} (forward 7) (turn {360 / sides}))"
+        f"(pen_up) (goto {x} {y}) (face 0) (pen_down) "
+        f"(repeat {sides} (forward 7) (turn {360 / sides}))"
         for (x, y), sides in zip(cells, rng.choices((3, 4), k=figures), strict=True)
     )
     return encode_png(render(run(source).drawing, pixels, pixels))

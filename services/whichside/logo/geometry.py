@@ -1,6 +1,7 @@
 """Where segments and strokes lie, and how to move them."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from whichside.common.jit import kernel
 from whichside.logo.drawing import Drawing, Pen, Segment, Stroke
 
 Points = NDArray[np.float64]
@@ -74,29 +76,47 @@ def joints(stroke: Stroke) -> list[float]:
 
 def points(path: Segment | Stroke, step: float = 1.0) -> Points:
     """Points at most `step` apart along the path, with both ends and every corner."""
-    segments = path.segments if isinstance(path, Stroke) else (path,)
-    table = np.array([segment[:5] for segment in segments], dtype=np.float64)
-    counts = np.maximum(np.ceil(table[:, 3] / step), 1).astype(np.intp)
-    owners = np.repeat(np.arange(len(segments)), counts)
-    shares = (np.arange(1, len(owners) + 1) - (np.cumsum(counts) - counts)[owners]) / counts[owners]
-    return _locate(table[np.append(0, owners)], np.append(0.0, shares))
+    return _stepped(_table(path.segments if isinstance(path, Stroke) else (path,)), float(step))
+
+
+def _table(segments: Sequence[Segment]) -> NDArray[np.float64]:
+    return np.array([segment[:5] for segment in segments], dtype=np.float64)
+
+
+@kernel
+def _stepped(table: NDArray[np.float64], step: float) -> Points:
+    counts = [max(math.ceil(table[row, 3] / step), 1) for row in range(len(table))]
+    owners, shares = np.zeros(sum(counts) + 1, np.intp), np.zeros(sum(counts) + 1)
+    at = 1
+    for row, count in enumerate(counts):
+        for part in range(count):
+            owners[at], shares[at] = row, (part + 1) / count
+            at += 1
+    return _locate(table, owners, shares)
 
 
 def even_points(stroke: Stroke, count: int) -> Points:
     """`count` points equally spaced along the stroke, with both ends."""
-    table = np.array([segment[:5] for segment in stroke.segments], dtype=np.float64)
+    table = _table(stroke.segments)
     ends = np.cumsum(table[:, 3])
     distances = np.linspace(0, ends[-1], count)
     owners = np.minimum(np.searchsorted(ends, distances), len(table) - 1)
-    return _locate(table[owners], 1 - (ends[owners] - distances) / (table[owners, 3] + 1e-12))
+    return _locate(table, owners, 1 - (ends[owners] - distances) / (table[owners, 3] + 1e-12))
 
 
-def _locate(table: NDArray[np.float64], shares: NDArray[np.float64]) -> Points:
-    x, y, heading, length, sweep = table.T
-    turned = sweep * shares
-    chord = length * shares * np.sinc(turned / 360)
-    direction = np.radians(heading + turned / 2)
-    return np.column_stack((x + chord * np.cos(direction), y + chord * np.sin(direction)))
+@kernel
+def _locate(
+    table: NDArray[np.float64], owners: NDArray[np.intp], shares: NDArray[np.float64]
+) -> Points:
+    found = np.empty((len(owners), 2))
+    for at in range(len(owners)):
+        segment, share = table[owners[at]], shares[at]
+        half = math.radians(segment[4] * share) / 2
+        chord = segment[3] * share * (math.sin(half) / half if half else 1.0)
+        direction = math.radians(segment[2]) + half
+        found[at, 0] = segment[0] + chord * math.cos(direction)
+        found[at, 1] = segment[1] + chord * math.sin(direction)
+    return found
 
 
 def corners(stroke: Stroke, tolerance: float) -> list[tuple[float, float]]:

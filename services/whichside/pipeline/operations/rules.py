@@ -11,11 +11,8 @@ from whichside.pipeline.operation import Model, Operation
 from whichside.pipeline.solving import perceiving, voting
 from whichside.pipeline.solving.concepts import ConceptFile, learn_concepts
 from whichside.pipeline.solving.replies import Prediction, SavedRule
-from whichside.pipeline.solving.steering import breed
-from whichside.pipeline.solving.teaching import choose_panels
-
-SPARE_DREAMS = 4
-"""A puzzle's panels are chosen from this many times as many dreams."""
+from whichside.pipeline.solving.steering import Style, breed
+from whichside.pipeline.solving.teaching import dream_puzzle
 
 
 class ApplyRequest(Model):
@@ -59,13 +56,13 @@ class RuleDreamReply(Model):
 
 def dream_for_rule(request: RuleDreamRequest, context: Context) -> RuleDreamReply:
     """Dreams a new puzzle for a rule, or drawings that would settle two rival rules."""
-    style = perceiving.draw({"like": read_panels(request.like, "like")}, [], context)
+    like = perceiving.draw({"like": read_panels(request.like, "like")}, [], context)
+    style = Style(perceiving.sources_of(like), like.library)
     if request.rival:
         herd = breed([request.rule, request.rival], style, request.count, request.seed, context)
         chosen = list(range(len(herd.sources)))
     else:
-        herd = breed([request.rule], style, SPARE_DREAMS * request.count, request.seed, context)
-        chosen = choose_panels(request.rule.theory, herd, request.count, context)
+        herd, chosen = dream_puzzle(request.rule, style, request.count, request.seed, context)
     reply = RuleDreamReply(left=[], right=[])
     for index in chosen:
         side = reply.left if herd.is_left[index] else reply.right

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,10 +13,11 @@ from whichside.logic.theory import Quantity
 from whichside.pipeline.context import Context
 from whichside.pipeline.libraries import function_messages
 from whichside.pipeline.solving import perceiving
+from whichside.pipeline.solving.partings import steps_past
 from whichside.pipeline.solving.replies import SavedRule
 from whichside.pipeline.solving.voting import saved_leaning
+from whichside.v1.common_pb2 import LibraryFunction
 from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
-from whichside.v1.synthesis_pb2 import SynthesizeResponse
 
 BROOD = 100
 PARENTS = 12
@@ -34,17 +36,35 @@ class Herd:
     facts: Facts
     is_left: Bools
 
+    def __add__(self, other: "Herd") -> "Herd":
+        return Herd(
+            self.sources + other.sources,
+            self.images + other.images,
+            concatenate([self.facts, other.facts]),
+            np.concatenate((self.is_left, other.is_left)),
+        )
+
+
+class Style(NamedTuple):
+    sources: Sequence[str]
+    library: Sequence[LibraryFunction]
+
 
 def breed(
-    rules: Sequence[SavedRule], style: SynthesizeResponse, wanted: int, seed: int, context: Context
+    rules: Sequence[SavedRule],
+    style: Style,
+    wanted: int,
+    seed: int,
+    context: Context,
+    generations: int = GENERATIONS,
 ) -> Herd:
     """Up to `wanted` dreams for each side of the first rule. Any other must disagree on them."""
     known = {f.name: f for rule in rules for f in function_messages(rule.library)}.values()
     sources: list[str] = []
     images: list[Gray] = []
     sides: list[bool] = []
-    batches, parents = [], perceiving.sources_of(style)
-    for generation in range(GENERATIONS):
+    batches, parents = [], style.sources
+    for generation in range(generations):
         context.progress("dreaming", len(sides), 2 * wanted)
         request = DreamDrawingsRequest(
             count=BROOD,
@@ -78,7 +98,7 @@ def breed(
         if len(sides) == 2 * wanted:
             break
         best = dict.fromkeys(dreams[i].source for order in orders for i in order[:PARENTS])
-        parents = [*perceiving.sources_of(style), *best]
+        parents = [*style.sources, *best]
     return Herd(sources, images, concatenate(batches), np.array(sides, np.bool_))
 
 
@@ -86,6 +106,9 @@ def _promise(rules: Sequence[SavedRule], panels: Evaluator) -> Floats:
     """For the left and for the right, how well each panel would serve there: 0 to 1."""
     first, *others = (saved_leaning(rule, panels) for rule in rules)
     sides = np.min([[first, 1 - first], *([1 - other, other] for other in others)], axis=0)
+    # Far on the wrong side the leaning is flat, and breeding needs a slope to climb.
+    distance = sum(np.nan_to_num(np.abs(steps_past(t, panels))) for t in rules[0].theory.tests)
+    sides = np.maximum(sides, 0.3 / (1 + distance / 10))
     # A panel that lacks the things to be measured teaches nothing, but some of them is a start.
     measured = [q for rule in rules for t in rule.theory.tests for q in t.quantities if q.measure]
     selections = [selection for quantity in measured for selection in quantity.selections]

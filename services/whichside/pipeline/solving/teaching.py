@@ -9,22 +9,48 @@ from whichside.pipeline.context import Context
 from whichside.pipeline.solving import ranking
 from whichside.pipeline.solving.concepts import shipped_concepts
 from whichside.pipeline.solving.dream_bank import dream_bank
-from whichside.pipeline.solving.steering import Herd
+from whichside.pipeline.solving.ranking import Ranked
+from whichside.pipeline.solving.replies import SavedRule
+from whichside.pipeline.solving.steering import Herd, Style, breed
+from whichside.pipeline.solving.voting import softness_of
 
+SPARE_DREAMS = 3
+"""A puzzle's panels are chosen from this many times as many dreams."""
+REVISIONS = 2
 ROUNDS = 12
 LEAD = 2.0
 """The bits by which the intended rule should beat every other."""
 
 
-def choose_panels(theory: Theory, herd: Herd, count: int, context: Context) -> list[int]:
-    """Solves the puzzle, swaps in a panel that refutes the best unintended rule, and repeats."""
+def dream_puzzle(
+    rule: SavedRule, style: Style, count: int, seed: int, context: Context
+) -> tuple[Herd, list[int]]:
+    """Dreams, and those of them that make the puzzle."""
+    herd = breed([rule], style, SPARE_DREAMS * count, seed, context)
+    for revision in range(REVISIONS + 1):
+        chosen, first = _choose(rule.theory, herd, count, context)
+        if first is None or first.theory.clauses == rule.theory.clauses or revision == REVISIONS:
+            break
+        # No dream so far tells the two apart well enough, so some are bred that do.
+        rival = SavedRule(theory=first.theory, softness=softness_of(first), reliability=0.5)
+        parents = Style([herd.sources[panel] for panel in chosen], ())
+        herd += breed([rule, rival], parents, 2, seed + revision + 1, context, generations=2)
+    return herd, chosen
+
+
+def _choose(
+    theory: Theory, herd: Herd, count: int, context: Context
+) -> tuple[list[int], Ranked | None]:
+    """Solves the puzzle, swaps in a panel that refutes the best unintended rule, and repeats.
+
+    Returns the best panels, and the rule that a solve of them finds.
+    """
     sides = [np.flatnonzero(herd.is_left == left).tolist() for left in (True, False)]
     chosen = [side[:: max(len(side) // count, 1)][:count] for side in sides]
-    if not all(chosen):
-        return chosen[0] + chosen[1]
+    best: tuple[list[int], Ranked | None] = (chosen[0] + chosen[1], None)
+    best_lead = -np.inf
     everyone, dreams = Evaluator(herd.facts), Evaluator(dream_bank(context))
-    best, best_lead = chosen[0] + chosen[1], -np.inf
-    for _ in range(ROUNDS):
+    for _ in range(ROUNDS * all(chosen)):
         panels = chosen[0] + chosen[1]
         facts, is_left = only_panels(herd.facts, panels), herd.is_left[panels]
         candidates = [theory, *ranking.learn(to_messages(facts), is_left, context)]
@@ -36,7 +62,7 @@ def choose_panels(theory: Theory, herd: Herd, count: int, context: Context) -> l
         unintended = wrong.any(axis=1)
         lead = bits[~unintended].max(initial=-np.inf) - bits[unintended].max(initial=-np.inf)
         if lead > best_lead:
-            best, best_lead = panels, lead
+            best, best_lead = (panels, ranked[0]), lead
         refuting = 2 ** (bits - bits[0]) @ wrong
         spare = np.where(np.isin(np.arange(len(refuting)), panels), 0, refuting)
         if lead > LEAD or not spare.any():

@@ -12,6 +12,8 @@ from whichside.pipeline.solving.partings import steps_past
 from whichside.pipeline.solving.ranking import Ranked
 from whichside.pipeline.solving.replies import Prediction, SavedRule
 
+TEMPERING = 0.8
+"""The bits are estimates, so the vote trusts their differences a little less than fully."""
 NO_RULE_BITS = 2.0
 """That the real rule is none of these has a vote too, as if it were this unexpected."""
 MISREAD = 0.02
@@ -42,9 +44,9 @@ def saved_leaning(rule: SavedRule, panels: Evaluator) -> Floats:
 
 
 def vote_shares(ranked: Sequence[Ranked]) -> Floats:
-    """In proportion to 2^U. What is left over is the share of there being no such rule."""
+    """In proportion to 2^U, tempered. What is left over is the share of there being no such rule."""
     bits = np.array([*(each.unexpectedness for each in ranked), NO_RULE_BITS])
-    weights = 2 ** (bits - bits.max())
+    weights = 2 ** (TEMPERING * (bits - bits.max()))
     return np.asarray(weights[:-1] / weights.sum())
 
 

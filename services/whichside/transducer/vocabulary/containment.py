@@ -96,7 +96,7 @@ def within_hull(things: Things[Thing], firsts: Indices, seconds: Indices) -> Flo
 
 
 def _bite(parts: Things[Thing]) -> Floats:
-    """For each pair of parts of one figure, how much more the first intrudes on the second's hull."""
+    """For two parts of a figure, how much more the first intrudes on the second's hull."""
     firsts, seconds = parts.pairs
     intrusion = np.nan_to_num(within_hull(parts, firsts, seconds)) * parts.shapes.perimeter[firsts]
     together = parts.of(owners)[firsts] == parts.of(owners)[seconds]

@@ -96,7 +96,7 @@ def _distances(wholes: Things[Figure], invented: Drawing, pens: bool) -> Floats:
 
 
 @measure(
-    WHOLE, per_function=True, cost=2, step=0.008, knee=0.03, noun="likeness to {}",
+    WHOLE, per_function=True, cost=1, step=0.008, knee=0.04, noun="likeness to {}",
     high="does not show the figure {}", low="shows the figure {}",
 )  # fmt: skip
 def unlike(wholes: Things[Figure], invented: Drawing) -> Floats:
@@ -105,7 +105,7 @@ def unlike(wholes: Things[Figure], invented: Drawing) -> Floats:
 
 
 @measure(
-    WHOLE, per_function=True, cost=5.5, step=0.008, knee=0.03, noun="likeness to {}",
+    WHOLE, per_function=True, cost=4.5, step=0.008, knee=0.04, noun="likeness to {}",
     high="does not show the shape of {}", low="shows the shape of {}, in any pens",
 )  # fmt: skip
 def unlike_in_shape(wholes: Things[Figure], invented: Drawing) -> Floats:

@@ -3,6 +3,7 @@
 import math
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -169,6 +170,14 @@ def test_mirroring_swaps_up_and_down_and_keeps_size():
 )
 def test_degenerate_drawings_have_facts(source):
     assert "panel(p1)." in transduce(TransduceRequest(programs=[source]), Context()).prolog
+
+
+def test_a_huge_circle_needs_little_memory():
+    tracemalloc.start()
+    facts_of("(arc 3000 360)")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 200e6
 
 
 def test_a_bad_program_is_named():

@@ -17,8 +17,8 @@ from whichside.transducer.trace_diagram import state_diagram
 from whichside.v1 import transducer_pb2 as pb
 from whichside.v1.common_pb2 import LibraryFunction
 
-MAX_LINE_LENGTH = 40_000
-"""In one panel, in panel units: enough to black it out four times."""
+MAX_LINE_LENGTH = 20_000
+"""In one panel, in panel units: enough to black it out twice."""
 MAX_INVENTED = 32
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from whichside.pipeline.solving.ranking import Ranked
 from whichside.pipeline.solving.replies import Status
 
-SOLVED_ABOVE = 7.0
+SOLVED_ABOVE = 9.0
 """Calibrated on shuffled problems: docs/results.md gives the method."""
 
 

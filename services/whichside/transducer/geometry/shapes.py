@@ -131,7 +131,9 @@ class Shapes:
     @cached_property
     def inscribed(self) -> Floats:
         """The shares of the hull that its largest triangle and quadrangle take."""
-        areas = np.array([polygons.inscribed_areas(hull) for hull in self.hulls.outlines])
+        areas = np.array(
+            [polygons.inscribed_areas(_thinned(hull, 160)) for hull in self.hulls.outlines]
+        )
         return np.asarray(areas.reshape(-1, 2).T / (self.hulls.area + 1e-6))
 
     @cached_property
@@ -211,10 +213,7 @@ class Shapes:
         """How many corners it takes to follow the outline roughly."""
         pairs = zip(self.outlines, self.size, strict=True)
         return np.array(
-            [
-                polygons.corners_within(o[:: len(o) // 80 + 1].copy(), 1 + 0.07 * size)
-                for o, size in pairs
-            ],
+            [polygons.corners_within(_thinned(o, 80), 1 + 0.07 * size) for o, size in pairs],
             float,
         )
 
@@ -234,6 +233,11 @@ class Shapes:
         power = (np.abs(self.radial_terms) ** 2).sum(axis=1)
         seen = 2.5 * (power[firsts] + power[seconds] - 2 * turns.max(axis=1, initial=-np.inf))
         return np.asarray(np.sqrt(np.maximum(np.minimum(walked, seen), 0)))
+
+
+def _thinned(polygon: Points, most: int) -> Points:
+    """For kernels whose work grows with the square of the vertices."""
+    return np.ascontiguousarray(polygon[:: len(polygon) // most + 1])
 
 
 def _variation(offsets: Complex) -> Floats:

@@ -3,6 +3,7 @@
 import hmac
 import importlib
 import logging
+import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -27,6 +28,7 @@ from whichside.common.rpc.wire import BEGUN, LONGEST_CALL_S, OPTIONS, STATUS_OF_
 from whichside.common.settings import Settings
 
 THREADS = 32
+TURN_WAIT_S = 0.1
 LONGEST_DETAIL = 4000  # Characters: the detail travels in a header.
 SERVER_OPTIONS = (
     ("grpc.so_reuseport", 0),
@@ -36,6 +38,7 @@ SERVER_OPTIONS = (
 )
 
 log = logging.getLogger(__name__)
+_turn = threading.Lock()
 call_seconds = Histogram(
     "whichside_rpc_seconds",
     "Time spent on gRPC calls",
@@ -96,7 +99,7 @@ def _method_handler(method: MethodDescriptor) -> "grpc.RpcMethodHandler[Any, Any
     handler = handler_for(method)
 
     def once(request: Message, context: grpc.ServicerContext) -> Any:
-        with _answering(method.name, context) as call:
+        with _answering(method.name, context) as call, _in_turn():
             return handler(request, call)
 
     def stream(request: Message, context: grpc.ServicerContext) -> Iterator[Any]:
@@ -108,6 +111,21 @@ def _method_handler(method: MethodDescriptor) -> "grpc.RpcMethodHandler[Any, Any
     if method.server_streaming:
         return grpc.unary_stream_rpc_method_handler(stream, parse, serialize)
     return grpc.unary_unary_rpc_method_handler(once, parse, serialize)
+
+
+@contextmanager
+def _in_turn() -> Iterator[None]:
+    """Short calls run one at a time, and a call that waits too long goes ahead anyway.
+
+    Two that share the interpreter finish late together. Taken in turn, the first moves on to the
+    next service, and so to another core.
+    """
+    has_turn = _turn.acquire(timeout=TURN_WAIT_S)
+    try:
+        yield
+    finally:
+        if has_turn:
+            _turn.release()
 
 
 @contextmanager

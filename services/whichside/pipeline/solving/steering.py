@@ -21,7 +21,7 @@ from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsRespons
 
 BROOD = 100
 PARENTS = 12
-GENERATIONS = 10
+GENERATIONS = 14
 PIXELS = 200
 CLEAR = 0.85
 """A dream is kept when the rule leans this far to one side."""
@@ -108,7 +108,9 @@ def _promise(rules: Sequence[SavedRule], panels: Evaluator) -> Floats:
     sides = np.min([[first, 1 - first], *([1 - other, other] for other in others)], axis=0)
     # Far on the wrong side the leaning is flat, and breeding needs a slope to climb.
     distance = sum(np.nan_to_num(np.abs(steps_past(t, panels))) for t in rules[0].theory.tests)
-    sides = np.maximum(sides, 0.3 / (1 + distance / 10))
+    nearness = 1 / (1 + distance / 10)
+    # Of clear panels, those near the threshold teach most.
+    sides = np.where(sides > CLEAR, 0.9 + 0.1 * nearness, np.maximum(0.8 * sides, 0.3 * nearness))
     # A panel that lacks the things to be measured teaches nothing, but some of them is a start.
     measured = [q for rule in rules for t in rule.theory.tests for q in t.quantities if q.measure]
     selections = [selection for quantity in measured for selection in quantity.selections]

@@ -106,7 +106,7 @@ class Layout:
     @cached_property
     def cells(self) -> list[Cell]:
         """Largest first."""
-        following = {}
+        following: dict[Edge, Edge] = {}
         for edges in self.leaving.values():
             # A little way along, so that edges which set off together are told apart.
             around = sorted(edges, key=lambda e: (e.leaving + 2 * e.sweep / e.length) % 360)

@@ -8,6 +8,7 @@ least 19 of the 20 panels of another puzzle, dreamed from another seed.
 """
 
 import argparse
+from multiprocessing import get_context
 from pathlib import Path
 
 from whichside.bench.problems import find_problems
@@ -20,33 +21,41 @@ def images(dreams):
     return [dream.image for dream in dreams]
 
 
-def is_solved_back(client, rule, seed):
+def solved_back(rule, seed):
+    client = Client()
     puzzle = client.dream_for(rule, seed=seed)
     if len(puzzle.left) + len(puzzle.right) < 12:
-        return False, "too few drawings were found"
+        return False, False, "too few drawings were found"
     again = client.solve(left=images(puzzle.left), right=images(puzzle.right), include=()).rule
     fresh = client.dream_for(rule, seed=seed + 1000, count=10)
     sides = [p.side for p in client.apply(again, images(fresh.left + fresh.right)).predictions]
     wanted = ["left"] * len(fresh.left) + ["right"] * len(fresh.right)
     agreeing = sum(side == want for side, want in zip(sides, wanted, strict=True))
-    return agreeing >= 0.95 * len(wanted), again.left_text
+    same_words = set(again.saved.theory.clauses) == set(rule.saved.theory.clauses)
+    return agreeing >= 0.95 * len(wanted), same_words, again.left_text
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--jobs", type=int, default=2)
     args = parser.parse_args()
     client = Client()
     replies = (client.solve(p.path, include=()) for p in find_problems(args.folder, (), None))
     rules = list({r.rule.text: r.rule for r in replies if r.status == "solved"}.values())
-    print("| Rule, for the left | Solved back as | Equivalent |\n|---|---|---|")
-    equivalents = 0
-    for rule in (rules[index * len(rules) // RULES] for index in range(RULES)):
-        equivalent, text = is_solved_back(client, rule, args.seed)
-        equivalents += equivalent
-        print(f"| {rule.left_text} | {text} | {'yes' if equivalent else 'no'} |", flush=True)
-    print(f"\n{equivalents} of {RULES}")
+    print("| Rule, for the left | Solved back as | Equivalent | Same clauses |\n|---|---|---|---|")
+    chosen = [(rules[index * len(rules) // RULES], args.seed) for index in range(RULES)]
+    with get_context("spawn").Pool(args.jobs) as pool:
+        outcomes = pool.starmap(solved_back, chosen, 1)
+    for (rule, _), (*verdicts, text) in zip(chosen, outcomes, strict=True):
+        print(
+            f"| {rule.left_text} | {text} |",
+            " | ".join("yes" if v else "no" for v in verdicts),
+            "|",
+        )
+    equivalent, same = (sum(outcome[column] for outcome in outcomes) for column in (0, 1))
+    print(f"\n{equivalent} of {RULES} are equivalent, and {same} have the same clauses.")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,9 @@
 import math
 
 OPERATOR_BITS = {
+    "some": 1.3,
     "count": 2,
+    "two_kinds": 1.5,
     "least": 1,
     "most": 1,
     "spread": 2.5,

@@ -129,7 +129,7 @@ def move(figure: Figure, others: Scene, sketch: Sketch) -> Scene | None:
 
 
 def remove(figure: Figure, others: Scene, sketch: Sketch) -> Scene | None:
-    return others if others or sketch.rng.random() < 0.05 else None
+    return others if others or sketch.rng.random() < 0.3 else None
 
 
 def add(figure: Figure, others: Scene, sketch: Sketch) -> Scene | None:

@@ -180,6 +180,9 @@ def _count_comparisons(counted: Sequence[Selections]) -> Family:
     counts = np.array([counted[kind].counts[row] for _, kind, row in chosen])
     prices = np.array([cost for cost, _, _ in chosen])
     firsts, seconds = np.triu_indices(len(chosen), 1)
+    # Where two counts always add up to the same, their difference says no more than either.
+    totals = (counts[firsts] + counts[seconds]).reshape(len(firsts), counted[0].counts.shape[1])
+    firsts, seconds = (rows[np.ptp(totals, axis=1) > 0] for rows in (firsts, seconds))
     operators = OPERATOR_BITS["count"] + OPERATOR_BITS["minus"]
 
     def spell(pair: int) -> tuple[Quantity, Quantity]:

@@ -85,7 +85,11 @@ def _operators(test: Test, examples: Evaluator) -> Iterator[str]:
     if test.minus:
         yield "minus"
         yield from ["offset"] * (abs(test.threshold) >= 1)
-    if quantity.counts or (not test.minus and _has_choice(quantity, examples)):
+    if len({selection.kind for selection in test.selections}) > 1:
+        yield "two_kinds"
+    if (quantity.summary, test.minus, test.threshold) == ("count", None, 0.5):
+        yield "some"
+    elif quantity.counts or (not test.minus and _has_choice(quantity, examples)):
         yield quantity.summary
     if test.comparison == "=":
         yield "equal"

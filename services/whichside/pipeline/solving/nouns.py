@@ -31,7 +31,9 @@ def as_complement(wording: Wording) -> str:
     """A property, to follow "is"."""
     if wording.noun:
         return with_article(wording.noun)
-    return wording.adjective or f"one {wording.qualifier}"
+    if _is_superlative(wording.adjective):
+        return f"the {wording.adjective}"
+    return wording.adjective.replace("outline", "an outline") or f"one {wording.qualifier}"
 
 
 def predicated(wording: Wording, holds: bool) -> str:
@@ -45,6 +47,10 @@ def predicated(wording: Wording, holds: bool) -> str:
             if what.startswith("no ")
             else f"does not have {what}"
         )
+    if wording.qualifier.startswith("whose "):
+        return f"has {'a' if holds else 'no'} " + " that ".join(wording.qualifier.split(" ", 2)[1:])
+    if holds and wording.qualifier.startswith("that "):
+        return wording.qualifier.removeprefix("that ")
     return f"is {'not ' * (not holds)}{as_complement(wording)}"
 
 

@@ -16,7 +16,7 @@ from whichside.pipeline.solving.voting import softness_of
 
 SPARE_DREAMS = 3
 """A puzzle's panels are chosen from this many times as many dreams."""
-REVISIONS = 2
+REVISIONS = 4
 ROUNDS = 12
 LEAD = 2.0
 """The bits by which the intended rule should beat every other."""

@@ -44,7 +44,7 @@ def saved_leaning(rule: SavedRule, panels: Evaluator) -> Floats:
 
 
 def vote_shares(ranked: Sequence[Ranked]) -> Floats:
-    """In proportion to 2^U, tempered. What is left over is the share of there being no such rule."""
+    """In proportion to 2^U, tempered. The rest is the share of there being no such rule."""
     bits = np.array([*(each.unexpectedness for each in ranked), NO_RULE_BITS])
     weights = 2 ** (TEMPERING * (bits - bits.max()))
     return np.asarray(weights[:-1] / weights.sum())

@@ -78,13 +78,22 @@ def _base_rate_bits(
 def _cast(test: Test, examples: Evaluator) -> Iterator[float]:
     """An author who means certain things puts the same number in each panel, and little else."""
     most = 0.85 * panel_count(examples.facts)
+
+    def is_constant(selection: Selection) -> bool:
+        tally = np.bincount(examples.quantity(Quantity("count", selection)).astype(np.intp))
+        return bool(tally[1:].max(initial=0) > most)
+
     counts = {s: examples.quantity(Quantity("count", s)) for s in test.selections}
     kinds = {selection.kind for selection in counts}
+    subject = test.quantity.of
     if not test.quantity.counts:
-        for selection, count in counts.items():
-            tally = np.bincount(count.astype(np.intp))
-            if selection not in _ALWAYS_THERE and tally[1:].max(initial=0) > most:
-                yield ROLE_BITS
+        yield from (ROLE_BITS for s in counts if s not in _ALWAYS_THERE and is_constant(s))
+    elif test.minus is None and len(subject.having) == 2:
+        # "The solid figure is a triangle" has a cast too, which nothing else credits.
+        alone = (Selection(subject.kind, (name,)) for name in subject.having)
+        predicates = examples.facts[subject.kind].predicates
+        plain = not any(predicates[name].only_counted for name in subject.having)
+        yield 2 * ROLE_BITS * (plain and any(map(is_constant, alone)))
     if len(counts) == 2 and len(kinds) == 1:
         everything = examples.facts[kinds.pop()].counts
         if np.count_nonzero((sum(counts.values()) == everything) & (everything > 1)) > most:

@@ -97,7 +97,7 @@ def endless(figures: Figures) -> Bools:
     return figures.each(lambda figure: not figure.ends, bool)
 
 
-@trait(FIGURE, cost=3, adjective="two-part")
+@trait(FIGURE, cost=3, adjective="two-part", only_counted=True)
 def two_part(figures: Figures) -> Bools:
     """Encloses exactly two cells."""
     return _where(figures, lambda layout: len(layout.cells) == 2)
@@ -160,7 +160,7 @@ def with_sector(figures: Figures) -> Bools:
     return _containing(figures, _is_sector)
 
 
-@trait(FIGURE, cost=3, adjective="symmetric")
+@trait(FIGURE, cost=3, adjective="symmetric", only_counted=True)
 def symmetric(figures: Figures) -> Bools:
     """Its outline is its own mirror image."""
     return np.asarray(figures.of(symmetry.asymmetry) < 0.06)
@@ -178,14 +178,14 @@ def _is_sliver(cell: Cell) -> bool:
     return cell.area < 0.032 * sum(edge.length for edge in cell.edges) ** 2
 
 
-@trait(FIGURE, cost=3, adjective="thin")
+@trait(FIGURE, cost=3, adjective="thin", only_counted=True)
 def thin(figures: Figures) -> Bools:
     """More than twice as long as it is wide, or made of slivers."""
     slivers = _where(figures, lambda layout: layout.cells and all(map(_is_sliver, layout.cells)))
     return np.asarray(slivers | (figures.shapes.elongation > 2.3))
 
 
-@trait(FIGURE, cost=3, adjective="necked")
+@trait(FIGURE, cost=3, adjective="necked", only_counted=True)
 def necked(figures: Figures) -> Bools:
     """One cell that narrows between two bulges."""
     single = _where(figures, lambda layout: len(layout.cells) == 1)

@@ -44,7 +44,7 @@ def outside(figures: Things[Figure]) -> Bools:
     return np.asarray(~nested & np.isin(figures.panel, figures.panel[nested]))
 
 
-@tally(FIGURE, cost=4, topic="containment", unit="surrounding figure")
+@tally(FIGURE, cost=2.5, topic="containment", unit="surrounding figure")
 def nesting(figures: Things[Figure]) -> Floats:
     """How many figures it is inside."""
     return figures.each(lambda figure: figure.depth)

@@ -57,7 +57,7 @@ def _turns(path: Path) -> list[float]:
 
 
 @measure(
-    FIGURE, also=[WHOLE], cost=4, step=40, knee=300,
+    FIGURE, also=[WHOLE], cost=3, step=40, knee=300,
     noun="wiggliness", high="is wiggly", low="is not wiggly",
 )  # fmt: skip
 def wiggliness(figures: Things[Figure]) -> Floats:
@@ -103,7 +103,7 @@ def bulge(sides: Things[Path]) -> Floats:
     )
 
 
-@tally(FIGURE, cost=2.5, topic="shape", unit="corner", more="has more corners than")
+@tally(FIGURE, cost=3.3, topic="shape", unit="corner", more="has more corners than")
 def corner_count(figures: Things[Figure]) -> Floats:
     """How many corners its strokes have."""
     return figures.each(lambda figure: len(figure.corners))
@@ -160,7 +160,7 @@ def end_count(figures: Things[Figure]) -> Floats:
     return figures.each(lambda figure: len(figure.ends))
 
 
-@tally(SIDE, STROKE, LOBE, cost=3.5, unit="small mark")
+@tally(SIDE, STROKE, LOBE, cost=4.5, unit="small mark")
 def mark_count(things: Things[Thing]) -> Floats:
     """How many small parts lie on it, and on no other of its kind more closely."""
     parts = things.batch.things(PART)

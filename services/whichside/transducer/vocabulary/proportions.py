@@ -9,7 +9,7 @@ from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary.defining import measure, tally
 from whichside.transducer.vocabulary.kinds import BAY, FIGURE, PART, WHOLE
-from whichside.transducer.vocabulary.shape import closed
+from whichside.transducer.vocabulary.shape import Region, closed
 
 
 @measure(
@@ -22,15 +22,14 @@ def elongation(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, also=[PART], cost=4.5, topic="slenderness", step=0.1, knee=1,
+    FIGURE, also=[PART], cost=3.5, topic="slenderness", step=0.1, knee=1,
     noun="thinness", high="is thin", low="is plump",
 )  # fmt: skip
-def thinness(things: Things[Thing]) -> Floats:
+def thinness(things: Things[Region]) -> Floats:
     """Its squared perimeter over its area, relative to a circle's."""
     shapes = things.shapes
-    return np.asarray(
-        shapes.perimeter**2 / (4 * np.pi * (shapes.area + INK * shapes.perimeter / 2) + 1e-9)
-    )
+    ratios = shapes.perimeter**2 / (4 * np.pi * (shapes.area + INK * shapes.perimeter / 2) + 1e-9)
+    return np.where(things.of(closed), ratios, np.nan)
 
 
 @measure(
@@ -70,7 +69,7 @@ def unroundness(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, cost=4.5, topic="convexity", step=0.04,
+    FIGURE, cost=3.5, topic="convexity", step=0.04,
     noun="pinch", high="has no neck", low="is pinched into a neck",
 )  # fmt: skip
 def neck_width(figures: Things[Figure]) -> Floats:

@@ -59,7 +59,7 @@ def colour_contrast(figures: Things[Figure], firsts: Indices, seconds: Indices) 
 
 
 @relation(
-    FIGURE, cost=3, topic="sameness", step=0.025, knee=0.1, symmetric=True,
+    FIGURE, cost=2.3, topic="sameness", step=0.025, knee=0.1, symmetric=True,
     noun="difference", high="differs from", low="is identical to",
 )  # fmt: skip
 def contrast(figures: Things[Figure], firsts: Indices, seconds: Indices) -> Floats:
@@ -90,7 +90,7 @@ def oddness(things: Things[Thing]) -> Floats:
     return things.least_with_another(things.of(_direct_mismatches))
 
 
-@trait(FIGURE, cost=4.5, topic="sameness", adjective="twinned")
+@trait(FIGURE, cost=4.5, topic="sameness", qualifier="with a twin of the same shape")
 def twinned(things: Things[Thing]) -> Bools:
     """Another figure has its shape."""
     return np.asarray(things.least_with_another(np.where(things.of(same_shape), 0.0, 1.0)) == 0)
@@ -104,7 +104,7 @@ def odd_one(things: Things[Thing]) -> Bools:
 
 
 @measure(
-    FIGURE, cost=6, step=0.3, landmark=0.5,
+    FIGURE, cost=7, step=0.3, landmark=0.5,
     noun="likeness to the whole", high="has other corners than the shape that the figures form",
     low="has as many corners as the shape that the figures form",
 )  # fmt: skip

@@ -47,7 +47,7 @@ def hole(parts: Things[Part]) -> Bools:
     return parts.each(lambda part: part.in_solid, bool)
 
 
-@tally(FIGURE, also=[PART], cost=4, topic="convexity", unit="concavity")
+@tally(FIGURE, also=[PART], cost=4.5, topic="convexity", unit="concavity")
 def bay_count(things: Things[Thing]) -> Floats:
     """How many bays its outline has."""
     return np.array([len(bays) for bays in things.shapes.pockets], float)

@@ -37,13 +37,13 @@ def large(things: Things[Thing]) -> Bools:
 @trait(FIGURE, PART, also=[BAY], cost=2.5, topic="size", adjective="largest")
 def largest(things: Things[Thing]) -> Bools:
     """The largest of several."""
-    return things.is_greatest(np.log(things.shapes.size), by=0.1)
+    return things.is_greatest(np.log(things.shapes.size), by=0.18)
 
 
 @trait(FIGURE, PART, cost=3, topic="size", adjective="smallest")
 def smallest(things: Things[Thing]) -> Bools:
     """The smallest of several."""
-    return things.is_greatest(-np.log(things.shapes.size), by=0.1)
+    return things.is_greatest(-np.log(things.shapes.size), by=0.18)
 
 
 @measure(
@@ -111,8 +111,8 @@ def size_contrast(things: Things[Thing], firsts: Indices, seconds: Indices) -> F
 
 
 @measure(
-    FIGURE, PART, cost=4, topic="size", step=6, knee=40,
-    noun="area", high="has a large area", low="has a small area", more="has a larger area than",
+    FIGURE, PART, cost=5.5, topic="size", step=6, knee=40,
+    noun="area", high="has a large area", low="has a small area",
 )  # fmt: skip
 def area(things: Things[Thing]) -> Floats:
     """The area inside its outline."""

@@ -3,19 +3,19 @@
 import math
 
 OPERATOR_BITS = {
-    "some": 1.3,
+    "some": 1.8,
     "count": 2,
-    "two_kinds": 1.5,
+    "two_kinds": 0.5,
     "least": 1,
     "most": 1,
-    "spread": 2.5,
-    "mean": 3.5,
+    "spread": 3.3,
+    "mean": 4.5,
     "parity": 6,
     "second_property": 0.2,
-    "lacking": 2,
+    "lacking": 2.8,
     "minus": 0.5,
-    "equal": 2,
-    "threshold": 0.3,
+    "equal": 2.3,
+    "threshold": 0.1,
     "offset": 2.5,
     "and": 2,
 }

@@ -114,12 +114,12 @@ class _Speaker:
             if selection.having and self._most_at_once(Selection(selection.kind)) == 1:
                 return self._only_thing(selection, above)
             for index, name in enumerate(selection.having if len(selection.having) == 2 else ()):
-                subject = Selection(selection.kind, (name,))
-                if (self.examples.quantity(Quantity("count", subject)) == 1).all():
+                alone = Selection(selection.kind, (name,))
+                if (self.examples.quantity(Quantity("count", alone)) == 1).all():
                     other = self.examples.facts[selection.kind].predicates[
                         selection.having[1 - index]
                     ]
-                    return f"the {self._noun(subject)} {predicated(other.wording, above)}"
+                    return f"the {self._noun(alone)} {predicated(other.wording, above)}"
             return f"there is {with_article(noun) if above else f'no {noun}'}"
         amount = self._amount(noun, met, above)
         exactly = "exactly " if self.test.comparison == "=" and met else ""

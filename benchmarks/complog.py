@@ -1,6 +1,6 @@
 """CompLog against a tuned clingo encoding, on random cyclic graphs.
 
-    python benchmarks/complog.py [--seeds 3] [--cap 10] [--no-large]
+    python benchmarks/complog.py [--seeds 3] [--cap 10] [--no-large] [--url URL]
 
 A graph has a ring through its nodes, three more rules into each node, costs from 1 to 9, and a
 fact for one node in fifty. Both sides start from parsed rules, and find C_D and C_W.
@@ -17,6 +17,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import clingo
+import httpx
 
 from whichside.common.call import Call
 from whichside.complog.language.augmentation import as_active
@@ -93,36 +94,50 @@ def timed(work: Callable[..., Result], *arguments: object) -> tuple[Result, floa
     return work(*arguments), time.process_time() - started
 
 
-def compare(nodes: int, count: int, seed: int, cap_s: float) -> tuple[float, float, float, int]:
-    """Our seconds, the seconds to parse the same rules, clingo's, and its runs cut short."""
+def over_http(url: str, text: str, goals: list[str]) -> tuple[tuple[float, float], float]:
+    with httpx.Client(timeout=60) as client:
+        started = time.perf_counter()
+        reply = client.post(
+            f"{url}/v1/complog/query", json={"program": text, "goals": goals}
+        ).json()
+        answers = reply["description_complexity"], reply["world_complexity"]
+        return answers, time.perf_counter() - started
+
+
+def compare(nodes: int, count: int, seed: int, cap_s: float, url: str) -> tuple[float, ...]:
+    """Seconds for us and for clingo from parsed rules, then from text; and its runs cut short."""
     mind, goals = graph(nodes, seed), goals_for(nodes, count, seed)
     answers, seconds = timed(ours, mind, [as_active(rule, "race") for rule in mind], goals)
-    _, parsing = timed(parse, write(Program(mind)), Call())
-    runs = [timed(with_clingo, parsed(encoding, mind, goals), cap_s) for encoding in (MIND, WORLD)]
-    if any(theirs not in (None, answer) for (theirs, _), answer in zip(runs, answers, strict=True)):
+    served, serving = over_http(url, write(Program(mind)), goals)
+    controls = [timed(parsed, encoding, mind, goals) for encoding in (MIND, WORLD)]
+    runs = [timed(with_clingo, control, cap_s) for control, _ in controls]
+    pairs = zip(runs, answers, strict=True)
+    if served != answers or any(theirs not in (None, answer) for (theirs, _), answer in pairs):
         raise SystemExit(f"answers differ: {nodes} nodes, {goals}, seed {seed}")
-    return seconds, parsing, sum(run[1] for run in runs), sum(run[0] is None for run in runs)
+    solving, reading = (sum(each[1] for each in timings) for timings in (runs, controls))
+    return seconds, solving, serving, solving + reading, sum(run[0] is None for run in runs)
 
 
-def against_clingo(seeds: int, cap_s: float) -> None:
-    print("| Nodes | Goals | CompLog | clingo | Speed-up | Parsing | clingo runs cut short |")
+def against_clingo(seeds: int, cap_s: float, url: str) -> None:
+    print("| Nodes | Goals | CompLog | clingo | Speed-up | Through HTTP | clingo runs cut short |")
     print("|---:|---:|---:|---:|---:|---:|---:|")
-    parse("", Call())
+    over_http(url, write(Program(graph(50, 0))), ["n1", "n2"])
     runs = []
     for nodes in (200, 1_000):
         for count in (1, 2, 3, 4):
-            row = [compare(nodes, count, seed, cap_s) for seed in range(seeds)]
+            row = [compare(nodes, count, seed, cap_s, url) for seed in range(seeds)]
             runs += row
             *columns, cut = zip(*row, strict=True)
-            mine, parsing, theirs = (1000 * statistics.geometric_mean(each) for each in columns)
+            mine, theirs, served, _ = (1000 * statistics.geometric_mean(each) for each in columns)
             print(
                 f"| {nodes:,} | {count} | {mine:.1f} ms | {theirs:,.0f} ms | {theirs / mine:.0f}× "
-                f"| {parsing:.0f} ms | {sum(cut)} of {2 * seeds} |",
+                f"| {served:.0f} ms | {sum(cut)} of {2 * seeds} |",
                 flush=True,
             )
-    solving = statistics.geometric_mean(theirs / mine for mine, _, theirs, _ in runs)
-    reading = statistics.geometric_mean(theirs / (mine + text) for mine, text, theirs, _ in runs)
-    print(f"\nGeometric mean: {solving:.0f}×, or {reading:.1f}× if CompLog starts from text.\n")
+    solving, serving = (statistics.geometric_mean(r[i + 1] / r[i] for r in runs) for i in (0, 2))
+    print(
+        f"\nGeometric mean: {solving:.0f}×, or {serving:.1f}× from text, with ours through HTTP.\n"
+    )
 
 
 def large_row(nodes: int) -> None:
@@ -152,8 +167,9 @@ def main() -> None:
         "--cap", type=float, default=10, help="seconds that one clingo run may take"
     )
     parser.add_argument("--large", action=argparse.BooleanOptionalAction, default=True)
+    parser.add_argument("--url", default="http://127.0.0.1:8000", help="of a running server")
     options = parser.parse_args()
-    against_clingo(options.seeds, options.cap)
+    against_clingo(options.seeds, options.cap, options.url)
     if options.large:
         at_scale()
 

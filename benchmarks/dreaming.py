@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
 
+import httpx
 import numpy as np
 
 from whichside.dreaming.paper.experiment import run_experiment
@@ -81,7 +82,7 @@ def plain_loop(span: int = 100, cycles: int = 60, runs: int = 50) -> np.ndarray:
     return scores / runs
 
 
-def measure_experiment() -> None:
+def measure_experiment(url: str | None) -> None:
     cycles = list(run_experiment(100, 60, 1000, np.random.default_rng(0)))
     print("| Cycle | Score | Awake | Reference | Dreaming | Reference |\n" + "|---" * 6 + "|")
     worst = 0.0
@@ -103,6 +104,10 @@ def measure_experiment() -> None:
     print("| 50 runs of 60 cycles | CPU seconds |\n|---|---|")
     print(f"| Plain loop | {plain:.2f} |")
     print(f"| Whichside, with plots | {ours:.3f} ({plain / ours:.0f}× faster) |")
+    if url:
+        ask = partial(httpx.Client().post, f"{url}/v1/dreaming/experiment", json={}, timeout=60)
+        served = min(ask().raise_for_status().elapsed.total_seconds() for _ in range(4))
+        print(f"| Through HTTP, by the clock | {served:.3f} ({plain / served:.0f}× faster) |")
 
 
 def measure_drawings() -> None:
@@ -177,8 +182,11 @@ if __name__ == "__main__":
     parser.add_argument("part", choices=["experiment", "gym", "drawings"])
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--tasks", nargs="+", choices=list(BARS), default=list(BARS))
+    parser.add_argument("--url", help="also time the experiment through this server")
     arguments = parser.parse_args()
     if arguments.part == "gym":
         measure_gym(arguments.seeds, arguments.tasks)
+    elif arguments.part == "experiment":
+        measure_experiment(arguments.url)
     else:
-        {"experiment": measure_experiment, "drawings": measure_drawings}[arguments.part]()
+        measure_drawings()

@@ -1,5 +1,6 @@
 """Reads CompLog text."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -12,14 +13,15 @@ from whichside.complog import limits
 from whichside.complog.language.syntax import NUMBER, MisplacedError, Source, Terms, build
 from whichside.complog.model import Goals, MindRule, Program, Rule, WorldRule
 
-# Large programs are mostly `1 :: a -> b.` and `1 :: +a => +b.`. As one token, these read 3× faster.
+# Large programs are mostly `1 :: a -> b.` and `1 :: +a => +b.`. A run of them is one token.
 _NAME = r"[a-z][A-Za-z0-9_]*"
 _EDGE = rf"[0-9]{{1,8}}(?:\.[0-9]+)? ?:: ?(?:{_NAME} ?-> ?|[+#]{_NAME} ?=> ?[+#]){_NAME}\.\s*"
+_EDGE_PARTS = re.compile(rf"([0-9.]+) ?:: ?([+#]?{_NAME}) ?([-=]>) ?([+#]?{_NAME})\.")
 
 GRAMMAR = rf"""
 program: _statement*
-_statement: edge | mind_fact | mind_rule | world_fact | world_rule | query | evidence
-edge: EDGE
+_statement: edges | mind_fact | mind_rule | world_fact | world_rule | query | evidence
+edges: EDGE
 mind_fact: [cost] premises "."
 mind_rule: [cost] premises "->" concepts "."
 world_fact: [cost] events "."
@@ -39,7 +41,7 @@ COST.3: /-?{NUMBER}\s*::/
 _OPEN: /</
 _CLOSE.2: />(?=\s*(?:[).]|$))/
 SIGN: /[+#]|-(?!>)/
-EDGE.4: /{_EDGE}/
+EDGE.4: /(?:{_EDGE}){{1,100}}/
 """
 
 _HINTS = {
@@ -66,13 +68,13 @@ class _Statements(Terms):
     def program(self, children: list[Any]) -> list[Any]:
         return children
 
-    def edge(self, children: list[Token]) -> Rule:
-        cost, _, rule = children[0].replace(" ", "").rstrip()[:-1].partition("::")
-        if "->" in rule:
-            source, end = rule.split("->")
-            return MindRule(float(cost), (source,), (end,))
-        source, end = rule.split("=>")
-        return WorldRule(float(cost), (source,), (), (end,))
+    def edges(self, children: list[Token]) -> list[Rule]:
+        return [
+            MindRule(float(cost), (source,), (end,))
+            if arrow == "->"
+            else WorldRule(float(cost), (source,), (), (end,))
+            for cost, source, arrow, end in _EDGE_PARTS.findall(children[0])
+        ]
 
     def mind_fact(self, children: list[Any]) -> MindRule:
         cost, (concepts, comparisons) = children
@@ -132,11 +134,14 @@ def assemble(source: Source, statements: Sequence[tuple[Any, int]]) -> Program:
     for statement, offset in statements:
         if isinstance(statement, Query | Evidence):
             source.check_goals(statement.goals, offset)
-        else:
+        elif not isinstance(statement, list):  # A run of edges has no variables.
             source.check_variables(statement, offset)
+    rules = [
+        rule for each, _ in statements for rule in (each if isinstance(each, list) else [each])
+    ]
     return Program(
-        mind=[rule for rule, _ in statements if isinstance(rule, MindRule)],
-        world=[rule for rule, _ in statements if isinstance(rule, WorldRule)],
+        mind=[rule for rule in rules if isinstance(rule, MindRule)],
+        world=[rule for rule in rules if isinstance(rule, WorldRule)],
         queries=[query.goals for query, _ in statements if isinstance(query, Query)],
         evidence=tuple(
             g for seen, _ in statements if isinstance(seen, Evidence) for g in seen.goals

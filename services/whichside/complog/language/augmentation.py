@@ -15,11 +15,16 @@ def augment(program: Program, mode: Augmentation) -> Program:
 
 
 def as_active(rule: MindRule, mode: Augmentation) -> WorldRule:
-    effects = tuple("+" + concept for concept in rule.conclusions)
+    effects = _settings(rule.conclusions)
     if mode == "catalyst":
         return WorldRule(rule.cost, (), rule.conditions, effects, rule.comparisons)
-    triggers = tuple("+" + concept for concept in rule.conditions)
+    triggers = _settings(rule.conditions)
     return WorldRule(rule.cost, triggers, (), effects, rule.comparisons)
+
+
+def _settings(concepts: tuple[str, ...]) -> tuple[str, ...]:
+    """The events that set them. A large program is mostly rules of one concept a side."""
+    return ("+" + concepts[0],) if len(concepts) == 1 else tuple("+" + each for each in concepts)
 
 
 def as_declarative(rule: WorldRule) -> MindRule:

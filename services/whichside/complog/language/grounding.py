@@ -40,7 +40,9 @@ _TOO_LARGE = (
 
 
 def ground(rules: Sequence[AnyRule], call: Call) -> Sequence[AnyRule]:
-    if not any(map(_is_pattern, rules)):
+    # A variable can only be among a term's arguments, so most rules need no closer look.
+    suspects = (r for r in rules for premise in r.premises if r.comparisons or "(" in premise)
+    if not any(map(_is_pattern, suspects)):
         return rules
     return [instance for group in instances(rules, call) for instance in group]
 

@@ -75,7 +75,6 @@ class Predicate(_message.Message):
     STEP_FIELD_NUMBER: _builtins.int
     KNEE_FIELD_NUMBER: _builtins.int
     LANDMARK_FIELD_NUMBER: _builtins.int
-    SYMMETRIC_FIELD_NUMBER: _builtins.int
     FUNCTION_FIELD_NUMBER: _builtins.int
     ONLY_COUNTED_FIELD_NUMBER: _builtins.int
     TOPIC_FIELD_NUMBER: _builtins.int
@@ -88,8 +87,6 @@ class Predicate(_message.Message):
     """Above this value, differences count in proportion. 0: they count alike everywhere."""
     landmark: _builtins.float
     """A threshold that needs no stating, such as 0 for a signed measure."""
-    symmetric: _builtins.bool
-    """A relation whose two arguments can be swapped."""
     function: _builtins.str
     """The invented function that it speaks of, if any."""
     only_counted: _builtins.bool
@@ -107,14 +104,13 @@ class Predicate(_message.Message):
         step: _builtins.float = ...,
         knee: _builtins.float = ...,
         landmark: _builtins.float | None = ...,
-        symmetric: _builtins.bool = ...,
         function: _builtins.str = ...,
         only_counted: _builtins.bool = ...,
         topic: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_landmark", b"_landmark", "landmark", b"landmark", "wording", b"wording"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_landmark", b"_landmark", "cost", b"cost", "function", b"function", "knee", b"knee", "landmark", b"landmark", "name", b"name", "only_counted", b"only_counted", "step", b"step", "symmetric", b"symmetric", "topic", b"topic", "wording", b"wording"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_landmark", b"_landmark", "cost", b"cost", "function", b"function", "knee", b"knee", "landmark", b"landmark", "name", b"name", "only_counted", b"only_counted", "step", b"step", "topic", b"topic", "wording", b"wording"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__landmark: _TypeAlias = _typing.Literal["landmark"]  # noqa: Y015
     _WhichOneofArgType__landmark: _TypeAlias = _typing.Literal["_landmark", b"_landmark"]  # noqa: Y015

@@ -17,7 +17,7 @@ from whichside.transducer.vocabulary.kinds import (
 
 
 @relation(
-    FIGURE, END, also=[PART], cost=2.5, topic="distance", step=1, knee=10, symmetric=True,
+    FIGURE, END, also=[PART], cost=2.5, topic="distance", step=1, knee=10,
     noun="distance", high="is far from", low="is close to",
 )  # fmt: skip
 def distance(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
@@ -30,7 +30,7 @@ def _gaps(things: Things[Thing]) -> Floats:
 
 
 @relation(
-    FIGURE, also=[PART, STROKE], cost=3.5, topic="distance", step=0.7, knee=4, symmetric=True,
+    FIGURE, also=[PART, STROKE], cost=3.5, topic="distance", step=0.7, knee=4,
     noun="gap", high="is well apart from", low="almost touches",
 )  # fmt: skip
 def gap(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
@@ -59,7 +59,7 @@ def miss(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
 
 
 @relation(
-    FIGURE, cost=5.5, step=0.6, knee=3, symmetric=True,
+    FIGURE, cost=5.5, step=0.6, knee=3,
     noun="view", high="has a clear straight line to", low="is hidden by another figure from",
 )  # fmt: skip
 def view(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
@@ -141,7 +141,7 @@ def circulation(things: Things[Thing], firsts: Indices, seconds: Indices) -> Flo
 
 
 @relation(
-    FIGURE, cost=5, topic="height", step=1, knee=4, symmetric=True,
+    FIGURE, cost=5, topic="height", step=1, knee=4,
     noun="difference in height", high="is not level with", low="is level with",
 )  # fmt: skip
 def rise(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
@@ -150,7 +150,7 @@ def rise(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
 
 
 @relation(
-    FIGURE, cost=5, topic="side", step=1, knee=4, symmetric=True,
+    FIGURE, cost=5, topic="side", step=1, knee=4,
     noun="distance sideways", high="is not in one column with", low="is in one column with",
 )  # fmt: skip
 def shift(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:

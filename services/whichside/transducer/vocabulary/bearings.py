@@ -21,7 +21,6 @@ from whichside.transducer.vocabulary.kinds import (
 
 @relation(
     FIGURE, END, BAY, also=[PART, SIDE, STROKE], cost=3.5, topic="parallelism", step=5, landmark=45,
-    symmetric=True,
     noun="angle", high="is at a wide angle to", low="is parallel to",
 )  # fmt: skip
 def angle_between(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
@@ -54,7 +53,7 @@ def obliqueness(things: Things[Thing], firsts: Indices, seconds: Indices) -> Flo
 
 
 @relation(
-    FIGURE, PART, cost=5.5, step=0.15, landmark=0, symmetric=True,
+    FIGURE, PART, cost=5.5, step=0.15, landmark=0,
     noun="direction", high="points the same way as", low="points the opposite way from",
 )  # fmt: skip
 def agreement(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:

@@ -95,7 +95,6 @@ def relation(
     step: float,
     knee: float = 0,
     landmark: float | None = None,
-    symmetric: bool = False,
     topic: str = "",
     also: Kinds = (),
     **wording: str,
@@ -106,7 +105,6 @@ def relation(
         step=step,
         knee=knee,
         landmark=landmark,
-        symmetric=symmetric,
         topic=topic,
         wording=Wording(**wording),
     )

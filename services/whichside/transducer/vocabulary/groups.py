@@ -187,7 +187,7 @@ def divergence(groups: Things[Group]) -> Floats:
 
 
 @relation(
-    GROUP, cost=3.5, step=2, landmark=0, symmetric=True,
+    GROUP, cost=3.5, step=2, landmark=0,
     noun="separation", high="can be parted by a straight line from", low="overlaps",
 )  # fmt: skip
 def separation(groups: Things[Group], firsts: Indices, seconds: Indices) -> Floats:

@@ -31,7 +31,7 @@ def same_shape(things: Things[Thing]) -> Bools:
 
 
 @relation(
-    FIGURE, also=[PART, BAY], cost=3, topic="sameness", step=0.015, knee=0.06, symmetric=True,
+    FIGURE, also=[PART, BAY], cost=3, topic="sameness", step=0.015, knee=0.06,
     noun="difference in shape", high="differs in shape from", low="has the same shape as",
 )  # fmt: skip
 def shape_contrast(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
@@ -40,7 +40,7 @@ def shape_contrast(things: Things[Thing], firsts: Indices, seconds: Indices) -> 
 
 
 @relation(
-    FIGURE, cost=6.5, step=0.015, knee=0.06, symmetric=True,
+    FIGURE, cost=6.5, step=0.015, knee=0.06,
     noun="mirroring", high="is no mirror image of", low="is a mirror image of",
 )  # fmt: skip
 def mirror_contrast(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:
@@ -49,7 +49,7 @@ def mirror_contrast(things: Things[Thing], firsts: Indices, seconds: Indices) ->
 
 
 @relation(
-    FIGURE, cost=3.5, step=0.3, landmark=0.5, symmetric=True,
+    FIGURE, cost=3.5, step=0.3, landmark=0.5,
     noun="colour", high="differs in colour from", low="has the same colour as",
 )  # fmt: skip
 def colour_contrast(figures: Things[Figure], firsts: Indices, seconds: Indices) -> Floats:
@@ -59,7 +59,7 @@ def colour_contrast(figures: Things[Figure], firsts: Indices, seconds: Indices) 
 
 
 @relation(
-    FIGURE, cost=2.3, topic="sameness", step=0.025, knee=0.1, symmetric=True,
+    FIGURE, cost=2.3, topic="sameness", step=0.025, knee=0.1,
     noun="difference", high="differs from", low="is identical to",
 )  # fmt: skip
 def contrast(figures: Things[Figure], firsts: Indices, seconds: Indices) -> Floats:
@@ -71,7 +71,7 @@ def contrast(figures: Things[Figure], firsts: Indices, seconds: Indices) -> Floa
 
 
 @relation(
-    FIGURE, cost=4.5, topic="sameness", step=0.02, knee=0.08, symmetric=True,
+    FIGURE, cost=4.5, topic="sameness", step=0.02, knee=0.08,
     noun="difference in pose", high="is turned or shaped differently from",
     low="has the same shape and direction as",
 )  # fmt: skip

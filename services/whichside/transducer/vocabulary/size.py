@@ -102,7 +102,6 @@ def thickness(paths: Things[Path]) -> Floats:
 
 @relation(
     FIGURE, also=[PART, SIDE, BAY, STROKE], cost=2.5, topic="size", step=0.04, knee=0.15,
-    symmetric=True,
     noun="difference in size", high="differs in size from", low="is the same size as",
 )  # fmt: skip
 def size_contrast(things: Things[Thing], firsts: Indices, seconds: Indices) -> Floats:

@@ -112,3 +112,7 @@ def from_raster(raster: Raster) -> Gray:
             f"a raster of {raster.width} × {raster.height} cannot hold {len(raster.pixels)} pixels"
         )
     return np.frombuffer(raster.pixels, np.uint8).reshape(raster.height, raster.width)
+
+
+def png_of(raster: Raster) -> bytes:
+    return encode_png(from_raster(raster))

@@ -4,7 +4,7 @@ import numpy as np
 
 from whichside.common.jit import kernel
 from whichside.logic.facts import Bools, Facts, Floats, Indices, Table
-from whichside.logic.theory import Quantity, Selection, Test, Theory
+from whichside.logic.theory import Comparison, Quantity, Selection, Test, Theory
 
 SUMMARIES = ("least", "most", "spread", "mean")
 """The order in which the kernels give them. A spread needs two values."""
@@ -96,9 +96,9 @@ def members_of(selection: Selection, table: Table) -> Bools:
     return members
 
 
-def passes(test: Test, values: Floats) -> Bools:
-    compare = {">": np.greater, "<": np.less, "=": np.equal}[test.comparison]
-    return np.asarray(compare(values, test.threshold) != test.negated)
+def compare(values: Floats, comparison: Comparison, threshold: float) -> Bools:
+    """False wherever a value is undefined."""
+    return np.asarray({">": np.greater, "<": np.less, "=": np.equal}[comparison](values, threshold))
 
 
 class Evaluator:
@@ -134,7 +134,9 @@ class Evaluator:
         return values - self.quantity(test.minus) if test.minus else values
 
     def passes(self, test: Test) -> Bools:
-        return passes(test, self.values(test))
+        return np.asarray(
+            compare(self.values(test), test.comparison, test.threshold) != test.negated
+        )
 
     def says_left(self, theory: Theory) -> Bools:
         described = np.all([self.passes(test) for test in theory.tests], axis=0)

@@ -1,14 +1,15 @@
 """A library in a request: a list of functions, or the file that library learning makes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from whichside.images.decoding import png_of
 from whichside.pipeline.operation import Model
 from whichside.pipeline.solving.replies import Function
 from whichside.v1 import synthesis_pb2
-from whichside.v1.common_pb2 import LibraryFunction
+from whichside.v1.common_pb2 import LibraryFunction, Raster
 
 MAX_FUNCTIONS = 200
 
@@ -43,3 +44,16 @@ def synthesis_with(library: Sequence[Function] | LibraryFile) -> synthesis_pb2.S
         examples=library.examples,
     )
     return synthesis_pb2.SynthesizeRequest(library=message)
+
+
+def functions_of(
+    library: Iterable[LibraryFunction], pictures: Mapping[str, Raster]
+) -> list[Function]:
+    return [
+        Function(
+            name=function.name,
+            source=function.source,
+            picture=png_of(pictures[function.name]) if function.name in pictures else None,
+        )
+        for function in library
+    ]

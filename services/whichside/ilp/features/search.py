@@ -11,6 +11,7 @@ import numpy as np
 from whichside.common.call import Call
 from whichside.ilp.features.cuts import ABOVE, FOR_LEFT, MERIT, THRESHOLD, best_cuts, partial_cuts
 from whichside.ilp.features.families import Family, families_of
+from whichside.logic.evaluation import compare
 from whichside.logic.facts import Bools, Facts, Floats
 from whichside.logic.operators import OPERATOR_BITS, exception_bits
 from whichside.logic.theory import Comparison, Test, Theory
@@ -32,12 +33,7 @@ class Lead(NamedTuple):
     for_left: bool
 
     def passes(self) -> Bools:
-        values = self.family.values[self.row]
-        if self.comparison == "=":
-            return np.asarray(values == self.threshold)
-        return np.asarray(
-            values > self.threshold if self.comparison == ">" else values < self.threshold
-        )
+        return compare(self.family.values[self.row], self.comparison, self.threshold)
 
     def test(self) -> Test:
         return Test(*self.family.spell(self.row), self.comparison, _short(self))

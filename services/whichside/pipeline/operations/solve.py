@@ -5,12 +5,12 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from whichside.images.decoding import encode_png, from_raster
+from whichside.images.decoding import png_of
 from whichside.images.field import Image
 from whichside.images.problems import read_panels, read_sides
 from whichside.logic.evaluation import Evaluator
 from whichside.pipeline.context import Context
-from whichside.pipeline.libraries import LibraryField
+from whichside.pipeline.libraries import LibraryField, functions_of
 from whichside.pipeline.operation import Model, Operation
 from whichside.pipeline.solving import explaining, perceiving, presenting, ranking, voting
 from whichside.pipeline.solving.checking import prolog_agrees
@@ -78,7 +78,7 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
     )
     if redraw:
         reply.programs = presenting.programs_of(drawn)
-        reply.library = presenting.functions_of(drawn.library, drawn.pictures)
+        reply.library = functions_of(drawn.library, drawn.pictures)
     if include & {"panels", "diagrams"}:
         reply.panels = []
         for percept in percepts:
@@ -93,7 +93,7 @@ def warm_up(context: Context) -> None:
     """Solves a problem of dreams, which compiles the kernels and loads the bank."""
     request = DreamDrawingsRequest(count=13, render=True)
     dreams = context.ask(request, DreamDrawingsResponse).dreams
-    panels = [encode_png(from_raster(dream.raster)) for dream in dreams]
+    panels = [png_of(dream.raster) for dream in dreams]
     solve(SolveRequest(left=panels[:6], right=panels[6:12], queries=panels[12:]), context)
 
 

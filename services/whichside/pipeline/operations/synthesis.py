@@ -1,23 +1,21 @@
 """Drawings to programs, programs to drawings, and drawings to a library."""
 
-from collections.abc import Iterable, Mapping
-
 from pydantic import Field
 
 from whichside.common.errors import UnavailableError
-from whichside.images.decoding import decode_all, encode_png, from_raster, to_raster
+from whichside.images.decoding import decode_all, png_of, to_raster
 from whichside.images.field import Image
 from whichside.pipeline.context import Context
 from whichside.pipeline.libraries import (
     LibraryField,
     LibraryFile,
     function_messages,
+    functions_of,
     synthesis_with,
 )
 from whichside.pipeline.operation import Model, Operation
 from whichside.pipeline.solving.replies import Function, Program
 from whichside.v1 import synthesis_pb2 as pb
-from whichside.v1.common_pb2 import LibraryFunction, Raster
 
 MAX_SIDE = 16_384
 
@@ -57,7 +55,7 @@ def synthesize(request: SynthesizeRequest, context: Context) -> SynthesizeReply:
     programs = [
         SynthesizedProgram(
             source=program.source,
-            redraw=_png(program.redraw),
+            redraw=png_of(program.redraw),
             fidelity=program.fidelity,
             tokens=program.tokens,
             bits=round(program.bits, 1),
@@ -65,7 +63,9 @@ def synthesize(request: SynthesizeRequest, context: Context) -> SynthesizeReply:
         )
         for program in response.programs
     ]
-    return SynthesizeReply(programs=programs, library=_shown(response.library, response.pictures))
+    return SynthesizeReply(
+        programs=programs, library=functions_of(response.library, response.pictures)
+    )
 
 
 class RenderRequest(Model):
@@ -93,7 +93,7 @@ def render(request: RenderRequest, context: Context) -> RenderReply:
         svg=request.svg,
     )
     response = context.ask(message, pb.RenderResponse)
-    return RenderReply(image=_png(response.image), svg=response.svg or None)
+    return RenderReply(image=png_of(response.image), svg=response.svg or None)
 
 
 class LearnLibraryRequest(Model):
@@ -121,7 +121,7 @@ def learn_library(request: LearnLibraryRequest, context: Context) -> LearnLibrar
         learned = event.learned
         library = LibraryFile(
             format_version=1,
-            functions=_shown(learned.library.functions, learned.pictures),
+            functions=functions_of(learned.library.functions, learned.pictures),
             weights=dict(sorted(learned.library.weights.items())),
             examples=dict(sorted(learned.library.examples.items())),
         )
@@ -129,21 +129,6 @@ def learn_library(request: LearnLibraryRequest, context: Context) -> LearnLibrar
             library=library, tokens_before=learned.tokens_before, tokens_after=learned.tokens_after
         )
     raise UnavailableError("the synthesis service stopped before it had learned a library")
-
-
-def _png(raster: Raster) -> bytes:
-    return encode_png(from_raster(raster))
-
-
-def _shown(functions: Iterable[LibraryFunction], pictures: Mapping[str, Raster]) -> list[Function]:
-    return [
-        Function(
-            name=function.name,
-            source=function.source,
-            picture=_png(pictures[function.name]) if function.name in pictures else None,
-        )
-        for function in functions
-    ]
 
 
 OPERATIONS = [

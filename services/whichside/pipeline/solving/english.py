@@ -60,16 +60,16 @@ class _Speaker:
         if self.quantity.summary == "count":
             return self._count(met, above)
         missing = np.isnan(self.values).any()
-        claim = self._claim(met, above)
+        claim = self._claim(above)
         awkward = claim.startswith("every ") and _is_negative(claim)
         if not met and (missing or awkward) and (denial := self._denial()):
             return denial
         return f"{claim}, or there is no such thing" if missing else claim
 
-    def _claim(self, met: bool, above: bool) -> str:
+    def _claim(self, above: bool) -> str:
         if self.quantity.summary == "spread":
             return self._spread(above)
-        phrase = self._phrase(met, above)
+        phrase = self._phrase(above)
         if self.quantity.summary == "mean":
             return f"on average, {self._measurement(True, phrase)}".replace("every ", "each ")
         return self._measurement((self.quantity.summary == "most") != above, phrase)
@@ -88,7 +88,7 @@ class _Speaker:
         word = "the" if self._most_at_once(selection) == 1 else "every" if every else "some"
         return f"{word} {self._noun(selection)}"
 
-    def _amount(self, noun: str, met: bool, above: bool) -> str:
+    def _amount(self, noun: str, above: bool) -> str:
         threshold = self.test.threshold
         seen = set(self.values[~np.isnan(self.values)].tolist())
         if len(seen) == 1 and self.quantity.summary != "mean":
@@ -121,7 +121,7 @@ class _Speaker:
                     ]
                     return f"the {self._noun(alone)} {predicated(other.wording, above)}"
             return f"there is {with_article(noun) if above else f'no {noun}'}"
-        amount = self._amount(noun, met, above)
+        amount = self._amount(noun, above)
         exactly = "exactly " if self.test.comparison == "=" and met else ""
         return f"there {'is' if amount.endswith(noun) else 'are'} {exactly}{amount}"
 
@@ -149,9 +149,9 @@ class _Speaker:
                 return each.wording
         return None
 
-    def _phrase(self, met: bool, above: bool) -> str:
+    def _phrase(self, above: bool) -> str:
         if self._wording.unit:
-            return f"has {self._amount(self._wording.unit, met, above)}"
+            return f"has {self._amount(self._wording.unit, above)}"
         return self._wording.high if above else self._wording.low
 
     def _measurement(self, every: bool, phrase: str) -> str:
@@ -169,7 +169,7 @@ class _Speaker:
         exists = (self.quantity.summary, self.test.comparison) in (("most", ">"), ("least", "<"))
         if not exists or self._wording.unit:
             return None
-        phrase = self._phrase(True, self.test.comparison == ">")
+        phrase = self._phrase(self.test.comparison == ">")
         return (
             None
             if _is_negative(phrase)

@@ -1,14 +1,15 @@
 """Turns what the solver found into the parts of its reply."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 
-from whichside.images.decoding import encode_png, from_raster
+from whichside.images.decoding import png_of
 from whichside.logic.evaluation import Evaluator
 from whichside.logic.facts import Bools
 from whichside.logic.prolog_rules import theory_text
 from whichside.logic.theory import Theory
 from whichside.pipeline.context import Context
+from whichside.pipeline.libraries import functions_of
 from whichside.pipeline.solving import english, voting
 from whichside.pipeline.solving.perceiving import Percept, names_of
 from whichside.pipeline.solving.ranking import Ranked
@@ -18,7 +19,7 @@ from whichside.pipeline.solving.replies import (
     Rule,
     SavedRule,
 )
-from whichside.v1.common_pb2 import LibraryFunction, Raster
+from whichside.v1.common_pb2 import LibraryFunction
 from whichside.v1.synthesis_pb2 import RenderRequest, RenderResponse, SynthesizeResponse
 
 PICTURE = 200
@@ -43,7 +44,7 @@ def rules_of(
 def _picture(figure: str, library: Sequence[LibraryFunction], context: Context) -> bytes:
     source = f"({figure} 0 0 0 1)"
     request = RenderRequest(source=source, library=library, width=PICTURE, height=PICTURE)
-    return encode_png(from_raster(context.ask(request, RenderResponse).image))
+    return png_of(context.ask(request, RenderResponse).image)
 
 
 def _rule(
@@ -86,23 +87,8 @@ def _with_callees(names: set[str], library: Sequence[Function]) -> list[Function
     return [function for function in library if function.name in needed]
 
 
-def functions_of(
-    library: Iterable[LibraryFunction], pictures: Mapping[str, Raster]
-) -> list[Function]:
-    return [
-        Function(
-            name=function.name,
-            source=function.source,
-            picture=encode_png(from_raster(pictures[function.name]))
-            if function.name in pictures
-            else None,
-        )
-        for function in library
-    ]
-
-
 def programs_of(drawn: SynthesizeResponse) -> list[Program]:
     return [
-        Program(source=p.source, redraw=encode_png(from_raster(p.redraw)), fidelity=p.fidelity)
+        Program(source=p.source, redraw=png_of(p.redraw), fidelity=p.fidelity)
         for p in drawn.programs
     ]

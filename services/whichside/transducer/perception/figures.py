@@ -8,7 +8,7 @@ import numpy as np
 
 from whichside.logic.facts import Floats
 from whichside.logo.geometry import Points
-from whichside.transducer.geometry.polygons import anticlockwise, contains, signed_area
+from whichside.transducer.geometry.polygons import anticlockwise, share_inside, signed_area
 from whichside.transducer.perception import canvas
 from whichside.transducer.perception.nodes import Node, find_nodes, graft
 from whichside.transducer.perception.paths import Corner, Path, sides_and_corners
@@ -152,10 +152,8 @@ def _nested_paths(figure: Figure) -> list[Path]:
     rim = max(paths, key=lambda path: signed_area(path.outline))
 
     def is_nested(path: Path) -> bool:
-        inside = [contains(rim.outline, x, y) for x, y in path.points.tolist()]
-        return signed_area(path.outline) < 0.4 * signed_area(rim.outline) and sum(
-            inside
-        ) > 0.85 * len(inside)
+        small = signed_area(path.outline) < 0.4 * signed_area(rim.outline)
+        return small and share_inside(path.points, rim.outline) > 0.85
 
     return [] if rim.is_solid else [path for path in paths if path is not rim and is_nested(path)]
 

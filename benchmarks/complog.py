@@ -3,7 +3,8 @@
     python benchmarks/complog.py [--seeds 3] [--cap 10] [--no-large] [--url URL]
 
 A graph has a ring through its nodes, three more rules into each node, costs from 1 to 9, and a
-fact for one node in fifty. Both sides start from parsed rules, and find C_D and C_W.
+fact for one node in fifty. Both sides find C_D and C_W: from parsed rules, and then from text,
+with ours through the server at URL.
 """
 
 import argparse

@@ -15,10 +15,8 @@ ENDLESS_JOIN = NUMBERS + "n(A), n(B), n(C), n(D), n(E), f(A,B,C,D,E) = f(E,A,B,C
 
 
 def ground(text, model="mind", call=None):
-    rules = getattr(parse(text, Call()), model)
-    return sorted(
-        write_rule(rule) for rule in grounding.ground(rules, call or Call()) if rule.premises
-    )
+    rules = getattr(grounding.ground(parse(text, Call()), call or Call()), model)
+    return sorted(write_rule(rule) for rule in rules if rule.premises)
 
 
 def test_recursion():

@@ -135,6 +135,27 @@ def test_augmented_text_answers_as_the_original(text, mode):
     assert Reasoner(augmented).query(["c", "b"]) == Reasoner(text, mode).query(["c", "b"])
 
 
+@pytest.mark.parametrize("mode", ["race", "catalyst"])
+def test_a_derived_world_answers_as_its_text_does(mode):
+    rng = random.Random(0)
+
+    def some(counts, signs=("",)):
+        return ",".join(
+            rng.choice(signs) + name for name in rng.sample("abcde", rng.choice(counts))
+        )
+
+    for _ in range(200):
+        text = "".join(
+            f"{rng.randint(0, 4)} :: {' -> '.join(filter(None, sides))}."
+            for sides in [(some((0, 1, 1, 1, 1, 2)), some((1, 1, 1, 1, 2))) for _ in range(8)]
+        )
+        goals = [some((1, 2, 3), ("", "", "", "", "+", "+", "#", "-"))]
+        derived = Reasoner(text, mode).query(goals)
+        written = Reasoner(write(augment(read(text), mode))).query(goals)
+        assert (derived.exact, derived.world_complexity) == (True, written.world_complexity), text
+        assert derived.world.reason == written.world.reason, text
+
+
 PIECES = [*"ab X_.,:;()<>=+-#'\"%\n\\/*019é\0", "::", "->", "=>", ":-", "query(", "1 :: a -> b."]
 
 

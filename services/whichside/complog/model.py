@@ -62,6 +62,8 @@ class Program:
     world: Sequence[WorldRule] = ()
     queries: Sequence[Goals] = ()
     evidence: Goals = ()
+    needs_grounding: bool = False
+    """Whether any rule has a variable or a comparison."""
 
 
 def concept_of(goal: str) -> str:

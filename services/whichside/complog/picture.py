@@ -52,7 +52,7 @@ def draw(model: Mind | World, goals: Goals, steps: Sequence[int]) -> str:
     for turn, index in enumerate(shown, len(steps) - len(shown) + 1):
         turns[index].append(str(turn))
     arrows = []
-    for index in _with_context(model, targets, list(turns)):
+    for index in _with_context(model, goals, list(turns)):
         order = f"({','.join(turns[index])}) " if is_world and index in turns else ""
         arrows += _arrows(model.rules[index], index, order, index in turns)
     nodes = [node for arrow in arrows for node in (arrow.source, arrow.end)]
@@ -75,9 +75,9 @@ def draw(model: Mind | World, goals: Goals, steps: Sequence[int]) -> str:
     return tostring(svg, encoding="unicode")
 
 
-def _with_context(model: Mind | World, targets: list[str], rules: list[int]) -> list[int]:
+def _with_context(model: Mind | World, goals: Goals, rules: list[int]) -> list[int]:
     """The witness's rules, then those nearest to the goals."""
-    nodes = list(targets)
+    nodes = [n for g in goals for n in (model.nodes_for(g) if isinstance(model, World) else [g])]
     for node in nodes:
         for source, _, index in model.graph.incoming.get(node, ()):
             if len(rules) >= MAX_RULES:

@@ -41,14 +41,18 @@ class Reasoner:
         call: Call | None = None,
     ) -> None:
         self.call = call or Call()
-        self.program = augment(parse(text, self.call), augmentation)
+        written = parse(text, self.call)
+        if written.world:
+            self.program = ground(augment(written, augmentation), self.call)
+        else:  # The derived world has the same instances as the mind.
+            self.program = augment(ground(written, self.call), augmentation)
         observed = parse_goals(evidence, "evidence", self.call)
         self.evidence = limited(self.program.evidence + observed, "evidence")
-        mind, world = ground(self.program.mind, self.call), ground(self.program.world, self.call)
         seconds = min(timeout_s, self.call.seconds_left * _SEARCH_SHARE)
         self.budget = Budget(self.call, time.monotonic() + seconds)
-        self.mind = Mind(mind, self.budget.share(0.5))
-        self.world = World(world, self.budget.share())
+        self.mind = Mind(self.program.mind, self.budget.share(0.5))
+        shared = self.mind.graph if not written.world and augmentation == "race" else None
+        self.world = World(self.program.world, self.budget.share(), shared)
 
     def goals(self, texts: Sequence[str], field: str = "goals") -> Goals:
         """The goals given or, if there are none, all those of the program's queries."""

@@ -1,17 +1,33 @@
 """Derives the model that a program lacks from the one that it has."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 from whichside.complog.model import Augmentation, MindRule, Program, WorldRule, concept_of
 
 
 def augment(program: Program, mode: Augmentation) -> Program:
     if not program.world:
-        return replace(program, world=[as_active(rule, mode) for rule in program.mind])
+        return replace(program, world=ActiveRules(program.mind, mode))
     if not program.mind:
         rules = map(as_declarative, program.world)
         return replace(program, mind=[rule for rule in rules if rule.conclusions])
     return program
+
+
+@dataclass(frozen=True)
+class ActiveRules(Sequence[WorldRule]):
+    """A derived world. Each rule is made when it is looked at, as a search looks at few."""
+
+    mind: Sequence[MindRule]
+    mode: Augmentation
+
+    def __len__(self) -> int:
+        return len(self.mind)
+
+    def __getitem__(self, index: Any) -> Any:
+        return as_active(self.mind[index], self.mode)
 
 
 def as_active(rule: MindRule, mode: Augmentation) -> WorldRule:
@@ -23,8 +39,7 @@ def as_active(rule: MindRule, mode: Augmentation) -> WorldRule:
 
 
 def _settings(concepts: tuple[str, ...]) -> tuple[str, ...]:
-    """The events that set them. A large program is mostly rules of one concept a side."""
-    return ("+" + concepts[0],) if len(concepts) == 1 else tuple("+" + each for each in concepts)
+    return tuple("+" + concept for concept in concepts)
 
 
 def as_declarative(rule: WorldRule) -> MindRule:

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -20,7 +21,7 @@ from whichside.common.call import Call
 from whichside.common.errors import LimitExceededError, UnavailableError
 from whichside.complog import limits
 from whichside.complog.language import terms
-from whichside.complog.model import MindRule, Rule, WorldRule, concept_of
+from whichside.complog.model import MindRule, Program, Rule, WorldRule, concept_of
 
 AnyRule = TypeVar("AnyRule", MindRule, WorldRule)
 
@@ -39,17 +40,20 @@ _TOO_LARGE = (
 )
 
 
-def ground(rules: Sequence[AnyRule], call: Call) -> Sequence[AnyRule]:
-    # A variable can only be among a term's arguments, so most rules need no closer look.
-    suspects = (r for r in rules for premise in r.premises if r.comparisons or "(" in premise)
-    if not any(map(_is_pattern, suspects)):
-        return rules
-    return [instance for group in instances(rules, call) for instance in group]
+def ground(program: Program, call: Call) -> Program:
+    if not program.needs_grounding:
+        return program
+    return replace(
+        program,
+        mind=[rule for group in instances(program.mind, call) for rule in group],
+        world=[rule for group in instances(program.world, call) for rule in group],
+        needs_grounding=False,
+    )
 
 
 def instances(rules: Sequence[AnyRule], call: Call) -> list[list[AnyRule]]:
     """The instances of each rule. One without variables is its own instance."""
-    groups = [[] if _is_pattern(rule) else [rule] for rule in rules]
+    groups = [[] if terms.is_pattern(rule) else [rule] for rule in rules]
     if all(groups):
         return groups
     coding = _Coding(rules)
@@ -64,11 +68,6 @@ def instances(rules: Sequence[AnyRule], call: Call) -> list[list[AnyRule]]:
         rule = rules[int(index)]
         groups[int(index)].append(_fill(rule, map(decode, concepts.split(_SEPARATOR))))
     return groups
-
-
-def _is_pattern(rule: Rule) -> bool:
-    premises = ",".join(rule.premises)
-    return bool(rule.comparisons or ("(" in premises and terms.variables([premises])))
 
 
 def _sign(item: str) -> str:

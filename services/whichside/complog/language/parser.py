@@ -1,9 +1,9 @@
 """Reads CompLog text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from lark import Lark, Token
 
@@ -11,12 +11,15 @@ from whichside.common.call import Call
 from whichside.common.errors import LimitExceededError
 from whichside.complog import limits
 from whichside.complog.language.syntax import NUMBER, MisplacedError, Source, Terms, build
+from whichside.complog.language.terms import is_pattern
 from whichside.complog.model import Goals, MindRule, Program, Rule, WorldRule
 
 # Large programs are mostly `1 :: a -> b.` and `1 :: +a => +b.`. A run of them is one token.
 _NAME = r"[a-z][A-Za-z0-9_]*"
-_EDGE = rf"[0-9]{{1,8}}(?:\.[0-9]+)? ?:: ?(?:{_NAME} ?-> ?|[+#]{_NAME} ?=> ?[+#]){_NAME}\.\s*"
-_EDGE_PARTS = re.compile(rf"([0-9.]+) ?:: ?([+#]?{_NAME}) ?([-=]>) ?([+#]?{_NAME})\.")
+_COST = r"[0-9]{1,8}(?:\.[0-9]+)? ?:: ?"
+_MIND_EDGE = rf"{_COST}{_NAME} ?-> ?{_NAME}\.\s*"
+_WORLD_EDGE = rf"{_COST}[+#]{_NAME} ?=> ?[+#]{_NAME}\.\s*"
+_EDGE_PARTS = re.compile(r"([0-9.]+)[ :]+([^ =-]+)[ =>-]+([^.]+)\.\s*")
 
 GRAMMAR = rf"""
 program: _statement*
@@ -41,7 +44,7 @@ COST.3: /-?{NUMBER}\s*::/
 _OPEN: /</
 _CLOSE.2: />(?=\s*(?:[).]|$))/
 SIGN: /[+#]|-(?!>)/
-EDGE.4: /(?:{_EDGE}){{1,100}}/
+EDGE.4: /(?:{_MIND_EDGE}){{1,500}}|(?:{_WORLD_EDGE}){{1,500}}/
 """
 
 _HINTS = {
@@ -56,25 +59,15 @@ _HINTS = {
 }
 
 
-class Query(NamedTuple):
-    goals: Goals
-
-
-class Evidence(NamedTuple):
-    goals: Goals
-
-
 class _Statements(Terms):
     def program(self, children: list[Any]) -> list[Any]:
         return children
 
-    def edges(self, children: list[Token]) -> list[Rule]:
-        return [
-            MindRule(float(cost), (source,), (end,))
-            if arrow == "->"
-            else WorldRule(float(cost), (source,), (), (end,))
-            for cost, source, arrow, end in _EDGE_PARTS.findall(children[0])
-        ]
+    def edges(self, children: list[Token]) -> Program:
+        parts = _EDGE_PARTS.findall(children[0])
+        if "->" in children[0]:
+            return Program(mind=[MindRule(float(cost), (a,), (b,)) for cost, a, b in parts])
+        return Program(world=[WorldRule(float(cost), (a,), (), (b,)) for cost, a, b in parts])
 
     def mind_fact(self, children: list[Any]) -> MindRule:
         cost, (concepts, comparisons) = children
@@ -94,11 +87,11 @@ class _Statements(Terms):
         is_start = not triggers and not premises
         return WorldRule(cost or 0.0, triggers or (), conditions, effects, comparisons, is_start)
 
-    def query(self, children: list[Goals]) -> Query:
-        return Query(children[0])
+    def query(self, children: list[Goals]) -> Program:
+        return Program(queries=children)
 
-    def evidence(self, children: list[Goals]) -> Evidence:
-        return Evidence(children[0])
+    def evidence(self, children: list[Goals]) -> Program:
+        return Program(evidence=children[0])
 
     def goal_list(self, children: list[Goals]) -> Goals:
         return children[0]
@@ -126,27 +119,35 @@ def _parser() -> Lark:
 def parse(text: str, call: Call) -> Program:
     source = Source(text, "program")
     statements, starts = source.parse(_parser(), "program", _HINTS, call)
-    return assemble(source, list(zip(statements, starts, strict=True)))
+    return assemble(source, zip(statements, starts, strict=True))
 
 
-def assemble(source: Source, statements: Sequence[tuple[Any, int]]) -> Program:
-    """Checks the statements, each given with its offset, and sorts them by kind."""
+def assemble(source: Source, statements: Iterable[tuple[Rule | Program, int]]) -> Program:
+    """Checks the statements, each given with its offset, and joins them.
+
+    A query, evidence or a run of edges comes as a small program, whose rules have no variables.
+    """
+    mind: list[MindRule] = []
+    world: list[WorldRule] = []
+    queries: list[Goals] = []
+    evidence: list[str] = []
+    needs_grounding = False
     for statement, offset in statements:
-        if isinstance(statement, Query | Evidence):
-            source.check_goals(statement.goals, offset)
-        elif not isinstance(statement, list):  # A run of edges has no variables.
-            source.check_variables(statement, offset)
-    rules = [
-        rule for each, _ in statements for rule in (each if isinstance(each, list) else [each])
-    ]
-    return Program(
-        mind=[rule for rule in rules if isinstance(rule, MindRule)],
-        world=[rule for rule in rules if isinstance(rule, WorldRule)],
-        queries=[query.goals for query, _ in statements if isinstance(query, Query)],
-        evidence=tuple(
-            g for seen, _ in statements if isinstance(seen, Evidence) for g in seen.goals
-        ),
-    )
+        if isinstance(statement, Program):
+            for goals in (*statement.queries, statement.evidence):
+                source.check_goals(goals, offset)
+            mind += statement.mind
+            world += statement.world
+            queries += statement.queries
+            evidence += statement.evidence
+            continue
+        source.check_variables(statement, offset)
+        needs_grounding = needs_grounding or is_pattern(statement)
+        if isinstance(statement, MindRule):
+            mind.append(statement)
+        else:
+            world.append(statement)
+    return Program(mind, world, queries, tuple(evidence), needs_grounding)
 
 
 def parse_goals(texts: Sequence[str], field: str, call: Call) -> Goals:

@@ -11,7 +11,7 @@ from whichside.common.call import Call
 from whichside.complog.language import terms
 from whichside.complog.language.augmentation import as_active
 from whichside.complog.language.grounding import instances
-from whichside.complog.language.parser import Evidence, Query, assemble
+from whichside.complog.language.parser import assemble
 from whichside.complog.language.syntax import NUMBER, MisplacedError, Source, Terms, build
 from whichside.complog.model import Comparison, MindRule, Program, WorldRule
 
@@ -89,14 +89,14 @@ class _Clauses(Terms):
             raise MisplacedError(children[0], "expected a probability from 0 to 1")
         return numerator / denominator
 
-    def query(self, children: list[str]) -> Query:
-        return Query((children[0],))
+    def query(self, children: list[str]) -> Program:
+        return Program(queries=[(children[0],)])
 
-    def evidence(self, children: list[Any]) -> Evidence:
+    def evidence(self, children: list[Any]) -> Program:
         concept, truth = children
         if truth not in (None, "true"):
             raise MisplacedError(truth, "negative evidence has no counterpart in CompLog")
-        return Evidence((concept,))
+        return Program(evidence=(concept,))
 
 
 @cache

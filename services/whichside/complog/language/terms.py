@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from whichside.complog.model import Rule
+
 WORD = r"[^\W\d]\w*"
 _SYMBOL = re.compile(rf"(?:'[^']*')++|{WORD}|-?\d+")
 
@@ -33,3 +35,9 @@ def punctuation(term: str) -> list[str]:
 
 def variables(terms: Iterable[str]) -> list[str]:
     return [symbol for term in terms for symbol in symbols(term) if is_variable(symbol)]
+
+
+def is_pattern(rule: Rule) -> bool:
+    """Whether the rule stands for its instances. A variable can only be a term's argument."""
+    premises = ",".join(rule.premises)
+    return bool(rule.comparisons or ("(" in premises and variables([premises])))

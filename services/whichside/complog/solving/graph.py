@@ -31,6 +31,7 @@ class Ball:
         costs, onward, known = self.costs, self.onward, seeds
         frontier = [(cost, node) for node, cost in seeds.items()]
         heapq.heapify(frontier)
+        radius = known.get(ROOT, math.inf)
         while frontier:
             cost, node = heapq.heappop(frontier)
             if node in costs:
@@ -40,10 +41,12 @@ class Ball:
                 break
             for source, step, rule in incoming.get(node, ()):
                 total = cost + step
-                if total < known.get(source, math.inf):
+                if total < radius and total < known.get(source, math.inf):
                     known[source] = total
                     onward[source] = rule, node
                     heapq.heappush(frontier, (total, source))
+                    if source == ROOT:
+                        radius = total
         budget.spend(len(known))
 
     def path(self, node: str) -> tuple[list[int], str]:
@@ -60,14 +63,15 @@ class Graph:
 
     def __init__(self, call: Call) -> None:
         self.incoming: dict[str, list[Edge]] = defaultdict(list)
-        self.irregular: set[str] = set()
-        """Nodes given by a rule that is more than an edge, so that path searches do not apply."""
+        self.hubs: set[str] = set()
+        """The rules that are more than an edge."""
         self._call = call
         self._scopes: dict[str, set[str]] = {}
 
     def add_hub(self, rule: int, cost: float, sources: Sequence[str], ends: Iterable[str]) -> str:
         """A rule with several sources or ends is a node of its own, so that it is paid once."""
         hub = f"\0{rule}"
+        self.hubs.add(hub)
         self.incoming[hub] = [(source, cost, rule) for source in sources or [ROOT]]
         for end in ends:
             self.incoming[end].append((hub, 0.0, rule))
@@ -90,19 +94,24 @@ class Graph:
     def rules_within(self, scope: set[str]) -> list[int]:
         return sorted({edge[2] for node in scope for edge in self.incoming.get(node, ())})
 
-
-def independent_groups(
-    goals: Iterable[str], scope_of: Callable[[str], set[str]]
-) -> list[tuple[Goals, set[str]]]:
-    """Splits goals into sorted groups, with their scopes, such that no two scopes overlap."""
-    groups: list[tuple[Goals, set[str]]] = []
-    for goal in sorted(set(goals)):
-        members: Goals = (goal,)
-        scope, apart = scope_of(goal), []
-        for group in groups:
-            if scope.isdisjoint(group[1]):
-                apart.append(group)
-            else:
-                members, scope = tuple(sorted(group[0] + members)), scope | group[1]
-        groups = [*apart, (members, scope)]
-    return groups
+    def independent_groups(
+        self, goals: Iterable[str], nodes_of: Callable[[str], Iterable[str]] = lambda goal: (goal,)
+    ) -> list[tuple[Goals, set[str]]]:
+        """Splits goals into sorted groups, with their scopes, such that no two scopes overlap."""
+        groups: list[tuple[Goals, set[str]]] = []
+        for goal in sorted(set(goals)):
+            members: Goals = (goal,)
+            scope: set[str] = set()
+            for node in nodes_of(goal):
+                # A scope that has the node has all that it depends on, which saves a search.
+                known = next((seen for _, seen in groups if node in seen), None)
+                scope |= known or self.scope(node)
+            apart = []
+            for group in groups:
+                if scope.isdisjoint(group[1]):
+                    apart.append(group)
+                else:
+                    members = tuple(sorted(group[0] + members))
+                    scope |= group[1]
+            groups = [*apart, (members, scope)]
+        return groups

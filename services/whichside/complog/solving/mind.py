@@ -12,7 +12,7 @@ from whichside.complog.solving.budget import (
     together,
 )
 from whichside.complog.solving.closure import Closure
-from whichside.complog.solving.graph import ROOT, Graph, independent_groups
+from whichside.complog.solving.graph import ROOT, Graph
 from whichside.complog.solving.steiner import SteinerTrees
 
 # The tree search takes 3^goals steps, so clingo does better with more goals than this.
@@ -25,6 +25,8 @@ class Mind:
     def __init__(self, rules: Sequence[MindRule], budget: Budget) -> None:
         self.rules = rules
         self.graph = Graph(budget.call)
+        self._conjunctions: set[str] = set()
+        """The hubs that need several concepts at once, which no tree search can follow."""
         incoming = self.graph.incoming
         for index, (cost, conditions, conclusions, _) in enumerate(rules):
             if len(conditions) <= 1 == len(conclusions):
@@ -34,20 +36,20 @@ class Mind:
             else:
                 hub = self.graph.add_hub(index, cost, conditions, conclusions)
                 if len(set(conditions)) > 1:
-                    self.graph.irregular.add(hub)
+                    self._conjunctions.add(hub)
         self._budget = budget
         self._trees = SteinerTrees(incoming, budget)
         self._solved: dict[Goals, Solution] = {}
 
     def solve(self, goals: Iterable[str]) -> Solution:
-        groups = independent_groups(goals, self.graph.scope)
+        groups = self.graph.independent_groups(goals)
         for group, scope in groups:
             if group not in self._solved:
                 self._solved[group] = self._solve_group(group, scope)
         return together([self._solved[group] for group, _ in groups])
 
     def _solve_group(self, goals: Goals, scope: set[str]) -> Solution:
-        if len(goals) <= MAX_TREE_GOALS and self.graph.irregular.isdisjoint(scope):
+        if len(goals) <= MAX_TREE_GOALS and self._conjunctions.isdisjoint(scope):
             try:
                 steps = self._trees.cheapest(goals)
             except ExhaustedError:

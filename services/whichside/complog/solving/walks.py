@@ -5,9 +5,9 @@ fact, or, once only, from the start token. What is left to choose is the order o
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from whichside.complog.model import Goals, events_for
 from whichside.complog.solving.budget import Budget
 from whichside.complog.solving.graph import ROOT, Ball, Incoming
 
@@ -29,11 +29,12 @@ class Walks:
         self._budget = budget
         self._balls: dict[str, Ball] = {}
 
-    def cheapest(self, goals: Goals) -> list[int] | None:
+    def cheapest(self, goals: Sequence[Sequence[str]]) -> list[int] | None:
+        """Each goal is given as the events that can meet it."""
         targets = [
             (1 << place, event, self._ball(event).costs)
             for place, goal in enumerate(goals)
-            for event in events_for(goal)
+            for event in goal
             if event in self._incoming
         ]
         layer = {_Stop(0, ROOT, False): 0.0}

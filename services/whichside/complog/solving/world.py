@@ -12,7 +12,7 @@ from whichside.complog.solving.budget import (
     optimal,
     together,
 )
-from whichside.complog.solving.graph import ROOT, Graph, independent_groups
+from whichside.complog.solving.graph import ROOT, Graph
 from whichside.complog.solving.planning import plan
 from whichside.complog.solving.task import Task
 from whichside.complog.solving.walks import START, Walks
@@ -22,26 +22,27 @@ MAX_WALK_GOALS = 14
 
 
 class World:
-    """One world model. Its graph's nodes are events, and a condition depends on its `+` event."""
+    """One world model. Its graph's nodes are events, and a condition depends on its `+` event.
 
-    def __init__(self, rules: Sequence[WorldRule], budget: Budget) -> None:
+    A world that `race` derives from a mind can use that `mind_graph`, in which x stands for +x.
+    """
+
+    def __init__(
+        self, rules: Sequence[WorldRule], budget: Budget, mind_graph: Graph | None = None
+    ) -> None:
         self.rules = rules
-        self.graph = _graph(enumerate(rules), budget)
+        self.graph = mind_graph or _graph(enumerate(rules), budget)
+        self.nodes_for = _concepts_for if mind_graph else events_for
         self._budget = budget
         self._walks = Walks(self.graph.incoming, budget)
 
     def solve(self, goals: Iterable[str]) -> Solution:
-        groups = independent_groups(goals, self.scope)
+        groups = self.graph.independent_groups(goals, self.nodes_for)
         return together(self._solve_group(*group) for group in groups)
 
-    def scope(self, goal: str) -> set[str]:
-        return set().union(*map(self.graph.scope, events_for(goal)))
-
     def relevant_rules(self, goals: Goals) -> dict[int, WorldRule]:
-        scope: set[str] = set()
-        for goal in goals:
-            scope |= self.scope(goal)
-        return {index: self.rules[index] for index in self.graph.rules_within(scope)}
+        scopes = (scope for _, scope in self.graph.independent_groups(goals, self.nodes_for))
+        return {index: self.rules[index] for index in self.graph.rules_within(set().union(*scopes))}
 
     def task(self, goals: Goals) -> Task:
         return Task(self.relevant_rules(goals), goals)
@@ -49,15 +50,19 @@ class World:
     def _solve_group(self, goals: Goals, scope: set[str]) -> Solution:
         # If the budget runs out, the planner still gives bounds.
         with contextlib.suppress(ExhaustedError):
-            if len(goals) <= MAX_WALK_GOALS and (walks := self._walks_for(goals, scope)):
-                steps = walks.cheapest(goals)
-                return UNREACHABLE if steps is None else optimal(steps, self.rules, "walks")
+            if len(goals) <= MAX_WALK_GOALS:
+                if self.graph.hubs.isdisjoint(scope):
+                    return self._walked(self._walks, map(self.nodes_for, goals))
+                if walks := self._trimmed_walks(goals):
+                    return self._walked(walks, map(events_for, goals))
         return plan(self.task(goals), self._budget.share())
 
-    def _walks_for(self, goals: Goals, scope: set[str]) -> Walks | None:
-        """Walks apply if every rule is an edge, but for effects that nothing can notice."""
-        if self.graph.irregular.isdisjoint(scope):
-            return self._walks
+    def _walked(self, walks: Walks, goals: Iterable[Sequence[str]]) -> Solution:
+        steps = walks.cheapest(list(goals))
+        return UNREACHABLE if steps is None else optimal(steps, self.rules, "walks")
+
+    def _trimmed_walks(self, goals: Goals) -> Walks | None:
+        """Walks still apply if every rule is an edge but for effects that nothing can notice."""
         rules = self.relevant_rules(goals)
         noticed = {event for goal in goals for event in events_for(goal)}
         noticed.update("-" + goal for goal in goals)
@@ -68,9 +73,13 @@ class World:
             if (effects := tuple(effect for effect in rule.effects if effect in noticed))
         )
         graph = _graph(trimmed, self._budget)
-        if graph.irregular or any(rule.conditions for rule in rules.values()):
+        if graph.hubs or any(rule.conditions for rule in rules.values()):
             return None
         return Walks(graph.incoming, self._budget.share())
+
+
+def _concepts_for(goal: str) -> tuple[str, ...]:
+    return tuple(event[1:] for event in events_for(goal) if event[0] == "+")
 
 
 def _graph(rules: Iterable[tuple[int, WorldRule]], budget: Budget) -> Graph:
@@ -84,5 +93,5 @@ def _graph(rules: Iterable[tuple[int, WorldRule]], budget: Budget) -> Graph:
             # Clearing x ties a rule to whatever needs x, so it counts as depending on +x.
             held = (*conditions, *(effect[1:] for effect in effects if effect[0] == "-"))
             sources = [*triggers, *("+" + concept for concept in held), *[START] * is_start]
-            graph.irregular.add(graph.add_hub(index, cost, sources, effects))
+            graph.add_hub(index, cost, sources, effects)
     return graph

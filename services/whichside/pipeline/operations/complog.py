@@ -1,9 +1,8 @@
 """CompLog: how unexpected a situation is, and the questions built on that."""
 
-from collections.abc import Callable
 from typing import Annotated, Any, Literal, TypeVar
 
-from google.protobuf.json_format import MessageToDict, ParseDict
+from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 from pydantic import Field
 
@@ -180,7 +179,7 @@ class ComplogText(Model):
     program: str
 
 
-def _as_message(request: Model, message: Message) -> Message:
+def _message_fields(request: Model) -> dict[str, Any]:
     """The models and the messages have the same field names, a little differently nested."""
     fields = request.model_dump()
     if "augmentation" in fields:
@@ -189,14 +188,14 @@ def _as_message(request: Model, message: Message) -> Message:
         fields["setting"] = {name: fields.pop(name) for name in ComplogSetting.model_fields}
     for name in {"situations", "alternatives"} & fields.keys():
         fields[name] = [{"goals": goals} for goals in fields[name]]
-    return ParseDict(fields, message)
+    return fields
 
 
 def _operation(
-    name: str, request: type[Model], message: Callable[[], Message], reply: type[Reply], doc: str
+    name: str, request: type[Model], message: type[Message], reply: type[Reply], doc: str
 ) -> Operation[Any, Reply]:
     def run(asked: Model, context: Context) -> Reply:
-        response = context.ask(_as_message(asked, message()), Message)
+        response = context.ask(message(**_message_fields(asked)), Message)
         fields = MessageToDict(
             response, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
         )

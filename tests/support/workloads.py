@@ -2,7 +2,6 @@
 
 import base64
 import io
-import json
 import random
 from typing import Any
 
@@ -91,7 +90,7 @@ def right_result(kind: str, request: dict[str, Any]) -> Any:
     """What the operation gives in this process, as `timeless` leaves it."""
     operation = all_operations()[kind]
     reply = operation.run(operation.request.model_validate(request), Context())
-    return timeless(json.loads(reply.model_dump_json(by_alias=True)))
+    return timeless(reply.model_dump(mode="json"))
 
 
 def timeless(result: dict[str, Any]) -> dict[str, Any]:

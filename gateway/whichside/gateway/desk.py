@@ -30,8 +30,8 @@ class Desk:
         self, store: JobStore, settings: Settings, is_stopping: Callable[[], bool]
     ) -> None:
         self.store = store
+        self.is_stopping = is_stopping
         self._settings = settings
-        self._is_stopping = is_stopping
 
     async def submit(
         self,
@@ -53,9 +53,9 @@ class Desk:
             raise HTTPException(409, "this Idempotency-Key was used for another request")
         return job_id
 
-    async def find(self, job_id: str, owner: str) -> tuple[Record, str | None]:
+    async def find(self, job_id: str, owner: str, wait_s: float = 0) -> tuple[Record, str | None]:
         """Another key's job looks just like one that does not exist."""
-        found = await self.store.get(job_id)
+        found = await self.store.get(job_id, wait_s)
         if found is None or found[0].owner != owner:
             raise HTTPException(404, f"there is no job {job_id}; it may have expired")
         return found
@@ -72,18 +72,19 @@ class Desk:
         record.lane = f"direct-{operation.lane}"
         await self.store.submit(record, _json(request))
         try:
-            await self._wait(record.id, has_client_left)
-            record, result = await self.find(record.id, NOBODY)
+            record, result = await self._ended(record.id, has_client_left)
             if result is None:
                 raise record.error
         except BaseException:
-            await self.forget(record)
+            with suppress(RedisError):  # Then the job expires instead.
+                if found := await self.store.get(record.id):
+                    await self.store.delete(found[0])
             raise
         return record, result
 
     async def forget(self, record: Record) -> None:
-        with suppress(RedisError):  # Then the job expires instead.
-            await self.store.delete(record.id)
+        with suppress(RedisError):
+            await self.store.delete(record)
 
     async def follow(self, job_id: str, after: str) -> AsyncIterator[Event | None]:
         """A job's events until it ends, with None whenever there has been none for a while."""
@@ -102,19 +103,18 @@ class Desk:
                     return
             after = events[-1].id
 
-    @property
-    def is_stopping(self) -> bool:
-        return self._is_stopping()
-
-    async def _wait(self, job_id: str, has_client_left: Callable[[], Awaitable[bool]]) -> None:
+    async def _ended(
+        self, job_id: str, has_client_left: Callable[[], Awaitable[bool]]
+    ) -> tuple[Record, str | None]:
         serving_at = worker_seen_at = time.monotonic()
-        async for event in self.follow(job_id, after="0"):
-            if event is not None:
-                continue
+        while True:
+            record, result = await self.find(job_id, NOBODY, wait_s=LOOK_AROUND_S)
+            if record.state in FINAL_STATES:
+                return record, result
             if await has_client_left():
                 raise ClientDisconnect
             now = time.monotonic()
-            if not self.is_stopping:
+            if not self.is_stopping():
                 serving_at = now
             if await self.store.worker_count():
                 worker_seen_at = now
@@ -141,7 +141,7 @@ def _record(
 
 
 def _json(request: Model) -> str:
-    return request.model_dump_json(by_alias=True, exclude_unset=True)
+    return request.model_dump_json(exclude_unset=True)
 
 
 def _digest(*parts: str) -> str:

@@ -35,7 +35,6 @@ IdempotencyKey = Annotated[
 LastEventId = Annotated[str, Header(pattern=r"^[0-9]{1,18}(-[0-9]{1,18})?$")]
 Cursor = Annotated[str | None, Query(pattern=r"^[0-9]{1,12}(\.[0-9]{1,17})?$")]
 
-
 EVENT_SCHEMA = {
     "type": "object",
     "properties": {
@@ -111,8 +110,8 @@ def router(desk: Desk) -> APIRouter:
     @routes.delete("/{id}", status_code=204, responses=documented(404))
     async def delete_job(job_id: JobId, owner: Owner) -> None:
         """Stops the work, and forgets the job, its result and its idempotency key."""
-        await desk.find(job_id, owner)
-        await desk.store.delete(job_id)
+        record, _ = await desk.find(job_id, owner)
+        await desk.store.delete(record)
 
     return routes
 
@@ -122,7 +121,7 @@ async def _event_texts(desk: Desk, job_id: str, after: str) -> AsyncIterator[str
     pinged_at = time.monotonic()
     with suppress(RedisError):
         async for event in desk.follow(job_id, after):
-            if desk.is_stopping:
+            if desk.is_stopping():
                 return
             if event is not None:
                 yield f"id: {event.id}\nevent: {event.name}\ndata: {event.data}\n\n"

@@ -45,7 +45,7 @@ class Runner:
                 # Parts this job from any other that keeps killing the service.
                 time.sleep(random.random() * (deaths[error.service] - 1))
             else:
-                return str(reply.model_dump_json(by_alias=True))
+                return str(reply.model_dump_json())
 
     def _comes_back(self, service: str, call: Call) -> bool:
         """Only the first jobs of an outage wait it out, or a queue of them would wait in turn."""

@@ -58,9 +58,13 @@ class JobStore:
         if verdict == "full":
             raise QueueFullError(f"the queue is full, at {limit} jobs; try again shortly")
 
-    async def get(self, job_id: str) -> tuple[Record, str | None] | None:
-        """The job, and its result in JSON if it has one."""
-        *values, result = await self._redis.hmget(records.job_key(job_id), [*FIELDS, "result"])
+    async def get(self, job_id: str, wait_s: float = 0) -> tuple[Record, str | None] | None:
+        """The job, and its result in JSON if it has one. `wait_s` waits for its first event."""
+        pipeline = self._redis.pipeline(transaction=False)
+        if wait_s:
+            pipeline.xread({records.events_key(job_id): "0"}, block=round(wait_s * 1000))
+        pipeline.hmget(records.job_key(job_id), [*FIELDS, "result"])
+        *values, result = (await pipeline.execute())[-1]
         if not any(values):
             return None
         record = Record.from_values(values)
@@ -91,15 +95,12 @@ class JobStore:
         if record.state not in FINAL_STATES:
             await self._end(record, CancelledError("the job was cancelled"))
 
-    async def delete(self, job_id: str) -> None:
-        if (found := await self.get(job_id)) is None:
-            return
-        record, _ = found
+    async def delete(self, record: Record) -> None:
+        """Takes a record from `get`, which knows the job's place in its lane."""
         await self.cancel(record)
-        pipeline = self._redis.pipeline()
-        pipeline.unlink(records.job_key(record.id), records.events_key(record.id))
-        pipeline.zrem(records.owner_key(record.owner), record.id)
-        await pipeline.execute()
+        if record.owner != records.NOBODY:
+            await self._redis.zrem(records.owner_key(record.owner), record.id)
+        await self._redis.unlink(records.job_key(record.id), records.events_key(record.id))
 
     async def worker_count(self) -> int:
         ((_, count),) = await self._redis.pubsub_numsub(records.WORKERS_CHANNEL)

@@ -10,9 +10,13 @@ local function announce(name, data)
   redis.call('XADD', events, 'MAXLEN', '~', 1000, '*', 'event', name, 'data', data)
 end
 
+-- A job that nobody owns announces only its end, which is all that its client waits for.
 local function enter(state)
   redis.call('HSET', job, 'state', state)
-  announce('state', '{"state":"' .. state .. '"}')
+  local owner, finished_at = unpack(redis.call('HMGET', job, 'owner', 'finished_at'))
+  if finished_at or owner ~= 'nobody' then
+    announce('state', '{"state":"' .. state .. '"}')
+  end
 end
 
 -- Whether the job that this lane entry was made for has yet to end.

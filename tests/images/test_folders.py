@@ -1,6 +1,7 @@
 import io
 import zipfile
 
+import numpy as np
 import pytest
 
 from whichside.common.errors import InvalidInputError, LimitExceededError
@@ -12,6 +13,7 @@ STRAYS = {
     "notes.txt": b"mine",
     "{left}/.DS_Store": b"\0",
     "{left}/._0.png": b"\0\5\26\7",
+    "{left}/p1.png~": encode_png(np.zeros((1, 1), np.uint8)),
     "{right}/Thumbs.db": b"\0",
     "{right}/desktop.ini": b"",
     "{right}/.ipynb_checkpoints/0.png": b"",
@@ -72,7 +74,19 @@ def test_each_naming_gives_the_same_problem(read, pngs, sides):
 
 
 def test_a_lone_image_is_a_sheet(read, pngs):
-    assert read({"page.png": pngs[0], "answer.json": b"{}"}).sheet == pngs[0]
+    assert read({"page.png": pngs[0], "answer.json": b"{}", "notes/a.txt": b""}).sheet == pngs[0]
+
+
+@pytest.mark.parametrize("wrapper", ["1", "A", "test"])
+def test_a_wrapping_folder_may_have_any_name(read, pngs, wrapper):
+    files = read({f"{wrapper}/{path}": data for path, data in problem(pngs).items()})
+    assert (files.left, files.right) == (pngs[:3], pngs[3:5])
+    assert list(files.queries.values()) == [pngs[5]]
+
+
+def test_queries_may_stand_beside_a_wrapped_problem(read, pngs):
+    files = read({"train/a/0.png": pngs[0], "train/b/0.png": pngs[1], "test/0.png": pngs[2]})
+    assert (files.left, files.queries) == ([pngs[0]], {"test/0.png": pngs[2]})
 
 
 def test_sides_come_before_a_sheet(read, pngs):
@@ -89,15 +103,21 @@ def test_an_image_needs_no_suffix(read, pngs):
     [
         (["left/0.png", "right/0.png", "pos/0.png", "neg/0.png"], "both left/right and pos/neg"),
         (["left/0.png", "rihgt/0.png"], "It has left/, rihgt/"),
+        (["sheet.png", "old/sheet.png"], "It has old/ and 1 image"),
         (["left/0.png"], "needs a folder for each side"),
         (["left/0.png", "right/notes.txt"], "right holds no images"),
-        (["0.png", "1.png"], "no folders and 2 images"),
+        (["0.png", "1.png"], "no folders and 2 image"),
         (["left/0.png", "right/0.png", "right/1.heic"], "right/1.heic is not an image"),
     ],
 )
 def test_an_unclear_folder_is_refused(read, pngs, paths, cause):
     with pytest.raises(InvalidInputError, match=cause):
         read({path: pngs[0] if path.endswith("png") else b"other" for path in paths})
+
+
+def test_a_side_spelt_in_two_ways_is_refused(pngs):
+    with pytest.raises(InvalidInputError, match="both Left and left"):
+        read_problem_tree(problem(pngs) | {"Left/more.png": pngs[0]}, "files")
 
 
 def test_a_broken_zip_is_refused(pngs):

@@ -39,6 +39,17 @@ def turned(panel, format):
     )
 
 
+def with_faulty_tag(panel):
+    """Stored sideways, with a resolution written as text."""
+    tags = struct.pack("<HHHIIHHI4sI", 2, ORIENTATION, 3, 1, 6, 0x011A, 2, 3, b"72", 0)
+    return saved(np.rot90(panel).copy(), "JPEG", exif=b"Exif\0\0II*\0\x08\0\0\0" + tags)
+
+
+def in_lab(panel):
+    neutral = PIL.Image.new("L", panel.shape, 128)
+    return PIL.Image.merge("LAB", [PIL.Image.fromarray(panel), neutral, neutral])
+
+
 def on_clear(panel, channels):
     """Black everywhere, so that only the alpha channel tells ink from paper."""
     return np.dstack([*[np.zeros_like(panel)] * channels, 255 - panel])
@@ -84,10 +95,18 @@ EXACT = {
     "palette": lambda panel: saved(in_mode(panel, "RGB").quantize(4)),
     "16-bit png": lambda panel: saved(np.where(panel, 65535, 100).astype(np.uint16)),
     "16-bit tiff": lambda panel: saved(panel.astype(np.uint16) * 257, "TIFF"),
+    "16-bit tiff where 0 is white": lambda panel: saved(
+        (255 - panel).astype(np.uint16) * 257, "TIFF", tiffinfo={262: 0}
+    ),
+    "transparent 16-bit": lambda panel: saved((panel == 0).astype(np.uint16), transparency=0),
+    "lab tiff": lambda panel: saved(in_lab(panel), "TIFF"),
+    "unreadable exif": lambda panel: saved(panel, exif=b"not tags at all"),
     "12 bits in 16": lambda panel: saved(panel.astype(np.uint16) * 16),
     "rgba": lambda panel: saved(on_clear(panel, 3)),
     "grey and alpha": lambda panel: saved(on_clear(panel, 1)),
     "white on clear": lambda panel: saved(np.dstack([np.full_like(panel, 255), 255 - panel])),
+    "off-white on clear": lambda panel: saved(np.dstack([np.full_like(panel, 238), 255 - panel])),
+    "white svg": lambda panel: as_svg(panel).replace(b"<path", b'<path fill="white"'),
     "transparent webp": lambda panel: saved(on_clear(panel, 3), "WEBP", lossless=True),
     "transparent palette": lambda panel: with_clear_index(panel, "PNG"),
     "transparent gif": lambda panel: with_clear_index(panel, "GIF"),
@@ -105,6 +124,7 @@ CLOSE = {
     "jpeg": lambda panel: saved(panel, "JPEG", quality=60),
     "cmyk jpeg": lambda panel: saved(in_mode(panel, "CMYK"), "JPEG"),
     "exif jpeg": lambda panel: turned(panel, "JPEG"),
+    "faulty exif jpeg": with_faulty_tag,
     "exif webp": lambda panel: turned(panel, "WEBP"),
     "avif": lambda panel: saved(panel, "AVIF"),
     "svg in millimetres": lambda panel: as_svg(
@@ -186,6 +206,13 @@ def test_a_bad_file_is_named(panels, data, cause):
         read_sides([saved(panels[0])], [saved(panels[1]), data], None)
 
 
+def test_a_problem_that_is_all_light_on_dark_is_refused(panels):
+    light, dark = [saved(panels[0])], [saved(255 - panel) for panel in panels[:2]]
+    with pytest.raises(InvalidInputError, match="light on dark"):
+        read_sides(dark, dark, None)
+    np.testing.assert_array_equal(read_sides(dark, light, None)[0][0], 255 - panels[0])
+
+
 def test_an_empty_side_is_named(panels):
     with pytest.raises(InvalidInputError, match="right is empty"):
         read_sides([saved(panels[0])], [], None)
@@ -244,7 +271,7 @@ def test_an_svg_may_not_refer_to_a_file(black_file, body):
         decode(svg(body.format(black_file)), "panel")
 
 
-def test_an_svg_inside_an_svg_reads_no_file(black_file):
+def test_an_svg_may_embed_a_raster_but_not_an_svg(black_file):
     def embedding(content, kind):
         url = f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
         return svg(f'<image width="64" height="64" href="{url}"/>')

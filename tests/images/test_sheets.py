@@ -8,9 +8,10 @@ import PIL.ImageDraw
 import pytest
 
 from whichside.common.errors import InvalidInputError
-from whichside.images.decoding import decode
+from whichside.images.decoding import decode, encode_png
 from whichside.images.folders import read_problem
 from whichside.images.frames import without_frame
+from whichside.images.problems import read_sides
 from whichside.images.sheets import split_sheet
 
 CLASSIC = Path(__file__).parents[3] / "shared/data/classic"
@@ -122,6 +123,9 @@ WEAR = {
     "specked scan": lambda sheet: specked(enlarged(sheet, 2)),
     "titled": titled,
     "boxed": boxed,
+    "cropped inside its outer lines": lambda sheet: sheet[22:-22, 22:-22],
+    "cropped at the right": lambda sheet: sheet[:, :-22],
+    "cropped at the bottom": lambda sheet: sheet[:-22],
     "scratched": scratched,
     "jpeg": as_jpeg,
     "photographed": photographed,
@@ -150,6 +154,7 @@ def assert_same(found, wanted):
         (2, 3, {}),
         (2, 1, {}),
         (8, 1, {}),
+        (4, 1, {"margin": 0, "middle": 70}),
     ],
 )
 def test_a_clean_grid_gives_its_panels_exactly(panels, columns, rows, layout):
@@ -250,6 +255,22 @@ def test_any_scribble_is_cut_up_or_refused(seed):
             assert all(side and side[0].size for side in split_sheet(page))
         except InvalidInputError as error:
             assert "frames" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda sheet: sheet[:, :-60], "run off its edge"),
+        (lambda sheet: sheet[60:], "run off its edge"),
+        (lambda sheet: np.vstack([padded(sheet, 10)] * 2), "several problems"),
+        (lambda sheet: 255 - sheet, "light on dark"),
+        (lambda sheet: np.where(sheet, 30, 220).astype(np.uint8), "light on dark"),
+    ],
+    ids=["cut at the right", "cut at the top", "two problems", "inverted", "dark mode"],
+)
+def test_a_sheet_that_would_be_misread_is_refused(panels, spoil, cause):
+    with pytest.raises(InvalidInputError, match=cause):
+        read_sides([], [], encode_png(spoil(lay_out(panels))))
 
 
 def test_a_grid_with_no_middle_is_refused(panels):

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import numpy as np
 import PIL.Image
@@ -21,11 +21,17 @@ MAX_PIXELS = 64_000_000
 # Pillow reads more, but some of its other formats run outside programs.
 _FORMATS = ("PNG", "GIF", "JPEG", "BMP", "PPM", "WEBP", "TIFF", "AVIF")
 
+_PALEST_INK = 230
+_TIFF_PHOTOMETRIC, _WHITE_IS_ZERO = 262, 0
+
 
 def decode(data: bytes, name: str) -> Gray:
     """The picture in a file, upright and on white. Errors call it `name`, such as "left[2]"."""
     with _opened(svg_to_png(data, name) if is_svg(data) else data, name) as image:
-        PIL.ImageOps.exif_transpose(image, in_place=True)
+        image.load()
+        # Cameras and editors write faulty tags, and those are no reason to refuse the pixels.
+        with suppress(Exception):
+            PIL.ImageOps.exif_transpose(image, in_place=True)
         return _to_gray(image)
 
 
@@ -77,20 +83,31 @@ def _opened(data: bytes, name: str) -> Iterator[PIL.Image.Image]:
 
 def _to_gray(image: PIL.Image.Image) -> Gray:
     if image.mode.startswith(("I", "F")):
-        # Deep images rarely fill their range (12 bits in 16, or 0..1), so the peak is the paper.
-        levels = np.nan_to_num(np.array(image, np.float32), copy=False).clip(0)
-        levels *= 255 / (levels.max() or 1)
-        return levels.round().astype(np.uint8)
+        return _from_deep(image)
     if image.has_transparency_data:
-        with_alpha = image.convert("RGBA")
-        image = PIL.Image.new("L", image.size, 255)
-        image.paste(with_alpha.convert("L"), mask=with_alpha)
-        opacity = np.array(with_alpha.getchannel("A"))
-        if (
-            np.array(image).min() == 255 and opacity.mean() < 128
-        ):  # White ink, drawn for a dark page.
-            return np.asarray(255 - opacity, np.uint8)
-    return np.array(image.convert("L"))
+        return _on_white(image.convert("RGBA"))
+    return np.array(image.getchannel("L") if image.mode == "LAB" else image.convert("L"))
+
+
+def _from_deep(image: PIL.Image.Image) -> Gray:
+    """Deep images rarely fill their range (12 bits in 16, or 0..1), so the peak is the paper."""
+    levels = np.nan_to_num(np.array(image, np.float32), copy=False).clip(0)
+    if image.has_transparency_data:
+        levels[levels == image.info["transparency"]] = 2**16 - 1
+    if getattr(image, "tag_v2", {}).get(_TIFF_PHOTOMETRIC) == _WHITE_IS_ZERO:
+        levels = levels.max() - levels if levels.any() else levels + 1
+    levels *= 255 / (levels.max() or 1)
+    return levels.round().astype(np.uint8)
+
+
+def _on_white(rgba: PIL.Image.Image) -> Gray:
+    page = PIL.Image.new("L", rgba.size, 255)
+    page.paste(rgba.convert("L"), mask=rgba)
+    gray, opacity = np.array(page), np.array(rgba.getchannel("A"))
+    # Ink too pale to show on white was drawn for a dark page. A faint veil is no ink at all.
+    if gray.min() > _PALEST_INK and opacity.mean() < 128 <= opacity.max():
+        return np.asarray(255 - opacity, np.uint8)
+    return gray
 
 
 def encode_png(pixels: NDArray[np.uint8]) -> bytes:

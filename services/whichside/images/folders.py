@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePath
 
@@ -27,7 +27,9 @@ MAX_ZIP_DEPTH = 16
 
 # Pictures that cannot be read are listed too: leaving a panel out unsaid would change the answer.
 _PICTURE = re.compile(
-    r"\.(a?png|gif|jpe?g|jfif|webp|bmp|tiff?|svgz?|p[bgpn]m|avif|hei[cf]|jxl|jp2|psd|eps)$", re.I
+    r"\.(a?png|gif|jp(e?g|e)|jfif?|webp|bmp|dib|tiff?|svgz?|p[bgpn]m|avif"
+    r"|hei[cf]|jxl|jp2|psd|xcf|eps|[ew]mf|tga|dng)$",
+    re.I,
 )
 
 
@@ -58,9 +60,12 @@ class _Folder:
             return bool(_PICTURE.search(name))
         try:
             check_header(self.files[name](), name)
-        except InvalidInputError:
-            return False
+        except InvalidInputError as error:
+            return isinstance(error, LimitExceededError)
         return True
+
+    def is_bare(self) -> bool:
+        return not (self.folders or self.picture_names())
 
     def pictures(self) -> dict[str, bytes]:
         pictures = {name: self.files[name]() for name in self.picture_names()}
@@ -128,30 +133,48 @@ def _padded(number: re.Match[str]) -> str:
 
 
 def _problem_in(folder: _Folder) -> ProblemFiles:
-    pairs = side_pairs(folder.folders)
+    if sides := _side_names(folder):
+        left, right = (_side_in(folder.folders[name]()) for name in sides)
+        return ProblemFiles(left, right, queries=_queries_in(folder))
+    picture_count = len(folder.picture_names())
+    others = [name for name in folder.folders if name.lower() not in QUERY_NAMES]
+    if picture_count == 1 and all(folder.folders[name]().is_bare() for name in others):
+        (sheet,) = folder.pictures().values()
+        return ProblemFiles(sheet=sheet, queries=_queries_in(folder))
+    if len(wrappers := others or list(folder.folders)) == 1:
+        inner = folder.folders[wrappers[0]]()
+        # Pictures in a folder such as left/ or test/ are panels, and not a wrapped sheet.
+        is_reserved = any(wrappers[0].lower() in names for names in (*SIDE_NAMES, QUERY_NAMES))
+        if inner.folders or not (is_reserved or picture_count):
+            files = _problem_in(inner)
+            return replace(files, queries=_queries_in(folder) | files.queries) if others else files
+    found = ", ".join(f"{name}/" for name in in_natural_order(folder.folders)[:6]) or "no folders"
+    raise InvalidInputError(
+        f"{folder.name} needs a folder for each side (left and right, pos and neg, A and B, or "
+        f"1 and 0), or one sheet. It has {found} and {picture_count} image(s)"
+    )
+
+
+def _side_names(folder: _Folder) -> tuple[str, str] | None:
+    if not (pairs := side_pairs(folder.folders)):
+        return None
     if len(pairs) > 1:
         choices = " and ".join("/".join(pair) for pair in pairs)
         raise InvalidInputError(f"{folder.name} has both {choices} folders: keep one pair")
-    others = [name for name in folder.folders if name.lower() not in QUERY_NAMES]
-    queries = {
+    for side in pairs[0]:
+        twins = sorted(name for name in folder.folders if name.lower() == side.lower())
+        if len(twins) > 1:
+            raise InvalidInputError(f"{folder.name} has both {' and '.join(twins)}: keep one")
+    return pairs[0]
+
+
+def _queries_in(folder: _Folder) -> dict[str, bytes]:
+    return {
         f"{name}/{file}": data
-        for name in sorted(folder.folders.keys() - others)
+        for name in sorted(folder.folders)
+        if name.lower() in QUERY_NAMES
         for file, data in folder.folders[name]().pictures().items()
     }
-    if pairs:
-        left, right = (_side_in(folder.folders[name]()) for name in pairs[0])
-        return ProblemFiles(left, right, queries=queries)
-    picture_count = len(folder.picture_names())
-    if picture_count == 1 and not others:
-        (sheet,) = folder.pictures().values()
-        return ProblemFiles(sheet=sheet, queries=queries)
-    if len(others) == 1 and not any(others[0].lower() in pair for pair in SIDE_NAMES):
-        return _problem_in(folder.folders[others[0]]())
-    found = ", ".join(f"{name}/" for name in in_natural_order(others)[:6]) or "no folders"
-    raise InvalidInputError(
-        f"{folder.name} needs a folder for each side (left and right, pos and neg, A and B, or "
-        f"1 and 0), or one sheet. It has {found} and {picture_count} images"
-    )
 
 
 def _side_in(folder: _Folder) -> list[bytes]:
@@ -161,7 +184,7 @@ def _side_in(folder: _Folder) -> list[bytes]:
 
 
 def is_stray(name: str) -> bool:
-    return name.startswith(".") or name in ("__MACOSX", "@eaDir")
+    return name.startswith(".") or name.endswith("~") or name in ("__MACOSX", "@eaDir")
 
 
 def _on_disk(path: Path) -> _Folder:
@@ -195,6 +218,7 @@ def _tree(files: Mapping[str, Callable[[], bytes]], name: str) -> _Folder:
             continue
         folder = root
         for part in parts if path.endswith("/") else parts[:-1]:
+            # Each call of this partial gives a view of the same two dicts.
             new = partial(_Folder, f"{folder.name}/{part}", {}, {})
             folder = folder.folders.setdefault(part, new)()
         if not path.endswith("/"):

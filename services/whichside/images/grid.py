@@ -1,7 +1,7 @@
 """Arranges frames in rows and columns, and tells which of them make each side."""
 
 from dataclasses import dataclass
-from itertools import pairwise, product
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -89,9 +89,16 @@ def _lanes(places: Points) -> NDArray[np.int64]:
     return lanes
 
 
-def sides_of(grid: Grid, ink: Gray, name: str) -> tuple[list[Frame], list[Frame]]:
+def sides_of(grid: Grid, ink: Gray) -> tuple[list[Frame], list[Frame]]:
     """Parted at a wider gap or a dividing line, else down the middle. Each goes by columns."""
-    axis, first_count = _parting(grid, ink, name)
+    axis, first_count = _parting(grid, ink)
+    other = 1 - axis
+    widths = [_alley(grid, ink, other, lane)[0] for lane in range(grid.count(other) - 1)]
+    if len(widths) > 2 and max(widths) > 1.5 * min(widths) + 0.2:
+        raise InvalidInputError(
+            "sheet has wide gaps both across and down, as a page of several problems has: "
+            "crop it to one"
+        )
     cells = sorted(grid.frames)
     return (
         [grid.frames[cell] for cell in cells if cell[axis] < first_count],
@@ -99,9 +106,10 @@ def sides_of(grid: Grid, ink: Gray, name: str) -> tuple[list[Frame], list[Frame]
     )
 
 
-def _parting(grid: Grid, ink: Gray, name: str) -> tuple[int, int]:
+def _parting(grid: Grid, ink: Gray) -> tuple[int, int]:
+    """The axis across which the sides part, and how many of its lanes the first side has."""
     for axis in (0, 1):
-        alleys = [_alley(grid, ink, axis, *lanes) for lanes in pairwise(range(grid.count(axis)))]
+        alleys = [_alley(grid, ink, axis, lane) for lane in range(grid.count(axis) - 1)]
         if len(alleys) < 2:
             continue
         widths, lines = np.array(alleys).T
@@ -111,23 +119,23 @@ def _parting(grid: Grid, ink: Gray, name: str) -> tuple[int, int]:
         if lines.sum() == 1:
             return axis, int(lines.argmax()) + 1
     if grid.count(1) == 2 and grid.count(0) > 2:
-        width, has_line = _alley(grid, ink, 1, 0, 1)
-        usual_width, usual_line = _alley(grid, ink, 0, 0, 1)
+        width, has_line = _alley(grid, ink, 1, 0)
+        usual_width, usual_line = _alley(grid, ink, 0, 0)
         if width > 1.5 * usual_width + 0.1 or has_line > usual_line:
             return 1, 1
     if grid.count(0) % 2 == 0:
         return 0, grid.count(0) // 2
     raise InvalidInputError(
-        f"{name} has {grid.count(0)} × {grid.count(1)} frames (across × down), and no wider gap "
+        f"sheet has {grid.count(0)} × {grid.count(1)} frames (across × down), and no wider gap "
         "or line shows where the sides part: send the panels as left and right"
     )
 
 
-def _alley(grid: Grid, ink: Gray, axis: int, lane: int, next_lane: int) -> tuple[float, bool]:
-    """The space between two lanes: its width in frames, and whether a line runs along it."""
+def _alley(grid: Grid, ink: Gray, axis: int, lane: int) -> tuple[float, bool]:
+    """The space after a lane: its width in frames, and whether a line runs along it."""
     widths, crossed = [], []
     for cell, frame in grid.frames.items():
-        after = grid.frames.get((next_lane, cell[1]) if axis == 0 else (cell[0], next_lane))
+        after = grid.frames.get((lane + 1, cell[1]) if axis == 0 else (cell[0], lane + 1))
         if cell[axis] == lane and after:
             pitch = float(np.hypot(*(after.centre - frame.centre)))
             size = (frame.size[axis] + after.size[axis]) / 2

@@ -22,6 +22,17 @@ def shrink(gray: Gray, longest_side: int) -> Gray:
     return np.asarray(cv2.resize(gray, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
 
 
+def is_light_on_dark(gray: Gray) -> bool:
+    """Judged a little way in from the edges, where a light frame may lie."""
+    inset = min(gray.shape) // 25
+    inner = gray[inset : -inset or None, inset : -inset or None]
+    return bool((_rim(inner) < 128).mean() > 0.95 and 0.5 < (inner < 128).mean() < 1)
+
+
+def _rim(gray: Gray) -> Gray:
+    return np.concatenate([gray[0], gray[-1], gray[:, 0], gray[:, -1]])
+
+
 def even_out(panel: Gray) -> Gray:
     """Makes tinted or unevenly lit paper white, and faded ink black."""
     light = _light_on(panel)
@@ -45,16 +56,14 @@ def even_out(panel: Gray) -> Gray:
 def _grain(level: Gray) -> float:
     """The paper's noise, as a standard deviation."""
     sample = level[:: max(1, len(level) // 64)].astype(np.int16)
-    return (
-        1.2 * float(np.median(np.abs(sample[:, 3:] - sample[:, :-3]))) if sample[:, 3:].size else 0
-    )
+    steps = np.abs(sample[:, 3:] - sample[:, :-3])
+    return 1.2 * float(np.median(steps)) if steps.size else 0
 
 
 def _light_on(panel: Gray) -> Gray | None:
     """The level of bare paper at each pixel, or None if that is white all over."""
     survey = cv2.resize(panel, (_SURVEY_SIDE, _SURVEY_SIDE), interpolation=cv2.INTER_AREA)
-    rim = np.concatenate([survey[0], survey[-1], survey[:, 0], survey[:, -1]])
-    brightest = float(survey.max())
+    rim, brightest = _rim(survey), float(survey.max())
     paper_rim = rim[rim > 0.4 * brightest]
     if paper_rim.size < rim.size / 4 or np.percentile(paper_rim, 50) >= _WHITE_ENOUGH:
         return None

@@ -6,7 +6,7 @@ from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.images.decoding import Gray, decode, decode_each
 from whichside.images.folders import read_problem_file
 from whichside.images.frames import without_frame
-from whichside.images.paper import shrink
+from whichside.images.paper import is_light_on_dark, shrink
 from whichside.images.sheets import split_sheet
 
 MAX_PANELS = 1000
@@ -30,6 +30,18 @@ def read_sides(
     left: Sequence[bytes], right: Sequence[bytes], sheet: bytes | None
 ) -> tuple[list[Gray], list[Gray]]:
     """The two sides, from lists of panels or else from `sheet`, which may also be a zip."""
+    first, second = _sides(left, right, sheet)
+    # A black ground in only some panels is part of their drawing, and may be the very rule.
+    if all(map(is_light_on_dark, first + second)):
+        raise InvalidInputError(
+            "every panel is light on dark: invert the images, so that ink is darker than paper"
+        )
+    return first, second
+
+
+def _sides(
+    left: Sequence[bytes], right: Sequence[bytes], sheet: bytes | None
+) -> tuple[list[Gray], list[Gray]]:
     if sheet is not None:
         if left or right:
             raise InvalidInputError("send either sheet, or left and right, but not both")

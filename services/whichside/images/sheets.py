@@ -9,18 +9,20 @@ from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import Gray
 from whichside.images.frames import Frame, cut_out, find_frames
 from whichside.images.grid import Grid, find_grid, sides_of
-from whichside.images.paper import erase_specks, shrink
+from whichside.images.paper import erase_specks, is_light_on_dark, shrink
 
 _SEARCH_SIDE = 1600
 _SHORTEST_FRAME = 24
 _MOST_FRAMES_ACROSS = 32
+_LEAST_UNCROPPED = 0.85
+"""The share of a frame that must be in the picture."""
 
 
-def split_sheet(gray: Gray, name: str = "sheet") -> tuple[list[Gray], list[Gray]]:
+def split_sheet(gray: Gray) -> tuple[list[Gray], list[Gray]]:
     """Each side's panels, column by column, without their frames."""
     page = shrink(gray, _SEARCH_SIDE)
     scale = np.divide(gray.shape, page.shape)[::-1]
-    grid, ink = _best_grid(page, name)
+    grid, ink = _best_grid(page)
     speck_area = _speck_area(ink, grid) * scale.prod()
 
     def panel_in(frame: Frame) -> Gray:
@@ -30,25 +32,52 @@ def split_sheet(gray: Gray, name: str = "sheet") -> tuple[list[Gray], list[Gray]
     # A frame too worn to find still has its drawing, where the grid says that it should be.
     expected = {cell: frame for cell in grid.gaps() if (frame := grid.expected_at(cell))}
     worn = {cell: frame for cell, frame in expected.items() if (panel_in(frame) < 128).any()}
-    left, right = sides_of(Grid(grid.frames | worn), ink, name)
+    left, right = sides_of(Grid(grid.frames | worn), ink)
     return [panel_in(frame) for frame in left], [panel_in(frame) for frame in right]
 
 
-def _best_grid(page: Gray, name: str) -> tuple[Grid, Gray]:
-    shortest = max(_SHORTEST_FRAME, max(page.shape) / _MOST_FRAMES_ACROSS)
+def _best_grid(page: Gray) -> tuple[Grid, Gray]:
     found = []
     for ink in _ink_masks(page):
-        grid = find_grid(find_frames(ink, shortest))
-        if grid and _holds_most_drawings(grid, ink):
+        if grid := _grid_in(ink):
             if len(grid.frames) >= 12 and not grid.gaps() and grid.count(0) % 2 == 0:
                 return grid, ink
             found.append((grid, ink))
-    if not found:
+    best = max(found, key=lambda pair: len(pair[0].frames), default=None)
+    ink = best[1] if best else next(_ink_masks(page))
+    if cropped := _cropped_grid(ink, len(best[0].frames) if best else 0):
+        return cropped, ink
+    if best:
+        return best
+    if is_light_on_dark(page):
         raise InvalidInputError(
-            f"{name} has no frames that make a grid: a sheet needs a box round each panel. "
-            "Draw the boxes, or send the panels as left and right"
+            "sheet has no frames, and is mostly dark: if it is light on dark, invert it"
         )
-    return max(found, key=lambda pair: len(pair[0].frames))
+    raise InvalidInputError(
+        "sheet has no frames that make a grid: a sheet needs a box round each panel. Draw the "
+        "boxes, crop the page to them if they are small, or send the panels as left and right"
+    )
+
+
+def _grid_in(ink: Gray) -> Grid | None:
+    shortest = max(_SHORTEST_FRAME, max(ink.shape) / _MOST_FRAMES_ACROSS)
+    grid = find_grid(find_frames(ink, shortest))
+    return grid if grid and _holds_drawings(grid, ink) else None
+
+
+def _cropped_grid(ink: Gray, whole_frames: int) -> Grid | None:
+    """A larger grid, if the picture's edge cuts frames open and closing them there gives one."""
+    closed = np.pad(ink[1:-1, 1:-1], 1, constant_values=1)
+    if closed.shape != ink.shape or not (grid := _grid_in(closed)):
+        return None
+    # The edge may close an empty alley too.
+    drawn_in = sum(_holds_drawings(Grid({at: frame}), ink) for at, frame in grid.frames.items())
+    if drawn_in <= max(whole_frames, 2):
+        return None
+    areas = np.array([frame.side**2 for frame in grid.frames.values()])
+    if areas.min() < _LEAST_UNCROPPED * areas.max():
+        raise InvalidInputError("sheet has frames that run off its edge: crop it less tightly")
+    return grid
 
 
 def _ink_masks(page: Gray) -> Iterator[Gray]:
@@ -67,7 +96,7 @@ def _ink_masks(page: Gray) -> Iterator[Gray]:
         yield (darkness > max(8, share * darkest)).astype(np.uint8)
 
 
-def _holds_most_drawings(grid: Grid, ink: Gray) -> bool:
+def _holds_drawings(grid: Grid, ink: Gray) -> bool:
     """Tells frames from the square figures of a page with no frames, or of a lone panel."""
     inside = (_mask_of(grid, ink, 0.8) & ink) > 0
     frames = list(grid.frames.values())

@@ -21,7 +21,6 @@ def main() -> None:
     try:
         png = resvg_py.svg_to_bytes(
             sys.stdin.buffer.read().decode(),
-            background="white",
             dpi=96,
             style_sheet=_NO_FILTERS,
             resources_dir=os.devnull,

@@ -48,6 +48,7 @@ def test_evidence_and_queries_carry_over():
         ("a. evidence(a, false).", "negative evidence"),
         ("a. evidence(\\+a).", "negation"),
         (":- use_module(library(lists)).", "a directive"),
+        ("query(a) :- b.", "a rule for a query"),
         ("a([1, 2]).", "a list"),
         ("a :- b, !.", "the cut"),
         ("a :- b; c.", "disjunction"),

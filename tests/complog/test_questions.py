@@ -86,6 +86,8 @@ def test_abduction():
     assert causes(goals=["ice"], most=2) == [(["#sprinkler", "+cold"], 4), (["#storm", "+cold"], 5)]
     assert causes(goals=["wet"], evidence=["windy"]) == [(["#storm"], 0)]
     assert causes(goals=["snow"]) == []
+    unset = pb.AbduceRequest(setting=pb.ProgramSetting(program=LAWN), goals=["wet"])
+    assert len(Context().ask(unset, pb.AbduceResponse).explanations) == 3
 
 
 def test_ties_between_descriptions_go_to_the_most_specific():
@@ -106,6 +108,12 @@ def test_negation_stops_by_either_rule():
     assert stops("#a.", "#a") == ([], "no_more_alternatives")
     assert stops("+a. +a => +b. 9 :: +b.", "a")[0] == ["+b"]
     assert ask("negate", "+a. +a => +b. 9 :: +b.", target="a").world_complexity == 9
+
+
+def test_a_misspelt_target_is_refused_but_one_that_evidence_rules_out_is_not():
+    with pytest.raises(InvalidInputError, match="target: nothing in the world gives dei1"):
+        ask("negate", DIE, target="dei1")
+    assert ask("negate", DIE, target="die1", evidence=["die2"]).world_complexity == 0
 
 
 def test_disjunction_and_ranking():

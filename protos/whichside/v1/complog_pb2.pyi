@@ -495,7 +495,7 @@ class AbduceRequest(_message.Message):
     GOALS_FIELD_NUMBER: _builtins.int
     MOST_FIELD_NUMBER: _builtins.int
     most: _builtins.int
-    """How many explanations are wanted."""
+    """How many explanations are wanted. Zero means the default."""
     @_builtins.property
     def setting(self) -> Global___ProgramSetting: ...
     @_builtins.property

@@ -63,6 +63,12 @@ class Reasoner:
             raise InvalidInputError(f"{field}: give a goal, or put query(…) in the program")
         return goals
 
+    def goal(self, text: str, field: str) -> str:
+        goal, *others = self.goals([text], field)
+        if others:
+            raise InvalidInputError(f"{field}: expected one goal")
+        return goal
+
     def situations(self, lists: Sequence[Sequence[str]], field: str) -> list[Goals]:
         """The situations given or, if there are none, one for each of the program's queries."""
         if len(lists or self.program.queries) > limits.MAX_SITUATIONS:

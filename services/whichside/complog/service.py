@@ -38,7 +38,8 @@ def rank_queries(request: pb.RankQueriesRequest, call: Call) -> pb.RankQueriesRe
 def abduce(request: pb.AbduceRequest, call: Call) -> pb.AbduceResponse:
     from whichside.complog.uses import abduction
 
-    found = abduction.abduce(_reasoner(request.setting, call), request.goals, request.most)
+    most = request.most or limits.DEFAULT_EXPLANATIONS
+    found = abduction.abduce(_reasoner(request.setting, call), request.goals, most)
     return pb.AbduceResponse(**asdict(found))
 
 

@@ -48,7 +48,11 @@ EDGE.4: /(?:{_MIND_EDGE}){{1,500}}|(?:{_WORLD_EDGE}){{1,500}}/
 """
 
 _HINTS = {
-    r":-": "':-' is Prolog: write `a, b -> c.`, or import the text as ProbLog",
+    r":-|<-": "that arrow is Prolog: write `a, b -> c.`, or import the text as ProbLog",
+    r"\?-": "ask with `query(a).`",
+    r"[→⇒−]": "type the arrows as '->' and '=>', and a minus as '-'",
+    r"//": "a comment starts with '%'",
+    r"(?<=\w)-\w|(?<=[0-9])\.[0-9]": "a name with a hyphen or a decimal point needs quotes",
     r";": "alternatives are separate rules: `=> +a. => +b.` race for one start token",
     r"\\\+": "rules have no negation",
     r"[‘’“”]": "use straight quotes",

@@ -29,6 +29,7 @@ PROBABILITY.3: /{NUMBER}(?:\s*\/\s*{NUMBER})?\s*::/
 
 _FEATURES = {
     r"\\\+|(?<=\bnot )": "negation as failure",
+    r"(?<=\)):-|(?<=\) ):-": "a rule for a query or for evidence",
     r":-": "a directive",
     r"\[": "a list",
     r"!": "the cut",

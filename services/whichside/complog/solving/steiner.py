@@ -1,7 +1,6 @@
 """The cheapest tree from the root to a few goals, for rules with at most one condition."""
 
 import math
-from collections.abc import Iterator
 
 from whichside.complog.model import Goals
 from whichside.complog.solving.budget import Budget
@@ -54,7 +53,7 @@ class SteinerTrees:
         return rules + self._rules(left, fork) + self._rules(right, fork)
 
 
-def _splits(goals: Goals) -> Iterator[tuple[Goals, Goals]]:
+def _splits(goals: Goals) -> list[tuple[Goals, Goals]]:
     """Every way to divide the goals in two, keeping their order."""
     splits: list[tuple[Goals, Goals]] = [(goals[:1], ())]
     for goal in goals[1:]:
@@ -63,4 +62,4 @@ def _splits(goals: Goals) -> Iterator[tuple[Goals, Goals]]:
             for left, right in splits
             for split in (((*left, goal), right), (left, (*right, goal)))
         ]
-    return iter(splits[1:])
+    return splits[1:]

@@ -84,9 +84,9 @@ def negate(
     cheaper_by: float = limits.DEFAULT_MARGIN,
 ) -> Negation:
     """Adds up what could happen instead of `target`, cheapest first, until a rule says stop."""
-    goal, *others = reasoner.goals([target], "target")
-    if others:
-        raise InvalidInputError("target: expected one goal")
+    goal = reasoner.goal(target, "target")
+    if not reasoner.world.relevant_rules((goal,)):
+        raise InvalidInputError(f"target: nothing in the world gives {goal}")
     cost = reasoner.exactly(reasoner.cause((goal,)))
     rivals = parse_goals(among, "among", reasoner.call) or _rivals(goal, reasoner.world.rules)
     taken: list[Alternative] = []

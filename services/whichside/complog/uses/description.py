@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from whichside.common.errors import InvalidInputError
 from whichside.complog.answers import bits, finite
 from whichside.complog.model import concept_of
 from whichside.complog.reasoner import Reasoner
@@ -27,9 +26,7 @@ class Description:
 
 def describe(reasoner: Reasoner, observed: str) -> Description:
     """The best term leaves the least unexpectedness that is not negative."""
-    event, *others = reasoner.goals([observed], "observed")
-    if others:
-        raise InvalidInputError("observed: expected one event")
+    event = reasoner.goal(observed, "observed")
     parents: dict[str, list[str]] = defaultdict(list)
     for rule in reasoner.mind.rules:
         if len(set(rule.conditions)) == 1:

@@ -48,7 +48,7 @@ class ComplogRank(ComplogSetting):
 class ComplogAbduce(ComplogSetting):
     goals: Goals = Field(default_factory=list)
     """The situation to explain. If none are given, those of the program's queries."""
-    most: int = Field(5, ge=1, le=limits.MAX_EXPLANATIONS)
+    most: int = Field(limits.DEFAULT_EXPLANATIONS, ge=1, le=limits.MAX_EXPLANATIONS)
 
 
 class ComplogDescribe(ComplogSetting):

@@ -183,7 +183,7 @@ if __name__ == "__main__":
         parser.add_argument(peer, type=Path)
     parser.add_argument("--tasks", default="*", help="patterns, such as 'trains*,amine'")
     parser.add_argument("--tables", default="timing,accuracy")
-    parser.add_argument("--limit", type=int, default=45, help="CPU seconds for each run of Popper")
+    parser.add_argument("--limit", type=int, default=20, help="CPU seconds for each run of Popper")
     parser.add_argument("--cache", type=Path, help="keep the peers' results here, and reuse them")
     parser.add_argument("--url", help="a running gateway; by default one is started")
     arguments = parser.parse_args()

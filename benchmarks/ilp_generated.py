@@ -124,8 +124,8 @@ KINDS: dict[str, Callable[[random.Random, int], Problem]] = {
 }
 
 
-def generate(kind: str, seed: int, count: int) -> tuple[LearnRequest, str]:
-    """About `count` examples to learn from and as many withheld, and the true theory."""
+def generate(kind: str, seed: int, count: int) -> LearnRequest:
+    """About `count` examples to learn from and as many withheld."""
     rng = random.Random(f"{kind}{seed}")
     while True:
         problem = KINDS[kind](rng, 2 * count)
@@ -149,7 +149,7 @@ def generate(kind: str, seed: int, count: int) -> tuple[LearnRequest, str]:
         files = {"task.b": problem.bias + problem.background}
         for name, sign in (("task.f", True), ("task.n", False)):
             files[name] = "".join(f"{atom}.\n" for atom, label in train if label == sign)
-    return LearnRequest(files=files, test_files={"test.pl": written(test)}), problem.target
+    return LearnRequest(files=files, test_files={"test.pl": written(test)})
 
 
 def accuracy_table(kinds: list[str], seeds: range, count: int) -> None:
@@ -158,7 +158,7 @@ def accuracy_table(kinds: list[str], seeds: range, count: int) -> None:
     for kind in kinds:
         accuracies, seconds = [], []
         for seed in seeds:
-            request, _ = generate(kind, seed, count)
+            request = generate(kind, seed, count)
             started = time.monotonic()
             accuracies.append(learn(request, Context()).test.accuracy)
             seconds.append(time.monotonic() - started)
@@ -174,7 +174,7 @@ def scaling_table(seed: int) -> None:
     print("|---|---|---|---|---|")
     for kind in ("scenes", "noisy"):
         for count in (100, 1000, 10_000) if kind == "scenes" else (300, 3000):
-            request, _ = generate(kind, seed, count)
+            request = generate(kind, seed, count)
             request.timeout_s = 1000
             started = time.process_time()
             accuracy = learn(request, Context()).test.accuracy

@@ -186,6 +186,7 @@ def test_each_evaluation_and_order_finds_a_plain_rule(learn, aleph, evalfn, sear
     ("setting", "cause"),
     [
         ({"clauselength": 3}, "clauselength (3)"),
+        ({"minscore": 500}, "minscore is 500"),
         ({"i": 0}, "i (0)"),
         ({"minpos": 50}, "minpos is 50"),
     ],

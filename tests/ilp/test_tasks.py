@@ -61,18 +61,20 @@ def test_alephs_single_file(learn):
 def test_poppers_bias_may_have_rules_and_constraints(learn, family):
     family["bias.pl"] = """
         %* a block
-        comment *% head_pred(grand,2). link(parent). body_pred(P,2) :- link(P).
-        enable_pi.
+        comment *% /* Prolog's; too. */ head_pred(grand,2). link(parent). body_pred(P,2) :- link(P).
+        enable_pi. note("5% more").
+        type(grand,(person,person)). type(P,(person,person)) :- link(P).
         :- body_literal(0,_,2,_).
     """
     reply = learn(family)
-    assert (reply.theory, reply.ignored) == (ANSWER, [":- body_literal(0,_,2,_).", "enable_pi"])
+    assert reply.theory == ANSWER
+    assert reply.ignored == [":- body_literal(0,_,2,_).", "enable_pi", "note/1"]
 
 
 def test_what_is_not_honoured_is_named(learn, aleph):
     more = ":- set(evalfn, user).\n:- set(depth, 5).\n:- modeb(1, gone(+n)).\nprune(_).\n"
     reply = learn(aleph(MODES + EVEN + more, *EXAMPLES), settings={"nosie": 1})
-    assert reply.ignored == ["set(evalfn, user)", "set(depth, 5)", "set(nosie, 1.0)", "prune/1"]
+    assert reply.ignored == ["set(evalfn, user)", "set(depth, 5)", "set(nosie, 1)", "prune/1"]
     assert "gone/1" in reply.warnings[0]
 
 
@@ -81,6 +83,9 @@ def test_what_is_not_honoured_is_named(learn, aleph):
     [
         ({"bk.pl": None}, "bk.pl is missing"),
         ({"bk.pl": "parent(a,b).\nparent(a b).\n"}, "bk.pl, line 2: syntax error"),
+        ({"bk.pl": "parent(a,b).\nparent(b,c)"}, "line 2: syntax error (the last clause has no"),
+        ({"bk.pl": "/* open"}, "line 1: syntax error (end of file in block comment)"),
+        ({"bias.pl": "head_pred(f,0). enable_recursion.", "exs.pl": "pos(f)."}, "can vary"),
         ({"bk.pl": ":- [people].\n"}, "consults people"),
         ({"bk.pl": "parent(A,B) :- mother(A,B)."}, "mother/2 is not defined"),
         ({"bk.pl": "father(a,b)."}, "parent/2, which bk.pl does not define"),
@@ -88,15 +93,34 @@ def test_what_is_not_honoured_is_named(learn, aleph):
         ({"bias.pl": "head_pred(grand,2). type(grand,(a,))."}, "the 2 arguments of grand/2"),
         ({"bias.pl": "head_pred(grand,2). max_vars(many)."}, "max_vars"),
         ({"bias.pl": "head_pred(grand,2). body_pred(shell,1)."}, "not allowed in the sandbox"),
-        ({"exs.pl": "pos(grand(ann,_))."}, "exs.pl, line 1"),
+        ({"exs.pl": "pos(grand(ann,_))."}, "exs.pl, line 1: the example grand(ann,_) is"),
         ({"exs.pl": "pos(uncle(ann,bob))."}, "uncle(ann,bob)"),
-        ({"exs.pl": "neg(grand(ann,bob))."}, "no positive examples"),
+        ({"exs.pl": "neg(grand(ann,bob))."}, "no positive examples: write each as pos"),
     ],
 )
 def test_faults_are_named(learn, family, change, named):
     with pytest.raises(InvalidInputError) as refusal:
         learn({name: text for name, text in (family | change).items() if text is not None})
     assert named in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "more", "warning"),
+    [
+        ("bk.pl", "grand(ann,bob).", "the background has clauses for grand/2"),
+        ("exs.pl", "grand(ann,cy).", "the background has clauses for grand/2"),
+        ("bias.pl", "type(grand,(person,person)).", "with those that do: parent/2"),
+    ],
+)
+def test_what_would_mislead_is_warned_of(learn, family, name, more, warning):
+    assert learn(family).warnings == []
+    (given,) = learn(family | {name: family[name] + more}).warnings
+    assert warning in given
+
+
+def test_a_head_of_constants_is_refused_as_it_could_only_memorise(learn, aleph):
+    with pytest.raises(InvalidInputError, match="f/1 has no argument that can vary"):
+        learn(aleph(":- modeh(1, f(#n)).", *EXAMPLES))
 
 
 def test_an_undefined_mode_is_an_error_if_nothing_is_learned(learn, aleph):
@@ -116,6 +140,7 @@ def test_a_memorised_example_is_listed_as_uncovered(learn, aleph):
         (":- modeh(1, f(+n)).\n:- modeb(1, even(+number)).\n" + EVEN, ["f(1)"], "type number"),
         (MODES + "even(N) :- N > _.", ["f(1)"], "calls to even/1 failed"),
         (MODES + "even(N) :- even(N).", ["f(1)"], "does not finish"),
+        (MODES + "even(1).", ["f(1)"], "set negation to true"),
         (MODES + EVEN, ["f(2)"], "both positive and negative"),
         (MODES + EVEN + ":- determination(f/1, evn/1).", ["f(1)"], "no body predicate"),
     ],

@@ -46,6 +46,10 @@ class Literal(NamedTuple):
         places = zip(self.arguments, self.mode.roles, strict=True)
         return [argument for argument, role in places if role in roles and 0 <= argument < ANY]
 
+    @property
+    def constants(self) -> list[int]:
+        return [~each for each in self.arguments if each < 0]
+
     def renamed(self, names: Mapping[int, int]) -> "Literal":
         return Literal(self.mode, tuple(names.get(each, each) for each in self.arguments))
 
@@ -65,7 +69,7 @@ class Clause(NamedTuple):
 
     @property
     def constants(self) -> list[int]:
-        return [~each for literal in self.body for each in literal.arguments if each < 0]
+        return [each for literal in self.body for each in literal.constants]
 
     def write(self, constants: Mapping[int, str]) -> str:
         head = self.head.write(f"V{place}" for place in range(len(self.head.roles)))

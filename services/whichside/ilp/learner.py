@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whichside.ilp.database import Database, Ints, Program, Proofs
-from whichside.ilp.language import Language, Theory
+from whichside.ilp.language import Language, Mode, Theory
 from whichside.ilp.recursion.programs import RecursiveSearch
 from whichside.ilp.search.rounds import Rounds
 from whichside.ilp.task import Task
@@ -27,6 +27,11 @@ class Examples(NamedTuple):
     @property
     def both(self) -> Ints:
         return np.concatenate(self)
+
+    def about(self, head: Mode, database: Database) -> "Examples":
+        """Those that have the head's shape."""
+        others = database.prolog.ask(f"unlike({head.index})")
+        return Examples(*(each[~np.isin(each, others)] for each in self))
 
 
 def sample(numbers: Ints, most: int) -> Ints:
@@ -55,8 +60,7 @@ class Learner:
     def __iter__(self) -> Iterator[None]:
         """Pauses whenever `best` may have improved."""
         for language in self._task.languages:
-            others = self._database.prolog.ask(f"unlike({language.head.index})")
-            positives, negatives = (each[~np.isin(each, others)] for each in self._examples)
+            positives, negatives = self._examples.about(language.head, self._database)
             if self._settled.clauses:
                 positives = np.setdiff1d(positives, self._proved())
             if len(positives):
@@ -82,7 +86,14 @@ class Learner:
             self.proofs[self.best] = self._database.run(self.best, self._examples.both)
         return self._examples.both[self.proofs[self.best].proved]
 
+    def _wrong(self, examples: Examples) -> Examples:
+        proved = self._proved()
+        return Examples(
+            np.setdiff1d(examples.positives, proved), np.intersect1d(examples.negatives, proved)
+        )
+
     def _learn_head(self, language: Language, examples: Examples) -> Iterator[None]:
+        """Learns from a sample, which grows until the theory is right on the rest too."""
         share = min(1, LARGEST_SAMPLE / len(examples.both))
         widest = Examples(*(sample(each, math.ceil(share * len(each))) for each in examples))
         seen = Examples(*(sample(each, FIRST_SAMPLE) for each in examples))
@@ -97,10 +108,7 @@ class Learner:
             exact = yield from self._search(language, rounds, seen)
             if len(seen.both) == len(examples.both):
                 break
-            proved = self._proved()
-            wrong = Examples(
-                np.setdiff1d(examples.positives, proved), np.intersect1d(examples.negatives, proved)
-            )
+            wrong = self._wrong(examples)
             if not exact and len(seen.both) < len(widest.both):
                 more = widest
             elif rounds.noisy:
@@ -109,19 +117,21 @@ class Learner:
             else:
                 unseen = map(np.setdiff1d, wrong, seen)
                 more = Examples(*(sample(each, len(seen.both) // 2) for each in unseen))
-                more = more if exact else more._replace(positives=more.positives[:0])
+                if not exact:  # Positives are already left uncovered, so more would not help.
+                    more = more._replace(positives=more.positives[:0])
             if not len(more.both):
                 break
             seen = Examples(*map(np.union1d, seen, more))
         self.exhausted &= rounds.exhausted
         self.noisy |= rounds.noisy and not exact
         if self._theories > 1 and len(self._task.languages) == 1:
-            others = [rounds.theory] * language.recursive + rounds.rivals(self._theories)
-            rivals = map(self._database.write, others)
-            self.rivals = [
-                each for each in dict.fromkeys(rivals) if each.size and each != self.best
-            ]
-            del self.rivals[self._theories - 1 :]
+            self.rivals = self._rivals(language, rounds)
+
+    def _rivals(self, language: Language, rounds: Rounds) -> list[Program]:
+        without_recursion = [rounds.theory] if language.recursive else []
+        others = map(self._database.write, without_recursion + rounds.rivals(self._theories))
+        distinct = [each for each in dict.fromkeys(others) if each.size and each != self.best]
+        return distinct[: self._theories - 1]
 
     def _search(
         self, language: Language, rounds: Rounds, seen: Examples

@@ -13,7 +13,8 @@ from whichside.ilp.database import Database, Meter, Program, Proofs
 from whichside.ilp.diagnosis import likely_causes, warnings
 from whichside.ilp.learner import Examples, Learner
 from whichside.ilp.prolog.worker import Worker, listed
-from whichside.ilp.task import arrange, read_task
+from whichside.ilp.sources import arrange
+from whichside.ilp.task import read_task
 from whichside.v1 import ilp_pb2 as pb
 from whichside.v1.common_pb2 import Progress
 
@@ -58,7 +59,8 @@ class _Session:
         self._open()
         self._train, self._test = map(self._examples, ("train", "test"))
         if not len(self._train.positives):
-            raise InvalidInputError("files: there are no positive examples")
+            advice = ": write each as pos(…) in exs.pl" if self._sources.is_popper else ""
+            raise InvalidInputError(f"files: there are no positive examples{advice}")
         if request.test_files and not len(self._test.both):
             raise InvalidInputError("test_files: there are no examples")
         if request.folds > len(self._train.positives):
@@ -145,11 +147,12 @@ class _Session:
         )
         for rival in learner.rivals:
             result.theories.append(self._scored(rival, database.run(rival, train.both)))
-        if not finished:
-            result.likely_causes.extend(["the time ran out: raise timeout_s"] * bool(best.train.fn))
+        if len(uncovered) and not finished:
+            result.likely_causes.append("the time ran out: raise timeout_s")
         elif len(uncovered) and not (learner.noisy and best.size):
+            left = Examples(uncovered, train.negatives)
             with self._until(self._search_ends):
-                left = Examples(uncovered, train.negatives)
+                # One at a time, so that those found before the time runs out are kept.
                 for cause in likely_causes(self._task, database, left, learner.exhausted):
                     result.likely_causes.append(cause)
         return result

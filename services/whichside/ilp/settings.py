@@ -71,5 +71,6 @@ def _number(name: str, text: str, least: float, most: float) -> float:
     except ValueError:
         value = math.nan
     if not least <= value <= most:
-        raise InvalidInputError(f"the setting {name} must be from {least} to {most}, not {text}")
+        span = f"from {least:g} to {most:g}" if most < math.inf else f"of at least {least:g}"
+        raise InvalidInputError(f"the setting {name} must be a number {span}, not {text}")
     return value

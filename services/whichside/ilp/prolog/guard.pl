@@ -34,7 +34,9 @@ sandbox:safe_primitive(nl).
 must_be_safe(Goal) :- \+ \+ safe_goal(Goal).
 
 refuse(Format, Arguments) :-
-    format(string(Message), Format, Arguments),
+    copy_term_nat(Arguments, Shown), term_variables(Shown, Variables),
+    maplist(=('$VAR'('_')), Variables),
+    format(string(Message), Format, Shown),
     throw(refused(Message)).
 
 explain(Error, Message) :-

@@ -9,7 +9,7 @@
     mode/3,    % Index, Goal, the variables in its marked places
     target/2.  % Name, Arity
 
-declared([Heads, Bodies, Determinations, Settings, Notes]) :-
+declared([Heads, Bodies, Determinations, Settings, Notes, Predefined]) :-
     findall(Head, head_mode(Head), Heads),
     forall(( example(_, _, _, Atom), \+ about_a_head(Atom), Heads \== [] ),
            refuse("the example ~q is not about a declared head predicate", [Atom])),
@@ -17,7 +17,13 @@ declared([Heads, Bodies, Determinations, Settings, Notes]) :-
     findall(Pair, ( declaration(determination(H, B)), maplist(text, [H, B], Pair) ),
             Determinations),
     findall(Pair, ( setting(Name, Value), maplist(text, [Name, Value], Pair) ), Settings),
-    findall(Note, ( note(Note) ; unused(Note) ), Notes).
+    findall(Note, ( note(Note) ; unused(Note) ), Notes),
+    findall(Text, predefined(Text), All), sort(All, Predefined).
+
+predefined(Text) :-
+    target(Name, Arity), functor(Head, Name, Arity),
+    predicate_property(task:Head, number_of_clauses(Count)), Count > 0,
+    text(Name/Arity, Text).
 
 text(Term, Text) :- format(string(Text), "~q", [Term]).
 
@@ -110,7 +116,7 @@ popper_atom(Kind, Atom) :-
     ->  true
     ;   refuse("~q needs a name and an arity", [Declaration])
     ),
-    annotation(type, Name, Arity, any, Types),
+    annotation(type, Name, Arity, untyped, Types),
     annotation(direction, Name, Arity, either, Directions),
     maplist(marked, Directions, Types, Arguments),
     Atom =.. [Name|Arguments].

@@ -59,10 +59,17 @@ read_file(Name, Role) :-
     open_string(Text, Stream),
     catch(read_terms(Stream, Name, Role), Error, reading_fault(Error, Stream, Name)).
 
-reading_fault(error(syntax_error(What), stream(_, Line, _, _)), _, Name) :- !,
-    format(string(Message), "syntax error (~w)", [What]),
+reading_fault(error(syntax_error(What), stream(_, At, _, _)), Stream, Name) :- !,
+    ( At > 0 -> Line = At ; line_count(Stream, Line) ),
+    syntax_problem(What, Problem),
+    format(string(Message), "syntax error (~w)", [Problem]),
     fault(Name:Line, refused(Message)).
 reading_fault(Error, Stream, Name) :- line_count(Stream, Line), fault(Name:Line, Error).
+
+syntax_problem(end_of_file, "the last clause has no full stop") :- !.
+syntax_problem(What, Problem) :-
+    functor(What, Name, _), atomic_list_concat(Words, '_', Name),
+    atomic_list_concat(Words, ' ', Problem).
 
 read_terms(Stream, Name, Role) :-
     read_term(Stream, Term, [module(task)]),

@@ -82,9 +82,8 @@ class Fitting:
         ]
         firsts: list[int | None] = [None]
         if len(graph.steps) > 1:
-            firsts += [n for n, test in enumerate(self._tests.tests) if len(test.parts) == 1][
-                :MOST_FIRST_GUARDS
-            ]
+            simple = (n for n, test in enumerate(self._tests.tests) if len(test.parts) == 1)
+            firsts += islice(simple, MOST_FIRST_GUARDS)
         for first in firsts:
             passable = [self._passable(root, holds, first) for root in graph.roots]
             self._meter.spend(sum(map(len, self._reached)) * (2 + 0.3 * len(bases)))

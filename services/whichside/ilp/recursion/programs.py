@@ -152,10 +152,9 @@ class RecursiveSearch:
             finite = all(step.is_finite for step in group)
             limit = MOST_FINITE_CALLS if finite else most
             graph = descend(self._database, group, examples, limit, loops=finite)
-            if (
-                graph
-                and (identity := hash((graph.calls.tobytes(), str(graph.successors)))) not in seen
-            ):
+            if not graph:
+                continue
+            if (identity := hash((graph.calls.tobytes(), str(graph.successors)))) not in seen:
                 seen.add(identity)
                 batch.append(graph)
                 if sum(len(each.calls) for each in batch) > CALLS_PER_BATCH:

@@ -105,9 +105,8 @@ def _with_calls(
             meter.spend(5)
             used = {*arguments, *(each for literal in backwards for each in literal.arguments)}
             mask = sum(1 << each for each in used)
-            moves = arguments != tuple(range(language.arity)) and len(set(arguments)) == len(
-                arguments
-            )
+            distinct = len(set(arguments)) == len(arguments)
+            moves = distinct and arguments != tuple(range(language.arity))
             mentioned = used.union(*(literal.arguments for literal in skeleton.literals))
             if (
                 moves

@@ -13,7 +13,7 @@ import numpy as np
 
 from whichside.ilp.database import Bools, Floats, Ints, Meter
 from whichside.ilp.language import Body, Language
-from whichside.ilp.search.pool import Part, Pool, gain
+from whichside.ilp.search.pool import Part, Pool
 from whichside.ilp.search.skeletons import Skeleton, joined
 from whichside.ilp.search.tables import Group, Table
 
@@ -85,8 +85,7 @@ class Beam:
             or_, (self._mentions[g] for g in set(self._group[self._nested].tolist())), 0
         )
         self._supplied = reduce(or_, map(language.supplied, skeleton.literals), 0)
-        wanted = np.count_nonzero(aim.wanted)
-        self._prior = wanted / (wanted + pool.negatives + 1)
+        self._wanted = int(np.count_nonzero(aim.wanted))
         self._seen: set[int] = set()
         self._growth: dict[_Shape, list[_Shape | None]] = {}
         self._best = 0.0
@@ -181,7 +180,7 @@ class Beam:
         if skeleton.parent and not node.shape.unsettled:
             implied = np.bitwise_and.reduce(words).view(np.uint8)
             allowed &= np.unpackbits(implied, count=len(allowed), bitorder="little") == 0
-        gains = gain(positives, negatives, self._prior)
+        gains = pool.gain(positives, negatives, self._wanted)
         bits = (
             np.flatnonzero(allowed)
             if aim.keep_all

@@ -16,7 +16,7 @@ from whichside.ilp.database import Database, Ints
 from whichside.ilp.language import ANY, Body, Language, Literal, Mode
 from whichside.ilp.search.beam import Aim
 from whichside.ilp.search.bindings import Bindings, join
-from whichside.ilp.search.pool import Part, Pool, gain
+from whichside.ilp.search.pool import Part, Pool
 
 MOST_LITERALS = 400
 MOST_LAYERS = 6
@@ -78,7 +78,7 @@ def reduce_bottom(
 ) -> Iterator[None]:
     """Searches the connected subsets of a bottom clause, and pauses after each that it tries."""
     bottom = saturate(language, database, arguments[seed])
-    prior = aim.wanted.sum() / (aim.wanted.sum() + pool.negatives + 1)
+    wanted = int(aim.wanted.sum())
     tickets = count()
     queue: list[tuple[tuple[float, float], int, Body]] = [((0, 0), next(tickets), ())]
     seen: set[frozenset[Literal]] = set()
@@ -102,7 +102,7 @@ def reduce_bottom(
             added = len(joined.columns) - language.arity
             pool.add(Part(cover, len(child), added, supplied, partial(tuple, child)))
             if negatives and len(child) < aim.most_size:
-                merit = float(gain(positives, np.array(negatives), prior))
+                merit = float(pool.gain(positives, np.array(negatives), wanted))
                 depth = {"bf": len(child), "df": -len(child)}.get(language.settings.search, 0)
                 priority = depth, BITS_PER_LITERAL * len(child) - merit
                 heapq.heappush(queue, (priority, next(tickets), child))

@@ -29,7 +29,9 @@ class Choices:
 def tally(rows: Ints, constants: Ints, length: int, most: int = MOST_CHOICES) -> Choices:
     """The commonest choices, given that `constants[k]` holds on row `rows[k]`."""
     keys = keys_of(list(constants.T), len(constants))
-    _, firsts, which, counts = np.unique(keys, True, True, True)
+    _, firsts, which, counts = np.unique(
+        keys, return_index=True, return_inverse=True, return_counts=True
+    )
     kept = np.sort(np.argsort(-counts, kind="stable")[: min(most, MOST_CELLS // length)])
     columns = np.full(len(counts), len(kept))
     columns[kept] = np.arange(len(kept))

@@ -83,6 +83,7 @@ class Covering:
             )
             found = self._find(goal) or self._find(goal._replace(width=WIDE))
             paying = (rule for rule in found if self.cost((*rules, rule)) < self.cost(rules))
+            # The first clause need not pay for its literals, only be right more often than wrong.
             first = (rule for rule in found[:1] if not rules and errors((rule,), 0) < 0)
             if not (chosen := next(paying, None) or next(first, None)):
                 break

@@ -64,6 +64,13 @@ class Pool:
         if self._twins == 1 or all(_sketch(twin) != _sketch(part) for twin in twins):
             twins[:] = sorted([*twins, part], key=_length)[: self._twins]
 
+    def gain(self, positives: Ints, negatives: Ints, wanted: int) -> Floats:
+        """The bits saved in naming the covered positives, of `wanted` that count."""
+        prior = wanted / (wanted + self.negatives + 1)
+        return np.asarray(
+            positives * np.log2((positives + prior) / (positives + negatives + 1) / prior)
+        )
+
     def parts(self) -> list[Part]:
         return [part for twins in self._parts.values() for part in twins]
 
@@ -74,10 +81,3 @@ def _length(part: Part) -> tuple[int, int]:
 
 def _sketch(part: Part) -> list[str]:
     return sorted(f"{each.mode.index}{each.mode.negated}" for each in part.body)
-
-
-def gain(positives: Ints, negatives: Ints, prior: float) -> Floats:
-    """The bits saved in naming the covered positives, against a share of `prior` before."""
-    return np.asarray(
-        positives * np.log2((positives + prior) / (positives + negatives + 1) / prior)
-    )

@@ -33,7 +33,7 @@ CHOICE_BITS = 3
 
 def _bits(rule: Rule) -> int:
     """A clause is convincing when it explains more bits of the labels than this."""
-    constants = sum(each < 0 for literal in rule.body for each in literal.arguments)
+    constants = sum(len(literal.constants) for literal in rule.body)
     return CHOICE_BITS * (len(rule.body) + constants)
 
 
@@ -162,9 +162,8 @@ class Rounds:
                 self.rules = self._lenient if self.noisy else self._strict
 
     def _fault(self) -> int:
-        return size(self.rules) + errors(self.rules, self._pool.positives) * (
-            1 if self.noisy else 4
-        )
+        literals_per_error = 1 if self.noisy else 4
+        return size(self.rules) + literals_per_error * errors(self.rules, self._pool.positives)
 
     def _doubted(self) -> Bools:
         """The positives that no convincing clause covers."""

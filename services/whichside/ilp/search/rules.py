@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from whichside.ilp.database import Bools, Floats, Ints, Meter
 from whichside.ilp.language import Body, Language
-from whichside.ilp.search.pool import Part, Pool, gain
+from whichside.ilp.search.pool import Part, Pool
 
 BITS_PER_LITERAL = 3
 RULES_PER_NODE = 4
@@ -121,8 +121,7 @@ class Joiner:
         hopeful = ceiling >= (found[0].score if found else -np.inf)
         unfinished = (negatives > 0) | ~complete
         growing = np.flatnonzero(hopeful & unfinished & (sizes < goal.most_size))
-        wanted = goal.wanted.bit_count()
-        merits = gain(positives, negatives, wanted / (wanted + self.pool.negatives + 1))
+        merits = self.pool.gain(positives, negatives, goal.wanted.bit_count())
         merits -= BITS_PER_LITERAL * sizes
         viable = parts[hopeful]
         return [
@@ -163,7 +162,7 @@ class Joiner:
 
     def _is_general(self, rule: Rule) -> bool:
         """A clause that picks out one example by its constants has only memorised it."""
-        constants = any(each < 0 for literal in rule.body for each in literal.arguments)
+        constants = any(literal.constants for literal in rule.body)
         memorised = constants and rule.positives.bit_count() == 1 < self.pool.positives
         return not memorised and self.language.allows(rule.body)
 

@@ -32,7 +32,7 @@ class LearnRequest(Model):
     """For the whole call. When it runs out, the reply holds the best theory so far."""
     test_files: Files = Field(default_factory=dict)
     """Examples to score on, never to learn from: .f and .n files, or files of pos/1 and neg/1."""
-    settings: dict[Name, bool | float | Name] = Field(default_factory=dict, max_length=100)
+    settings: dict[Name, bool | int | float | Name] = Field(default_factory=dict, max_length=100)
     """These override the files' own, as in {"noise": 5, "negation": true}."""
     folds: int | None = Field(default=None, ge=2, le=100)
     """Also cross-validate, with this many stratified folds."""

@@ -10,7 +10,6 @@ from whichside.synthesis.ink.bitmap import Bitmap, Contour
 from whichside.synthesis.ink.curves import (
     Circle,
     Curve,
-    Shape,
     as_rows,
     distances_to,
     dot,
@@ -18,6 +17,7 @@ from whichside.synthesis.ink.curves import (
     widened,
 )
 from whichside.synthesis.ink.graph import Edge, Graph
+from whichside.synthesis.ink.lines import Line
 from whichside.synthesis.ink.outlines import Profile, fit_closed, is_round, oval, profile_of
 
 SMALLEST_HOLE = 1.5
@@ -26,10 +26,7 @@ DEEPEST_DENT = 1.9
 
 
 @dataclass(frozen=True, slots=True)
-class Bead:
-    shape: Shape
-    width: float
-    edges: list[Edge]
+class Bead(Line):
     doubtful: bool
     """It is more likely a loop in a line, or the space between two lines that cross."""
 

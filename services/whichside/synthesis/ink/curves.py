@@ -81,6 +81,13 @@ def jags(curve: Curve) -> int:
     return int(np.count_nonzero(sharp[1:] != sharp[:-1]))
 
 
+def concavity(outline: Shape, loops: int = 1) -> float:
+    """How far, in radians, a closed shape of so many loops turns the wrong way."""
+    chords = np.diff(outline.points(2.0))
+    turns = np.angle(chords * np.roll(chords, 1).conj())
+    return max(float(np.abs(turns).sum()) - math.tau * loops, 0.0) / 2
+
+
 def as_rows(curve: Curve) -> NDArray[np.float32]:
     """The form that OpenCV takes."""
     return curve.astype(np.complex64).view(np.float32).reshape(-1, 2)

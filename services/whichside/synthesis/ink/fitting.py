@@ -12,6 +12,10 @@ from whichside.synthesis.ink.segmenting import ARCS, LINE_COST, LINES, MIXED, be
 
 STEP = 0.7
 NUMBER_COST = LINE_COST / 2
+SMOOTH_SAVING = 1.3
+"""The numbers saved by a smooth join."""
+CONCAVITY_COST = 0.5
+"""For each radian by which an outline turns the wrong way."""
 NEVER_A_CORNER = math.radians(22)
 CLEAR_CORNER = math.radians(36)
 ALWAYS_A_CORNER = math.radians(100)
@@ -57,7 +61,7 @@ def best_fit(curve: Curve, *, closed: bool) -> Fit:
 
 def _doubt_cost(polygon: Fit, closed: bool) -> float:
     """Blunt corners between short sides are more likely a curve."""
-    corners = list(zip(polygon.cuts.tolist(), _jumps(polygon.chain), strict=False))[not closed :]
+    corners = list(zip(polygon.cuts.tolist(), jumps(polygon.chain), strict=False))[not closed :]
     doubts = sum(_doubt(polygon.curve, cut, jump, closed) for cut, jump in corners)
     return NUMBER_COST * (2 * doubts - 0.75 * len(polygon.straight))
 
@@ -70,7 +74,7 @@ def fitted(curve: Curve, cuts: Indices, straight: Flags, smooth: Flags, closed: 
     """The best chain of the given form, and its description length."""
     cuts = cuts.copy()
     vertices, bends, misfits = refine(curve, STEP, cuts, straight, smooth, closed)
-    numbers = 3 * len(straight) - sum(straight.tolist()) - 1.3 * sum(smooth[:-1].tolist())
+    numbers = 3 * len(straight) - sum(straight.tolist()) - SMOOTH_SAVING * sum(smooth[:-1].tolist())
     cost = sum(misfits.tolist()) + NUMBER_COST * numbers
     return Fit(curve, Chain(vertices, bends), cuts, straight, smooth, misfits, cost)
 
@@ -79,7 +83,7 @@ def cornered(curve: Curve, cuts: Indices, straight: Flags, closed: bool) -> Fit:
     return fitted(curve, cuts, straight, np.zeros(len(cuts), np.bool_), closed)
 
 
-def _jumps(chain: Chain) -> list[float]:
+def jumps(chain: Chain) -> list[float]:
     """How far the heading jumps at the start of each piece, as if the chain were closed."""
     vertices, bends = chain.vertices.tolist(), chain.bends.tolist()
     chords = [end - start for start, end in pairwise(vertices)]
@@ -93,9 +97,9 @@ def _without_slight_corners(curve: Curve, cuts: Indices, straight: Flags, closed
     """A polygon. A hand that drifts by a few degrees has not drawn a corner."""
     fit = cornered(curve, cuts, straight, closed)
     while len(fit.straight) > (3 if closed else 1):
-        jumps = _jumps(fit.chain)
-        slightest = min(range(not closed, len(jumps)), key=jumps.__getitem__)
-        if jumps[slightest] > STRAIGHT_ON:
+        turns = jumps(fit.chain)
+        slightest = min(range(not closed, len(turns)), key=turns.__getitem__)
+        if turns[slightest] > STRAIGHT_ON:
             break
         trial, cuts = curve, np.delete(fit.cuts, slightest)
         if slightest == 0:
@@ -112,10 +116,10 @@ def _with_smooth_joins(curve: Curve, cuts: Indices, straight: Flags, closed: boo
     """Makes a join smooth unless the ink turns abruptly there."""
     free = cornered(curve, cuts, straight, closed)
     lines, places = straight.tolist(), free.cuts.tolist()
-    jumps = _jumps(free.chain)
+    turns = jumps(free.chain)
     smooth = [
         (closed or index > 0) and _doubt(curve, places[index], jump, closed) > 0.5
-        for index, jump in enumerate(jumps)
+        for index, jump in enumerate(turns)
     ]
     if not any(smooth):
         return free

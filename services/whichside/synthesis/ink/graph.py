@@ -1,7 +1,7 @@
 """Centre lines as a graph whose nodes are ends and forks."""
 
 from collections import defaultdict
-from collections.abc import Collection, Container, Hashable
+from collections.abc import Collection, Container, Hashable, Iterable
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from itertools import count
@@ -150,6 +150,14 @@ def connected(edges: Collection[Edge], apart_at: Container[int] = ()) -> list[li
     for edge in edges:
         found[groups.find(edge)].append(edge)
     return list(found.values())
+
+
+def length_along(ends: Iterable[End]) -> float:
+    return sum(end.edge.length for end in ends)
+
+
+def points_along(ends: Iterable[End]) -> Curve:
+    return np.concatenate([np.empty(0, np.complex128), *(end.points for end in ends)])
 
 
 def shortest_way(edges: Collection[Edge], start: int, goal: int) -> list[End]:

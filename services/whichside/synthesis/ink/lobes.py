@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from whichside.synthesis.ink.curves import Curve, jags
-from whichside.synthesis.ink.graph import Edge, End, Graph, connected
+from whichside.synthesis.ink.graph import Edge, End, Graph, connected, length_along, points_along
 from whichside.synthesis.ink.paths import Path, width_of
 
 MOST_EDGES = 24
@@ -26,7 +26,7 @@ def take_lobes(graph: Graph, fixed: set[int]) -> list[Path]:
             for lobe in lobes:
                 rim = [end.edge for end in lobe]
                 width = width_of([edge.radii for edge in rim])
-                paths.append(Path(rim, _outline(lobe), width, True, [], (None, None)))
+                paths.append(Path(rim, points_along(lobe), width, True, [], (None, None)))
             for edge in edges:
                 graph.remove(edge)
     return paths
@@ -35,15 +35,15 @@ def take_lobes(graph: Graph, fixed: set[int]) -> list[Path]:
 def _lobes(graph: Graph, edges: list[Edge]) -> list[list[End]]:
     if any(graph.degree(n) == 1 and e.length > LONGEST_BRIDGE for e in edges for n in e.nodes):
         return []
-    faces = [face for face in _faces(graph, edges) if _area(_outline(face)) > 0]
+    faces = [face for face in _faces(graph, edges) if _area(points_along(face)) > 0]
     sides = Counter(end.edge for face in faces for end in face)
     longest = max(edges, key=lambda edge: edge.length)
     jagged = jags(longest.points) >= max(3, longest.length / JAG_SPACING)
     lobes = [
         face
         for face in faces
-        if _length([end for end in face if sides[end.edge] > 1])
-        < MOST_SHARED[jagged] * _length(face)
+        if length_along([end for end in face if sides[end.edge] > 1])
+        < MOST_SHARED[jagged] * length_along(face)
     ]
     uses = Counter(end.edge for lobe in lobes for end in lobe)
     if len(lobes) < 2 or any(edge.length > LONGEST_BRIDGE for edge in edges if edge not in uses):
@@ -66,14 +66,6 @@ def _faces(graph: Graph, edges: list[Edge]) -> list[list[End]]:
             face.append(after)
         faces.append(face)
     return faces
-
-
-def _outline(face: list[End]) -> Curve:
-    return np.concatenate([end.points for end in face])
-
-
-def _length(ends: list[End]) -> float:
-    return sum(end.edge.length for end in ends)
 
 
 def _area(outline: Curve) -> float:

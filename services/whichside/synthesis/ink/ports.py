@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from whichside.synthesis.ink.bitmap import Bitmap
 from whichside.synthesis.ink.curves import Chain, Curve, dot, turn
 from whichside.synthesis.ink.graph import End
 
@@ -74,6 +75,11 @@ def way(first: Port, second: Port) -> Curve:
         return sweep(first, second)
     corner = np.array([first.point, meeting_point([first, second]), second.point])
     return Chain(corner, np.zeros(2)).points(0.5)[1:-1]
+
+
+def is_inked(passage: Curve, bitmap: Bitmap) -> bool:
+    least = 0.8 if len(passage) < 24 else 0.92
+    return len(passage) < 6 or bool(bitmap.is_ink(passage).mean() > least)
 
 
 def link(first: Port, second: Port, passage: Curve) -> None:

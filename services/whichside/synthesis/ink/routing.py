@@ -2,16 +2,30 @@
 
 from collections import defaultdict
 
-import numpy as np
-
 from whichside.synthesis.ink.bitmap import Bitmap
-from whichside.synthesis.ink.curves import Curve
-from whichside.synthesis.ink.graph import Edge, End, Graph, Groups, looped_edges, shortest_way
+from whichside.synthesis.ink.graph import (
+    Edge,
+    End,
+    Graph,
+    Groups,
+    looped_edges,
+    points_along,
+    shortest_way,
+)
 from whichside.synthesis.ink.knots import LONGEST_KNOT, is_knot
 from whichside.synthesis.ink.neighbours import close_pairs
 from whichside.synthesis.ink.pairing import LONGEST_CORNER, close_loops, pair_simply, settle
 from whichside.synthesis.ink.paths import Path, paths_through
-from whichside.synthesis.ink.ports import GOOD_CONTINUATION, Port, link, port_of, strain, sweep, way
+from whichside.synthesis.ink.ports import (
+    GOOD_CONTINUATION,
+    Port,
+    is_inked,
+    link,
+    port_of,
+    strain,
+    sweep,
+    way,
+)
 from whichside.synthesis.ink.solids import Solid
 from whichside.synthesis.ink.untangling import untangled
 
@@ -93,7 +107,7 @@ def _continue_on_ink(ports: list[Port], reach: float, limit: float, bitmap: Bitm
         first, second = free[one], free[other]
         if cost < limit and not first.partner and not second.partner:
             passage = sweep(first, second)
-            if _is_inked(passage, bitmap):
+            if is_inked(passage, bitmap):
                 link(first, second, passage)
 
 
@@ -104,13 +118,12 @@ def _pass_figure(
     gap = abs(first.point - second.point)
     if gap < LONGEST_CORNER and (solid or strain(first, second) < 1.4 * GOOD_CONTINUATION):
         for passage in (way(first, second), sweep(first, second)):
-            if _is_inked(passage, bitmap):
+            if is_inked(passage, bitmap):
                 link(first, second, passage)
                 return
     grazes = first.end.far == second.end and gap < min(LONGEST_PASSAGE, first.end.edge.length / 8)
     if solid.is_shading if solid else grazes:
-        steps = [end.points for end in shortest_way(inside, first.end.node, second.end.node)]
-        link(first, second, np.concatenate([np.empty(0, np.complex128), *steps]))
+        link(first, second, points_along(shortest_way(inside, first.end.node, second.end.node)))
 
 
 def _close_on_ink(first: Port, second: Port, bitmap: Bitmap) -> None:
@@ -120,10 +133,5 @@ def _close_on_ink(first: Port, second: Port, bitmap: Bitmap) -> None:
         return
     if strain(first, second) < 2.2 * GOOD_CONTINUATION:
         passages = (sweep(first, second, share) for share in (0.3, 0.45, 0.15))
-        if inked := [passage for passage in passages if _is_inked(passage, bitmap)]:
+        if inked := [passage for passage in passages if is_inked(passage, bitmap)]:
             link(first, second, inked[0])
-
-
-def _is_inked(passage: Curve, bitmap: Bitmap) -> bool:
-    least = 0.8 if len(passage) < 24 else 0.92
-    return len(passage) < 6 or bool(bitmap.is_ink(passage).mean() > least)

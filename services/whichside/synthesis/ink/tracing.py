@@ -12,24 +12,20 @@ from whichside.logo.geometry import points, transform
 from whichside.synthesis.ink.beads import find_beads
 from whichside.synthesis.ink.bitmap import Bitmap, Pixels, find_ink
 from whichside.synthesis.ink.circles import find_circles
-from whichside.synthesis.ink.curves import Curve, Shape
+from whichside.synthesis.ink.curves import Curve
 from whichside.synthesis.ink.fills import fills
-from whichside.synthesis.ink.fitting import fit_open
 from whichside.synthesis.ink.grain import grain_of
 from whichside.synthesis.ink.graph import skeleton_graph
 from whichside.synthesis.ink.landing import SPACING, land_ends
 from whichside.synthesis.ink.limits import check_picture
+from whichside.synthesis.ink.lines import Line, fit_path
 from whichside.synthesis.ink.lobes import take_lobes
 from whichside.synthesis.ink.marks import take_marks
-from whichside.synthesis.ink.outlines import fit_closed
-from whichside.synthesis.ink.paths import Path
+from whichside.synthesis.ink.overlaps import find_tangles, separated
 from whichside.synthesis.ink.regions import Region, clean_regions
 from whichside.synthesis.ink.repairs import mend_gaps, prune_bumps, restore_tips
 from whichside.synthesis.ink.routing import route
 from whichside.synthesis.ink.solids import split_solids
-
-THICKEST_FINE_PEN = 2.6
-LARGEST_FINE_FIGURE = 55.0
 
 
 class Doubt(Enum):
@@ -79,6 +75,7 @@ def _figures(
     at_solid = {node for solid in solids for node in solid.nodes}
     restore_tips(graph, at_solid)
     doubts = [Doubt.GAP] if flipped != Doubt.GAP and mend_gaps(graph, at_solid) else []
+    tangles = find_tangles(graph, at_solid)
     lobes = take_lobes(graph, at_solid)
     beads = find_beads(graph, [hole for r in regions for hole in r.holes], at_solid, bitmap)
     if flipped != Doubt.LOOP and any(bead.doubtful for bead in beads):
@@ -87,7 +84,7 @@ def _figures(
     beads += find_circles(graph, beads)
     paths, junctions = route(graph, [edge for bead in beads for edge in bead.edges], solids, bitmap)
     paths += lobes
-    shapes = [_fit(path, bitmap.grain) for path in paths]
+    shapes = [fit_path(p.points, p.width, bitmap.grain, closed=p.closed) for p in paths]
     if any(path.stops != (None, None) for path in paths):
         figures: defaultdict[int, list[Curve]] = defaultdict(list)
         borders = [points(stroke, SPACING).view(np.complex128).ravel() for stroke in painted]
@@ -96,15 +93,6 @@ def _figures(
         for bead in beads:
             figures[junctions.find(bead.edges[0].nodes[0])].append(bead.shape.points(SPACING))
         land_ends(paths, shapes, figures)
-    lines = [Stroke(s.segments(), path.width) for path, s in zip(paths, shapes, strict=True)]
-    return painted + lines + [Stroke(bead.shape.segments(), bead.width) for bead in beads], doubts
-
-
-def _fit(path: Path, grain: float) -> Shape:
-    """A thick pen hides detail, and a large figure wobbles however fine its pen is."""
-    coarseness = max(path.width / THICKEST_FINE_PEN, 1.0)
-    if grain < 0.95:
-        extent = float(max(np.ptp(path.points.real), np.ptp(path.points.imag)))
-        coarseness = max(coarseness, min(extent / LARGEST_FINE_FIGURE, 1 / grain))
-    curve = path.points / coarseness
-    return (fit_closed(curve) if path.closed else fit_open(curve)).scaled(coarseness)
+    routed = [Line(s, path.width, path.edges) for path, s in zip(paths, shapes, strict=True)]
+    lines = separated([*routed, *beads], tangles, bitmap)
+    return painted + [Stroke(line.shape.segments(), line.width) for line in lines], doubts

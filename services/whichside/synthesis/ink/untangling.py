@@ -3,10 +3,8 @@
 import math
 from collections import Counter
 
-import numpy as np
-
-from whichside.synthesis.ink.curves import jags, resample
-from whichside.synthesis.ink.fitting import STEP, best_fit
+from whichside.synthesis.ink.curves import concavity, jags, resample
+from whichside.synthesis.ink.fitting import CONCAVITY_COST, STEP, best_fit
 from whichside.synthesis.ink.graph import End
 from whichside.synthesis.ink.paths import Path, paths_through
 from whichside.synthesis.ink.ports import Port, is_smooth, link, strain, way
@@ -20,8 +18,6 @@ CLEAR_CROSSING = math.radians(38)
 DOUBT_BONUS = 5.0
 """An outline seldom crosses itself, so a crossing that is not clear is taken for a touch."""
 MEETING_COST = 0.8
-CONCAVITY_COST = 0.5
-"""For each radian by which an outline turns the wrong way."""
 
 
 def untangled(paths: list[Path], ports: dict[int, list[Port]]) -> list[Path]:
@@ -47,11 +43,8 @@ def _cost(path: Path) -> float:
     fit = best_fit(resample(path.points, STEP), closed=path.closed)
     if not path.closed:
         return fit.cost
-    chords = np.diff(fit.chain.points(2.0))
-    turns = np.angle(chords * np.roll(chords, 1).conj())
     meetings = len(_meetings(path))
-    concavity = max(float(np.abs(turns).sum()) - math.tau * (1 + meetings), 0.0) / 2
-    return fit.cost + MEETING_COST * meetings + CONCAVITY_COST * concavity
+    return fit.cost + MEETING_COST * meetings + CONCAVITY_COST * concavity(fit.chain, 1 + meetings)
 
 
 def _is_clear_crossing(four: list[Port]) -> bool:

@@ -1,6 +1,6 @@
 """Dreams a puzzle from each of 20 rules, and solves it back.
 
-    python benchmarks/puzzles.py ../shared/data/classic [--seed N]
+    python benchmarks/puzzles.py ../shared/data/classic [--seed N] [--jobs N]
 
 The rules are evenly spaced among the different rules of the folder's solved problems. Each puzzle
 is dreamed from the rule alone. The rule found again is equivalent if it agrees with the first on at
@@ -49,11 +49,8 @@ def main():
     with get_context("spawn").Pool(args.jobs) as pool:
         outcomes = pool.starmap(solved_back, chosen, 1)
     for (rule, _), (*verdicts, text) in zip(chosen, outcomes, strict=True):
-        print(
-            f"| {rule.left_text} | {text} |",
-            " | ".join("yes" if v else "no" for v in verdicts),
-            "|",
-        )
+        answers = " | ".join("yes" if verdict else "no" for verdict in verdicts)
+        print(f"| {rule.left_text} | {text} | {answers} |")
     equivalent, same = (sum(outcome[column] for outcome in outcomes) for column in (0, 1))
     print(f"\n{equivalent} of {RULES} are equivalent, and {same} have the same clauses.")
 

@@ -127,7 +127,7 @@ def test_any_program_can_be_a_style(temperature):
     ("fields", "error", "words"),
     [
         ({"count": 20_001}, LimitExceededError, "count"),
-        ({"count": 9, "render": True, "width": 4000, "height": 4000}, LimitExceededError, "pixels"),
+        ({"count": 9, "render": True, "width": 4000, "height": 4000}, LimitExceededError, "width"),
         ({"temperature": float("nan")}, InvalidInputError, "temperature"),
         ({"style": ["", "(fly)"]}, InvalidInputError, r"style\[1\]"),
         ({"style": ["(repeat 4000 (forward 1) (turn 1))"]}, LimitExceededError, "segments"),

@@ -36,7 +36,7 @@ def corridor():
 
 
 def seeker(rng, task=LINE, gains=(1.0,)):
-    dreamer = Dreamer(task, DeclaredReward("-abs(next[0] - 0.3)", "0"))
+    dreamer = Dreamer(task, DeclaredReward("-abs(next[0] - 0.3)"))
     dreamer.observe(on_a_line(rng, gains=gains))
     return dreamer
 
@@ -93,6 +93,20 @@ def test_remapping_finds_the_one_coordinate_behind_twenty_sensors(rng):
     dreamer.dream(rng)
     assert len(dreamer.remapping.axes) == 1
     assert dreamer.act(np.outer([-0.4, 0.1, 0.5], GAINS)).tolist() == [1, 1, 0]
+
+
+def test_remapping_passes_over_a_sensor_that_never_varies(rng):
+    steps = on_a_line(rng)
+    states, nexts = (np.insert(s, 1, 1e6 + 0.1, axis=1) for s in (steps.states, steps.nexts))
+    assert len(Remapping.learn(Steps.of(states, steps.actions, nexts)).axes) == 1
+
+
+def test_a_remapped_dream_is_judged_within_the_bounds(rng):
+    task = Task(2, low=(-1.0,), high=(1.0,), remap=True)
+    dreamer = Dreamer(task, DeclaredReward("sqrt(next + 1)"))
+    dreamer.observe(on_a_line(rng))
+    dreamer.dream(rng)
+    assert dreamer.act([-0.5, 0.5]).tolist() == [1, 1]
 
 
 def test_remapping_keeps_a_faint_coordinate_if_actions_move_it(rng):
@@ -153,6 +167,8 @@ def test_damaged_and_newer_files_are_refused():
         (" -1\n", -1),
         ("next[1] - state[0] * 2 ** action", 2),
         ("0 < state[0] <= 1 and not action == 0", 1),
+        ("next[0] > 2 and 10 or -1", 10),
+        ("next[0] > 9 and 10 or -1", -1),
         ("(next[0] > 9) - (next[0] > 0)", -1),
         ("10 if state[1] % 2 else max(abs(-3), sqrt(next[1]))", 3),
     ],
@@ -178,12 +194,13 @@ def test_formulas(formula, expected):
 )
 def test_anything_else_is_refused_when_the_agent_is_made(formula):
     with pytest.raises(InvalidInputError, match=r"reward\.pay"):
-        Dreamer(LINE, DeclaredReward(formula, "0"))
+        Dreamer(LINE, DeclaredReward(formula))
 
 
-def test_a_reward_that_is_not_a_number_names_its_step_and_changes_nothing():
-    dreamer = Dreamer(Task(1, 3), DeclaredReward("1 / next"))
-    with pytest.raises(InvalidInputError, match=r"from \[2.0\] to \[0.0\]"):
+@pytest.mark.parametrize(("field", "formula"), [("pay", "1 / next"), ("ends", "sqrt(next - 1)")])
+def test_a_reward_that_is_not_a_number_names_its_step_and_changes_nothing(field, formula):
+    dreamer = Dreamer(Task(1, 3), DeclaredReward(**{field: formula}))
+    with pytest.raises(InvalidInputError, match=rf"{field}: .* from \[2.0\] to \[0.0\]"):
         dreamer.observe(Steps.of([2], [0], [0]))
     assert save(dreamer) == save(Dreamer(dreamer.task, dreamer.reward))
 

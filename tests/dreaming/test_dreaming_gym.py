@@ -33,7 +33,7 @@ def test_it_learns_in_few_real_steps(name, steps, bar):
 @pytest.mark.parametrize("name", gym.REWARDS)
 def test_each_declared_reward_is_the_environments_own(name):
     env, log = gym.make(name), []
-    gym.REWARDS[name].check(gym.task_of(env))
+    reward = gym.REWARDS[name].for_task(gym.task_of(env))
     env.action_space.seed(0)
     state, _ = env.reset(seed=0)
     for _ in range(1500):
@@ -44,7 +44,7 @@ def test_each_declared_reward_is_the_environments_own(name):
         log.append((state, action, after, signal, ended))
         state = env.reset()[0] if ended or timed_out else after
     steps = Steps.of(*zip(*log, strict=True))
-    verdicts = gym.REWARDS[name](steps)
+    verdicts = reward(steps)
     assert verdicts.rewards == pytest.approx(steps.signals, abs=1e-4)
     assert verdicts.ends.tolist() == steps.ended.tolist()
 

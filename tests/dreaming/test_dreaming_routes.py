@@ -37,7 +37,7 @@ def test_bring_your_own_world_over_http(post):
     ("route", "body", "words"),
     [
         ("agent/observe", {}, "give task"),
-        ("agent/observe", {"task": {"actions": 2, "low": [0], "high": [None]}}, "reward.pay"),
+        ("agent/observe", {"task": {"actions": 2, "low": [0], "high": [None]}}, "need a formula"),
         (
             "agent/observe",
             CORRIDOR | {"transitions": [{"state": 6, "action": 0, "next": 0}]},

@@ -3,7 +3,7 @@
 from whichside.common.errors import InvalidInputError, LimitExceededError
 
 MAX_DREAMS = 20_000
-MAX_PIXELS = 32_000_000
+MAX_PIXELS = 40_000_000
 MAX_STYLE = 2_000
 MAX_STYLE_SEGMENTS = 3_000
 MAX_STYLE_INK = 20_000

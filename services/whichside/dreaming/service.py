@@ -24,15 +24,15 @@ from whichside.v1 import dreaming_pb2 as pb
 from whichside.v1.common_pb2 import Progress, Raster
 
 SCORES = 8
+"""How many times an agent is tested in one Gymnasium request, after its first night."""
 DEFAULT_SIDE_PX = 100
 
 
 def dream_drawings(request: pb.DreamDrawingsRequest, call: Call) -> pb.DreamDrawingsResponse:
     width, height = request.width or DEFAULT_SIDE_PX, request.height or DEFAULT_SIDE_PX
     at_most("count", request.count, limits.MAX_DREAMS)
-    at_most(
-        "pixels in all dreams", request.render * request.count * width * height, limits.MAX_PIXELS
-    )
+    if request.render:
+        at_most("count × width × height", request.count * width * height, limits.MAX_PIXELS)
     at_most("style programs", len(request.style), limits.MAX_STYLE)
     between("temperature", request.temperature, 0, 1)
     corner = complex(width, height) * PANEL_UNITS / 2 / max(width, height)
@@ -133,16 +133,14 @@ def train_in_gym(request: pb.TrainInGymRequest, call: Call) -> Iterator[pb.Train
     between("real_steps", steps, 1, limits.MAX_GYM_STEPS)
     between("test_episodes", request.test_episodes, 1, limits.MAX_TEST_EPISODES)
     env = gym.make(name)
-    task, reward = gym.task_of(env), gym.REWARDS[name]
-    dreamer = saving.load(request.saved) if request.saved else Dreamer(task, reward)
-    if (dreamer.task, dreamer.reward) != (task, reward):
+    fresh = Dreamer(gym.task_of(env), gym.REWARDS[name])
+    dreamer = saving.load(request.saved) if request.saved else fresh
+    if (dreamer.task, dreamer.reward) != (fresh.task, fresh.reward):
         raise InvalidInputError(f"agent: it was made for another task than {name}")
     dreamer.check_room(steps)
     before, tests, result = dreamer.real_steps, range(request.test_episodes), pb.GymResult()
-    due = 0.0
-    for total in gym.train(
-        dreamer, env, steps, np.random.default_rng([request.seed, before]), call
-    ):
+    rng, due = np.random.default_rng([request.seed, before]), 0.0
+    for total in gym.train(dreamer, env, steps, rng, call):
         if (done := total - before) >= due:
             due = min(done + steps / SCORES, steps)
             score = gym.returns(dreamer.act, name, tests, call).mean()

@@ -44,13 +44,12 @@ def default_model(task: Task) -> EnvironmentModel[Babbles, Steps]:
 class Dreamer:
     def __init__(self, task: Task, reward: Reward, model: ModelMaker = default_model) -> None:
         if isinstance(reward, DeclaredReward):
-            reward.check(task)
+            reward = reward.for_task(task)
         self.task, self.reward, self._make_model = task, reward, model
         self.remapping: Remapping | None = None
         self.real_steps = 0
         self.steps_at_last_dream = 0
-        nothing = np.empty((0, task.dimensions))
-        self._days = [Steps.of(nothing, np.empty(0, np.int64), nothing)]
+        self._days = [Steps.none(task.dimensions)]
         self._assemble()
 
     @property
@@ -96,7 +95,7 @@ class Dreamer:
         self.observe(experience.only(slice(steps_at_last_dream)))
         if steps_at_last_dream:
             self._fall_asleep()
-            self._strategy.wonder(np.random.default_rng(0))
+            self._strategy.wonder(np.random.default_rng(0))  # This lays out a grid's lines.
         self.observe(experience.only(slice(steps_at_last_dream, None)))
 
     def _fall_asleep(self) -> None:
@@ -122,7 +121,7 @@ class Dreamer:
             self._agent.wake(Real(_mapped(steps, self._encode)))
 
     def _judge(self, steps: Steps) -> Verdicts:
-        return self.reward(_mapped(steps, self.remapping.decode) if self.remapping else steps)
+        return self.reward(_mapped(steps, self._decode))
 
     def _perceive(self, states: ArrayLike) -> Floats:
         percepts = rows(states)
@@ -133,6 +132,12 @@ class Dreamer:
         if self.remapping:
             return self.remapping.encode(states)
         return states[:, :1] if self.task.remap else states
+
+    def _decode(self, codes: Floats) -> Floats:
+        """E and H know no bounds in remapped coordinates, but the reward may rely on them."""
+        if self.remapping:
+            return self.remapping.decode(codes).clip(self.task.low, self.task.high)
+        return codes
 
 
 def _mapped(steps: Steps, mapping: Callable[[Floats], Floats]) -> Steps:

@@ -43,12 +43,15 @@ class Steps(NamedTuple):
         return cls(rows(states), taken, rows(nexts), shown, over, np.ones(len(taken)))
 
     @classmethod
+    def none(cls, dimensions: int) -> "Steps":
+        nothing = np.empty((0, dimensions))
+        return cls.of(nothing, np.empty(0, np.int64), nothing)
+
+    @classmethod
     def joined(cls, batches: Sequence["Steps"]) -> "Steps":
-        return (
-            batches[0]
-            if len(batches) == 1
-            else cls(*map(np.concatenate, zip(*batches, strict=True)))
-        )
+        if len(batches) == 1:
+            return batches[0]
+        return cls(*map(np.concatenate, zip(*batches, strict=True)))
 
     def only(self, index: NDArray[Any] | slice) -> "Steps":
         return Steps._make(column[index] for column in self)
@@ -118,24 +121,24 @@ class Task:
         if states.ndim != 2 or states.shape[1] != self.dimensions:
             raise InvalidInputError(f"{name}: a state of this task has {self.dimensions} number(s)")
         if self.states:
-            check_indices(states[:, 0], self.states, name)
-        check_numbers(states, name)
+            _check_indices(states[:, 0], self.states, name)
+        _check_numbers(states, name)
 
     def check_steps(self, steps: Steps) -> None:
         if len(set(map(len, steps))) > 1:
             raise InvalidInputError("transitions: need as many states and nexts as actions")
         self.check_states(steps.states, "transitions[].state")
         self.check_states(steps.nexts, "transitions[].next")
-        check_indices(steps.actions, self.actions, "transitions[].action")
-        check_numbers(steps.signals, "transitions[].signal")
+        _check_indices(steps.actions, self.actions, "transitions[].action")
+        _check_numbers(steps.signals, "transitions[].signal")
 
 
-def check_indices(values: NDArray[Any], count: int, name: str) -> None:
+def _check_indices(values: NDArray[Any], count: int, name: str) -> None:
     good = (values >= 0) & (values < count) & (values == np.floor(values))
     _check(good, name, f"a whole number from 0 to {count - 1}")
 
 
-def check_numbers(values: Floats, name: str) -> None:
+def _check_numbers(values: Floats, name: str) -> None:
     _check(np.abs(values) <= limits.MAX_MAGNITUDE, name, f"within ±{limits.MAX_MAGNITUDE:g}")
 
 

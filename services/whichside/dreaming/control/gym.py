@@ -45,7 +45,7 @@ REWARDS = {
         "next[0] >= 0.45 and next[1] >= 0",
     ),
     "Pendulum-v1": DeclaredReward(
-        "-(atan2(state[1], state[0]) ** 2 + 0.1 * state[2] ** 2 + 0.004 * (action - 1) ** 2)", "0"
+        "-(atan2(state[1], state[0]) ** 2 + 0.1 * state[2] ** 2 + 0.004 * (action - 1) ** 2)"
     ),
     "Acrobot-v1": DeclaredReward(
         "-(next[1] * next[3] - next[0] * next[2] - next[0] <= 1)",
@@ -92,7 +92,7 @@ def task_of(env: Environment) -> Task:
     )
 
 
-def day_length(task: Task, real_steps: int) -> int:
+def _day_length(task: Task, real_steps: int) -> int:
     """Days lengthen as each step teaches less. A night on a grid is long, so its days are too."""
     return max(4, real_steps // 100) if task.states else max(20, real_steps // 3)
 
@@ -104,9 +104,8 @@ def train(
     state, _ = env.reset(seed=int(rng.integers(2**31)))
     last = dreamer.real_steps + steps
     while dreamer.real_steps < last:
-        for _ in range(
-            min(day_length(dreamer.task, dreamer.real_steps), last - dreamer.real_steps)
-        ):
+        day = _day_length(dreamer.task, dreamer.real_steps)
+        for _ in range(min(day, last - dreamer.real_steps)):
             call.check()
             (action,) = dreamer.explore([state], rng).tolist()
             before = np.array([state])

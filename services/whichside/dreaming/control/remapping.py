@@ -24,7 +24,9 @@ class Remapping:
     def learn(cls, steps: Steps) -> "Remapping":
         """The fewest principal axes that keep nearly all variance and the effects of actions."""
         seen = np.vstack([steps.states, steps.nexts])
-        centre, scale = seen.mean(axis=0), seen.std(axis=0) + 1e-12
+        # A sensor that never varies still has rounding in its spread, which must not be magnified.
+        centre, scale = seen.mean(axis=0), np.where(np.ptp(seen, axis=0), seen.std(axis=0), 1)
+        scale += 1e-12
         scaled = (seen - centre) / scale
         spread, columns = np.linalg.eigh(scaled.T @ scaled)
         spread, axes = spread[::-1], columns.T[::-1]

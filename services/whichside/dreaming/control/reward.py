@@ -5,7 +5,7 @@
 
 import ast
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
@@ -25,8 +25,8 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.USub: np.negative,
     ast.UAdd: np.positive,
     ast.Not: np.logical_not,
-    ast.And: np.logical_and,
-    ast.Or: np.logical_or,
+    ast.And: lambda first, second: np.where(first, second, first),
+    ast.Or: lambda first, second: np.where(first, first, second),
     ast.Lt: np.less,
     ast.LtE: np.less_equal,
     ast.Gt: np.greater,
@@ -50,34 +50,50 @@ _FUNCTIONS: dict[str, np.ufunc] = {
 @dataclass(frozen=True)
 class DeclaredReward:
     pay: str = "signal"
-    ends: str = "ended"
+    ends: str = ""
+    """By default `ended`, or never if states are continuous."""
 
     def __call__(self, steps: Steps) -> Verdicts:
-        return self._judge(steps, discrete=True)
-
-    def check(self, task: Task) -> None:
-        """Raises now what a formula would raise later."""
-        nothing = np.empty((0, task.dimensions))
-        self._judge(Steps.of(nothing, [], nothing), discrete=bool(task.states))
-
-    def _judge(self, steps: Steps, *, discrete: bool) -> Verdicts:
-        names: dict[str, Any] = {
-            "state": steps.states,
-            "action": steps.actions,
-            "next": steps.nexts,
-        }
-        if discrete:
-            names |= {"signal": steps.signals, "ended": steps.ended}
-        pay, ends = (
-            _formula(text, names, field) * np.ones(len(steps.actions))
-            for field, text in (("reward.pay", self.pay), ("reward.ends", self.ends))
-        )
-        if (bad := ~(np.abs(pay) <= MAX_MAGNITUDE)).any():
-            raise InvalidInputError(
-                f"reward.pay: gives {pay[bad][0]:g} on the real or dreamed step from "
-                f"{steps.states[bad][0].tolist()} to {steps.nexts[bad][0].tolist()}"
-            )
+        names = _names(steps)
+        pay = _checked(_formula(self.pay, names, "reward.pay"), steps, "reward.pay")
+        ends = _checked(_formula(self.ends or "ended", names, "reward.ends"), steps, "reward.ends")
         return Verdicts(pay, ends != 0)
+
+    def for_task(self, task: Task) -> "DeclaredReward":
+        """With `ends` filled in. Raises now what a formula would raise later."""
+        reward = replace(self, ends=self.ends or ("ended" if task.states else "0"))
+        names = _names(Steps.none(task.dimensions))
+        if not task.states:
+            # E imagines only the next state.
+            del names["signal"], names["ended"]
+            if reward.pay == "signal":
+                raise InvalidInputError(
+                    "reward.pay: continuous states need a formula, such as '-abs(next[0])'"
+                )
+        _formula(reward.pay, names, "reward.pay")
+        _formula(reward.ends, names, "reward.ends")
+        return reward
+
+
+def _names(steps: Steps) -> dict[str, Any]:
+    return {
+        "state": steps.states,
+        "action": steps.actions,
+        "next": steps.nexts,
+        "signal": steps.signals,
+        "ended": steps.ended,
+    }
+
+
+def _checked(values: Floats, steps: Steps, field: str) -> Floats:
+    """One sound number for each step."""
+    values = np.full(len(steps.actions), values)
+    if (bad := ~(np.abs(values) <= MAX_MAGNITUDE)).any():
+        raise InvalidInputError(
+            f"{field}: gives {values[bad][0]:g} on the real or dreamed step from "
+            f"{steps.states[bad][0].tolist()} to {steps.nexts[bad][0].tolist()}"
+        )
+    return values
 
 
 def _formula(text: str, names: dict[str, Any], field: str) -> Floats:

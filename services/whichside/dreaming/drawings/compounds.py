@@ -11,6 +11,8 @@ from whichside.dreaming.drawings.curves import around, circle, polar, polygon, p
 from whichside.logo.drawing import Drawing, Stroke
 from whichside.logo.geometry import even_points, transform
 
+_PLAIN_BODIES = (families.ring, families.ellipse, families.triangle, families.quadrangle)
+
 
 def cross(rng: Random) -> Drawing:
     angles = around(2 * (count := rng.choice([2, 2, 2, 3, 4])), rng.choice([0, 0.3]), rng)[:count]
@@ -69,23 +71,13 @@ def _joined(body: Stroke, limb: Stroke, rng: Random) -> Drawing:
 
 def tailed(rng: Random) -> Drawing:
     body = replace(rng.choice(list(families.CLOSED))(rng), filled=rng.random() < 0.25)
-    return _joined(
-        body,
-        rng.choice(
-            [families.line, families.arc, families.bent_line, families.scribble, families.wave]
-        )(rng),
-        rng,
-    )
+    tails = [families.line, families.arc, families.bent_line, families.scribble, families.wave]
+    return _joined(body, rng.choice(tails)(rng), rng)
 
 
 def twins(rng: Random) -> Drawing:
     """Two closed figures that meet."""
-    first, second = (
-        rng.choice(
-            [families.ring, families.ellipse, families.triangle, families.quadrangle, families.blob]
-        )(rng)
-        for _ in range(2)
-    )
+    first, second = (rng.choice([*_PLAIN_BODIES, families.blob])(rng) for _ in range(2))
     return _joined(first, replace(second, filled=rng.random() < 0.3), rng)
 
 
@@ -97,16 +89,7 @@ def branching_curve(rng: Random) -> Drawing:
 
 
 def chorded(rng: Random) -> Drawing:
-    body = rng.choice(
-        [
-            families.ring,
-            families.ellipse,
-            families.triangle,
-            families.quadrangle,
-            families.convex_polygon,
-            families.blob,
-        ]
-    )(rng)
+    body = rng.choice([*_PLAIN_BODIES, families.convex_polygon, families.blob])(rng)
     rim = [complex(*point) for point in even_points(body, 13)]
     starts = rng.sample(range(6), rng.choice([1, 1, 2, 3]))
     return body, *(polyline([rim[at], rim[at + rng.choice([5, 6])]]) for at in starts)

@@ -69,13 +69,17 @@ class Figure:
         return self.posed(size / self.size) if self.kind != "dot" else self
 
     def encloses(self, other: "Figure") -> bool:
-        return other.size < self.size > abs(other.centre - self.centre) and any(
+        could_hold = self.size > max(other.size, abs(other.centre - self.centre))
+        return could_hold and any(
             _is_area(stroke) and _surrounds(path, other.paths[0][0])
             for stroke, path in zip(self.strokes, self.paths, strict=True)
         )
 
     def areas(self) -> list[Path]:
         return [path for s, path in zip(self.strokes, self.paths, strict=True) if _is_area(s)]
+
+
+Scene = list[Figure]
 
 
 def _is_area(stroke: Stroke) -> bool:
@@ -91,7 +95,7 @@ def drawing_of(scene: Iterable[Figure]) -> Drawing:
     return tuple(stroke for figure in scene for stroke in figure.strokes)
 
 
-def figures_of(drawing: Drawing) -> list[Figure]:
+def figures_of(drawing: Drawing) -> Scene:
     """Strokes that touch are one figure, and so is a solid with whatever is painted on it."""
     parts = [Figure.of((stroke,)) for stroke in drawing]
     paths = [cells_of(part.paths[0], FINE_CELLS) for part in parts]

@@ -25,18 +25,12 @@ class Floor:
 
     def __init__(self, corner: complex, figures: Iterable[Figure] = ()) -> None:
         """`corner` is the panel's top right."""
-        self.corner = corner
-        self.figures: list[Figure] = []
+        self.figures = sorted(figures, key=lambda figure: -figure.size)
         self._reach = complex(max(corner.real - MARGIN, 1), max(corner.imag - MARGIN, 1))
         self._cells = np.full((2 * _HALF + 1, 2 * _HALF + 1), _TAKEN, np.int16)
         across, up = round(self._reach.real), round(self._reach.imag)
         self._cells[_HALF - up : _HALF + up + 1, _HALF - across : _HALF + across + 1] = _OUTSIDE
         self._painted = 0
-        for figure in sorted(figures, key=lambda figure: -figure.size):
-            self.add(figure)
-
-    def add(self, figure: Figure) -> None:
-        self.figures.append(figure)
 
     def is_free(self, figure: Figure) -> bool:
         """Whether the figure, where it stands, is in the panel and clear of other ink."""
@@ -69,11 +63,12 @@ class Floor:
             for spot in spots[fits][:3]:
                 placed = tried.at(complex(spot))
                 if not any(placed.encloses(other) for other in self.figures):
-                    self.add(placed)
+                    self.figures.append(placed)
                     return placed
         return None
 
     def _regions(self, ink: Path) -> NDArray[np.int16]:
+        """Figures are painted only now, because the last one placed never needs to be."""
         for figure in self.figures[self._painted :]:
             self._painted += 1
             self._paint(figure, self._painted)

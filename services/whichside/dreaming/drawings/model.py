@@ -13,8 +13,8 @@ from random import Random
 from numpy.random import Generator
 
 from whichside.dreaming.agent import Real
-from whichside.dreaming.drawings.changes import Scene, change
-from whichside.dreaming.drawings.figures import Figure, drawing_of, figures_of
+from whichside.dreaming.drawings.changes import change
+from whichside.dreaming.drawings.figures import Figure, Scene, drawing_of, figures_of
 from whichside.dreaming.drawings.habits import Habits
 from whichside.dreaming.drawings.sketch import Sketch
 from whichside.logo.drawing import PANEL_UNITS, Drawing
@@ -75,8 +75,8 @@ class DrawingModel:
         names = []
         for _ in range(changes):
             if changed := change(scene, sketch):
-                scene = changed[0]
-                names.append(changed[1])
+                scene, name = changed
+                names.append(name)
         return Picture(_painted(scene), parent, () if parent is None else tuple(names))
 
     def _memory(self, rng: Random) -> list[Figure]:

@@ -20,13 +20,11 @@ from whichside.logo.render import Gray, render
 TILE_PX = 128
 PIXEL = PANEL_UNITS / TILE_PX
 PATTERNS: tuple[Pattern, ...] = ("plain", "zigzag", "circles", "squares", "triangles")
-
+SCENE_SHARE = 0.07
+MOST_SEGMENTS = 24
 
 Tile = tuple[Drawing, Gray]
 """The lines in a close-up, and its picture by an imperfect hand and scanner."""
-
-SCENE_SHARE = 0.07
-MOST_SEGMENTS = 24
 
 
 class TileModel:
@@ -125,7 +123,8 @@ def _inked(stroke: Stroke, outline: float, grid: float, rng: Random) -> list[Str
             mark = _on_grid(mark, grid)
             if pattern not in ("plain", "zigzag"):
                 mark = replace(mark, width=outline)
-                ink += [replace(mark, width=0.0, colour="white", filled=True)] * opaque
+                if opaque:
+                    ink.append(replace(mark, width=0.0, colour="white", filled=True))
             ink.append(mark)
     return ink
 

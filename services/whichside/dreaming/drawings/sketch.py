@@ -10,7 +10,7 @@ import numpy as np
 
 from whichside.dreaming.drawings import compounds, families
 from whichside.dreaming.drawings.curves import circle, polar
-from whichside.dreaming.drawings.figures import Figure, Kind, drawing_of
+from whichside.dreaming.drawings.figures import Figure, Kind, Scene, drawing_of
 from whichside.dreaming.drawings.floor import Floor
 from whichside.dreaming.drawings.habits import Habits
 from whichside.logo.drawing import Drawing, Pattern, Pen
@@ -41,7 +41,7 @@ class Sketch:
     corner: complex
     width: float
 
-    def scene(self) -> list[Figure]:
+    def scene(self) -> Scene:
         rng, count, floor = self.rng, self.habits.count(self.rng), Floor(self.corner)
         figures = sorted(self._cast(count), key=lambda figure: -figure.size)
         layouts = {self._scatter: 10.0}
@@ -80,10 +80,8 @@ class Sketch:
         )
 
     def _invent(self, kind: Kind, size: float) -> Figure:
-        rng, plain = (
-            self.rng,
-            size < SMALLEST_INTRICATE * max(self.width / 1.4, 1) and self.rng.random() < 0.85,
-        )
+        rng = self.rng
+        plain = size < SMALLEST_INTRICATE * max(self.width / 1.4, 1) and rng.random() < 0.85
         strokes: Drawing
         if kind == "dot":
             strokes, size = (replace(circle(), filled=True),), rng.uniform(0.5, 1.4)
@@ -156,10 +154,9 @@ class Sketch:
         pitch = max(pitch, CLOSEST_PITCH)
         if rng.random() < 0.7:
             rng.shuffle(members)
+        room = pitch / 2 - 1.5
         row = [
-            (one if one.size < pitch / 2 - 1.5 else one.sized(pitch / 2 - 1.5)).at(
-                spot * pitch * turn
-            )
+            (one if one.size < room else one.sized(room)).at(spot * pitch * turn)
             for one, spot in zip(members, spots, strict=True)
         ]
         self._place_together(row, floor)

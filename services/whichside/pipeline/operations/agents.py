@@ -167,7 +167,7 @@ def _task(task: Task, reward: Reward) -> pb.AgentTask:
         low=[-math.inf if bound is None else bound for bound in task.low],
         high=[math.inf if bound is None else bound for bound in task.high],
         pay=reward.pay,
-        ends=reward.ends or ("ended" if task.states else "0"),
+        ends=reward.ends or "",
     )
 
 

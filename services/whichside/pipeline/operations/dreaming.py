@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from whichside.images.decoding import encode_png, from_raster
+from whichside.images.decoding import png_of
 from whichside.images.field import Image
 from whichside.images.problems import read_panels
 from whichside.pipeline.context import Context
@@ -53,7 +53,7 @@ def dream_drawings(request: DrawingsRequest, context: Context) -> DrawingsReply:
     return DrawingsReply(
         dreams=[
             DreamedDrawing(
-                image=encode_png(from_raster(dream.raster)),
+                image=png_of(dream.raster),
                 source=dream.source,
                 parent=dream.parent if dream.HasField("parent") else None,
                 changes=list(dream.changes),

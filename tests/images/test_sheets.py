@@ -195,6 +195,12 @@ def test_the_wider_gap_parts_sides_of_different_sizes(panels):
     assert_same(right, panels[4:10])
 
 
+def test_a_cropped_sheet_may_have_blank_panels(panels):
+    drawn = [np.full_like(panels[0], 255)] * 6 + panels[:6]
+    left, right = split_sheet(lay_out(drawn)[:-22])
+    assert [(p < 128).sum() for p in left + right] == [(p < 128).sum() for p in drawn]
+
+
 def test_a_side_may_lack_a_frame(panels):
     left, right = split_sheet(lay_out(panels[:11]))
     assert_same(left + right, panels[:11])

@@ -1,5 +1,7 @@
 """Undoes what paper, light and scanners do to a drawing. A clean drawing comes back unchanged."""
 
+from typing import Any
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -29,7 +31,7 @@ def is_light_on_dark(gray: Gray) -> bool:
     return bool((_rim(inner) < 128).mean() > 0.95 and 0.5 < (inner < 128).mean() < 1)
 
 
-def _rim(gray: Gray) -> Gray:
+def _rim(gray: NDArray[Any]) -> Gray:
     return np.concatenate([gray[0], gray[-1], gray[:, 0], gray[:, -1]])
 
 

@@ -39,16 +39,13 @@ def split_sheet(gray: Gray) -> tuple[list[Gray], list[Gray]]:
 def _best_grid(page: Gray) -> tuple[Grid, Gray]:
     found = []
     for ink in _ink_masks(page):
-        if grid := _grid_in(ink):
-            if len(grid.frames) >= 12 and not grid.gaps() and grid.count(0) % 2 == 0:
-                return grid, ink
-            found.append((grid, ink))
-    best = max(found, key=lambda pair: len(pair[0].frames), default=None)
-    ink = best[1] if best else next(_ink_masks(page))
-    if cropped := _cropped_grid(ink, len(best[0].frames) if best else 0):
-        return cropped, ink
-    if best:
-        return best
+        grid = _grid_in(ink)
+        if len(grid.frames) >= 12 and not grid.gaps() and grid.count(0) % 2 == 0:
+            return grid, ink
+        found.append((grid, ink))
+    grid, ink = max(found, key=lambda pair: len(pair[0].frames))
+    if (grid := _cropped_grid(ink, grid) or grid).frames:
+        return grid, ink
     if is_light_on_dark(page):
         raise InvalidInputError(
             "sheet has no frames, and is mostly dark: if it is light on dark, invert it"
@@ -59,20 +56,25 @@ def _best_grid(page: Gray) -> tuple[Grid, Gray]:
     )
 
 
-def _grid_in(ink: Gray) -> Grid | None:
+def _grid_in(ink: Gray) -> Grid:
+    """It has no frames if there is none."""
     shortest = max(_SHORTEST_FRAME, max(ink.shape) / _MOST_FRAMES_ACROSS)
     grid = find_grid(find_frames(ink, shortest))
-    return grid if grid and _holds_drawings(grid, ink) else None
+    return grid if grid and _holds_drawings(grid, ink) else Grid({})
 
 
-def _cropped_grid(ink: Gray, whole_frames: int) -> Grid | None:
+def _cropped_grid(ink: Gray, whole: Grid) -> Grid | None:
     """A larger grid, if the picture's edge cuts frames open and closing them there gives one."""
-    closed = np.pad(ink[1:-1, 1:-1], 1, constant_values=1)
-    if closed.shape != ink.shape or not (grid := _grid_in(closed)):
-        return None
-    # The edge may close an empty alley too.
-    drawn_in = sum(_holds_drawings(Grid({at: frame}), ink) for at, frame in grid.frames.items())
-    if drawn_in <= max(whole_frames, 2):
+    closed = ink.copy()
+    closed[[0, -1]] = closed[:, [0, -1]] = 1
+    grid = _grid_in(closed)
+    added = {
+        cell: frame
+        for cell, frame in grid.frames.items()
+        if not any(known.holds(frame.centre) for known in whole.frames.values())
+    }
+    # The edge may close an empty alley too, and that is no frame.
+    if len(grid.frames) <= max(len(whole.frames), 2) or not _holds_drawings(Grid(added), ink):
         return None
     areas = np.array([frame.side**2 for frame in grid.frames.values()])
     if areas.min() < _LEAST_UNCROPPED * areas.max():
@@ -101,7 +103,7 @@ def _holds_drawings(grid: Grid, ink: Gray) -> bool:
     inside = (_mask_of(grid, ink, 0.8) & ink) > 0
     frames = list(grid.frames.values())
     area = sum((0.8 * frame.side) ** 2 for frame in frames)
-    return bool(0.001 < inside.sum() / area < 0.8)
+    return bool(0.001 * area < inside.sum() < 0.8 * area)
 
 
 def _mask_of(grid: Grid, ink: Gray, scale: float) -> Gray:

@@ -4,6 +4,7 @@ name: whichside
 x-part: &part
   image: whichside
   pull_policy: never
+  platform: linux/amd64  # stitch-core has no wheel for Linux on Arm.
   init: true
   restart: unless-stopped
   stop_grace_period: 20s

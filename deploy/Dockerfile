@@ -1,5 +1,5 @@
 # One image for every part. Build it from the repository's root:
-#   docker build --file deploy/Dockerfile --tag whichside .
+#   docker build --platform linux/amd64 --file deploy/Dockerfile --tag whichside .
 FROM python:3.11-slim-bookworm
 
 RUN apt-get update \

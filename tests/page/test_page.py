@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import httpx
+import PIL.Image
 import pytest
 from playwright.sync_api import expect
 from real_stack import eventually, free_port
@@ -234,6 +235,13 @@ def test_a_mistake_is_named_and_stays_text(page):
     choose_files(page, "Add files as left", no_image)
     expect(page.get_by_role("alert")).to_contain_text("<b>b<b>.png is not an image")
     expect(page.get_by_role("alert").locator("b")).to_have_count(0)
+
+
+def test_a_panel_that_cannot_be_solved_is_named_as_the_page_counts(page, tmp_path):
+    PIL.Image.effect_noise((512, 512), 100).save(tmp_path / "noise.png")
+    solve_example(page)
+    choose_files(page, "Add files as right", tmp_path / "noise.png")
+    expect(page.get_by_role("alert")).to_contain_text("Panel right 7")
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from fastapi import APIRouter, HTTPException
 from fastapi.responses import FileResponse, HTMLResponse, Response
+from PIL.Image import DecompressionBombError
 
 from whichside.common.errors import InvalidInputError
 from whichside.gateway.page.examples import Example, examples
@@ -19,7 +20,6 @@ _HEADERS = {
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
         "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     ),
-    "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
@@ -54,6 +54,6 @@ def report(reply: SolveReply, title: str | None = None) -> Response:
     """A solve's explanation: bare markup, or with a title a whole document."""
     try:
         html = views.report(reply, title) if title else views.explanation(reply)
-    except (OSError, IndexError) as error:
+    except (OSError, IndexError, DecompressionBombError) as error:
         raise InvalidInputError(f"this is not the reply of a solve: {error}") from error
     return HTMLResponse(html, headers=_HEADERS)

@@ -8,6 +8,12 @@ const ARROWS = { left: "←", right: "→" };
 
 export const LISTS = Object.keys(NAMES);
 
+const nameOf = (list, index) => `${NAMES[list]} ${index + 1}`;
+
+/** The server counts from zero: its "right[6]" is the page's "right 7". */
+export const withPanelNames = (message) =>
+  message.replaceAll(/\b(left|right|queries)\[(\d+)]/g, (_, list, index) => `Panel ${nameOf(list, Number(index))}`);
+
 /** `explained` holds the highlighted panels of the last solve, if that was of this puzzle. */
 export function showBoard(puzzle, actions, explained) {
   const focused = document.activeElement.closest("[data-list]");
@@ -24,10 +30,10 @@ export function showBoard(puzzle, actions, explained) {
 }
 
 const plain = (image, list, index) =>
-  element("figure", { class: "ws-panel" }, png(image, `Panel ${NAMES[list]} ${index + 1}`));
+  element("figure", { class: "ws-panel" }, png(image, `Panel ${nameOf(list, index)}`));
 
 function tile(list, index, figure, { move }) {
-  const name = `${NAMES[list]} ${index + 1}`;
+  const name = nameOf(list, index);
   const tool = (sign, label, to) => button(sign, () => move(list, index, to), { "aria-label": label, title: label });
   const tools = [
     ...MOVES[list].map((side) => tool(ARROWS[side], `Move ${name} to the ${side}`, side)),

@@ -43,6 +43,7 @@ lab("#complog", {
     pictures: true,
   }),
   show: (reply) => [
+    ...(reply.exact ? [] : [note("The search ran out of time or memory, so the answer is partial.")]),
     figures({
       "To bring about": bits(reply.world_complexity),
       "To describe": bits(reply.description_complexity),

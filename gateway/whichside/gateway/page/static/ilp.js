@@ -40,7 +40,7 @@ lab("#ilp", {
     code(reply.theory || "% None was found."),
     coverage("positive examples proved", reply.tp, reply.fn, "positive"),
     coverage("negative examples rejected", reply.tn, reply.fp, "negative"),
-    note(`Why it stopped: ${reply.stop_reason.replace("_", " ")}.`),
+    note(`Why it stopped: ${reply.stop_reason.replaceAll("_", " ")}.`),
     ...(reply.uncovered.length ? [heading("Not proved"), code(reply.uncovered.join("\n"))] : []),
     ...[...reply.likely_causes, ...reply.warnings, ...reply.ignored.map((what) => `Ignored: ${what}`)].map(note),
   ],

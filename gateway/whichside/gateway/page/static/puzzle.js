@@ -2,7 +2,7 @@
 
 import { Activity } from "./activity.js";
 import { call } from "./api.js";
-import { LISTS, showBoard } from "./board.js";
+import { LISTS, showBoard, withPanelNames } from "./board.js";
 import { button, element, find, png } from "./dom.js";
 import { dataUrl, droppedFiles, named, pickFiles } from "./files.js";
 import { draw } from "./pad.js";
@@ -55,7 +55,9 @@ function add(list, images) {
 async function solve() {
   followsEdits = true;
   const solved = await activity.run(async ({ job, post }) => {
-    const reply = await job("solve", { ...puzzle, include: ["programs", "panels", "diagrams"] });
+    const reply = await job("solve", { ...puzzle, include: ["programs", "panels", "diagrams"] }).catch((error) => {
+      throw new Error(withPanelNames(error.message));
+    });
     return { reply, html: await (await post("v1/report", reply)).text() };
   });
   if (!solved) return;
@@ -112,7 +114,7 @@ async function openFiles(files) {
 async function receive(target, files) {
   if (!files.length) return;
   const list = target.closest?.("[data-list]")?.dataset.list;
-  const isWhole = files[0].path.endsWith(".zip") || new Set(files.map(folderOf)).size > 1;
+  const isWhole = /\.zip$/i.test(files[0].path) || new Set(files.map(folderOf)).size > 1;
   await (list && !isWhole ? addFiles(list, files) : openFiles(files));
 }
 

@@ -1,6 +1,7 @@
 import csv
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -84,6 +85,23 @@ def test_with_six_a_side_each_pair_is_held_out(whichside, solves):
     folds = solves[1:]
     assert len({query for fold in folds for query in fold["queries"]}) == 12
     assert not any(set(fold["queries"]) & {*fold["left"], *fold["right"]} for fold in folds)
+
+
+def test_both_sides_are_tested_however_many_panels_they_have(whichside):
+    for name, spare in (("uneven", ["0/6.png"]), ("tiny", [f"0/{n}.png" for n in range(6)])):
+        write_problem(Path("set", name))
+        for file in spare:
+            Path("set", name, file).unlink()
+    assert "tiny failed: each side needs at least two panels" in whichside("bench", "set").err
+    rows = csv.DictReader(Path("bench-set/results.csv").read_text().splitlines())
+    assert [(row["name"], row["asked"]) for row in rows] == [("tiny", "0"), ("uneven", "13")]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_folder_name_that_is_not_utf8_spoils_no_file(whichside):
+    write_problem(Path("caf\udce9"))
+    assert "| caf\\xe9 " in whichside("bench", "caf\udce9", "--out=out").out
+    assert whichside("solve", "caf\udce9", "--report=why.html").code == 0
 
 
 def test_folders_above_the_problems_name_the_groups(tmp_path):

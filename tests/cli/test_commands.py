@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -80,7 +81,13 @@ def test_the_rule_runs_on_the_printed_facts(whichside):
         (["solve", PANEL], 2, "has no frames"),
         (["solve", "."], 2, "needs a folder for each side"),
         (["solve", ABOVE, "-q", __file__], 2, "test_commands.py is not an image"),
-        (["solve", ABOVE, "--report=absent/why.html"], 2, "absent/why.html"),
+        (["solve", ABOVE, "--report=absent/why.html"], 2, "there is no folder absent"),
+        (["solve", ABOVE, "--save-rule=."], 2, "is a dir"),
+        (["solve", ABOVE, "--save-rivals", PANEL], 2, "is a file"),
+        (["learn-library", PANEL, "-o", "absent/library.json"], 2, "there is no folder absent"),
+        (["dream", "gym", "Taxi-v4", "--save=absent/agent"], 2, "there is no folder absent"),
+        (["dream", "drawings", "new", "--like", __file__], 2, "test_commands.py is not an image"),
+        (["synthesize", PANEL, "--library", __file__], 2, "is not a library"),
         (["solve", ABOVE, f"--url=127.0.0.1:{free_port()}"], 3, "cannot reach"),
         (["apply", __file__, PANEL], 2, "is not a rule"),
         (["apply", PANEL, PANEL], 2, "is not UTF-8"),
@@ -92,12 +99,33 @@ def test_a_mistake_gets_a_message_and_a_code(whichside, arguments, code, cause):
     done = whichside(*arguments)
     assert done.code == code
     assert cause in done.err
+    assert not done.out
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="only Linux has a disk that is full")
+def test_a_full_disk_is_named(whichside):
+    done = whichside("solve", ABOVE, "--save-rule=/dev/full")
+    assert done.code == 1
+    assert "No space left" in done.err
+
+
+def test_a_panel_on_the_wrong_side_is_counted_from_one(whichside):
+    shutil.copytree(ABOVE, "puzzle")
+    shutil.copy(ABOVE / "queries/2.png", "puzzle/left/7.png")
+    assert "It puts left 7 on the wrong side" in whichside("solve", "puzzle").out
 
 
 def test_help_loads_no_heavy_library():
     script = "import sys, whichside.cli.main as cli; cli.build_app(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "grpc", "fastapi", "httpx", "cv2", "numba"} & set(loaded)
+
+
+def test_a_command_keeps_libraries_to_one_thread_unless_told_otherwise(whichside, monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
+    whichside("--version")
+    assert (os.environ["OPENBLAS_NUM_THREADS"], os.environ["OMP_NUM_THREADS"]) == ("1", "3")
 
 
 def test_compiling_is_announced_once(capsys):

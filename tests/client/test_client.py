@@ -73,6 +73,10 @@ def test_errors_are_the_same_everywhere(url, progress):
 def test_mistakes_in_arguments_are_named():
     with pytest.raises(InvalidInputError, match=r"left\[0\] is not a picture"):
         Client().solve(left=[np.zeros((3, 9, 9))], right=PANEL)
+    with pytest.raises(InvalidInputError, match=r"right\[0\] .* NaN"):
+        Client().solve(left=PANEL, right=np.full((9, 9), np.nan))
+    with pytest.raises(InvalidInputError, match="the rule is None"):
+        Client().apply(None, PANEL)
     with pytest.raises(InvalidInputError, match="width"):
         Client().render("", width=0)
 
@@ -82,11 +86,47 @@ def test_a_server_that_is_down_is_named():
         Client(f"127.0.0.1:{free_port()}").solve(ABOVE)
 
 
+@pytest.mark.parametrize("address", ["", "127.0.0.1:99999", "ftp://127.0.0.1", "127.0.0.1:port"])
+def test_a_malformed_address_is_refused(address):
+    with pytest.raises(InvalidInputError, match="is not a server's address"):
+        Client(address)
+
+
+def test_a_wrong_path_or_an_unsendable_key_is_named(server_url):
+    with pytest.raises(UnavailableError, match="/docs/v1/render: check the server's address"):
+        Client(f"{server_url}/docs").render("")
+    with pytest.raises(InvalidInputError, match="API key"):
+        Client(server_url, api_key="clé")
+
+
+def test_a_damaged_picture_is_named_as_it_was_given(url, solved, tmp_path, monkeypatch):
+    monkeypatch.setattr("whichside.client.pictures._BATCH_FILES", 2)
+    cut = tmp_path / "cut.png"
+    cut.write_bytes(PANEL.read_bytes()[:200])
+    client = Client(url)
+    for ask in (
+        lambda: client.solve(ABOVE, queries=cut),
+        lambda: client.solve(left=PANEL, right=[PANEL, cut]),
+        lambda: client.synthesize([PANEL, cut]),
+        lambda: client.dream(like=cut),
+        lambda: client.apply(solved.rule, [PANEL, PANEL, cut]),
+    ):
+        with pytest.raises(InvalidInputError, match=r"cut\.png is a damaged image"):
+            ask()
+    with pytest.raises(InvalidInputError, match=r"^drawings\[2] is a damaged image"):
+        client.apply(solved.rule, [PANEL, PANEL, cut.read_bytes()])
+
+
+def test_large_files_go_to_a_server_in_requests_that_it_accepts(server_url, solved):
+    padded = PANEL.read_bytes() + bytes(10 << 20)
+    reply = Client(server_url).apply(solved.rule, [padded] * 6)
+    assert [each.side for each in reply.predictions] == ["left"] * 6
+
+
 def test_a_saved_rule_sorts_more_drawings_than_one_request_holds(solved, tmp_path, monkeypatch):
-    monkeypatch.setattr("whichside.client.client._APPLY_BATCH", 4)
+    monkeypatch.setattr("whichside.client.pictures._BATCH_FILES", 5)
     save_rule(solved.rule, tmp_path / "rule.json")
-    drawings = [*(ABOVE / "left").iterdir(), *(ABOVE / "right").iterdir()]
-    reply = Client().apply(tmp_path / "rule.json", drawings)
+    reply = Client().apply(tmp_path / "rule.json", [ABOVE / "left", ABOVE / "right"])
     assert [each.side for each in reply.predictions] == ["left"] * 6 + ["right"] * 6
 
 
@@ -116,7 +156,8 @@ def test_the_other_methods_reach_their_operations(tmp_path):
     texts = "q(a).", "pos(p(a)). neg(p(b)).", "head_pred(p,1). body_pred(q,1)."
     for path, text in zip(task, texts, strict=True):
         path.write_text(text)
-    assert client.learn_theory(task).theory.strip() == "p(A) :- q(A)."
+    for files in (task, tmp_path):
+        assert client.learn_theory(files).theory.strip() == "p(A) :- q(A)."
 
 
 def test_replies_show_in_a_notebook(solved):

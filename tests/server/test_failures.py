@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -16,6 +17,7 @@ import pytest
 import workloads
 from real_stack import Stack, eventually
 
+from whichside.client import Client
 from whichside.common.procedures import SERVICES
 from whichside.pipeline.jobs.records import FINAL_STATES
 
@@ -177,6 +179,18 @@ def test_a_part_that_is_down_is_named_and_its_return_is_enough(stack, part, name
     stack.wait_until_ready()
     assert stack.http.post("/v1/transduce", json=request).is_success
     assert all(stack.job(job_id)["state"] == "succeeded" for job_id in waiting)
+
+
+def test_the_client_follows_its_job_through_a_restart_of_the_gateway(stack):
+    gateway = stack.process("gateway")
+
+    def kill_once(*_: object) -> None:
+        if not is_gone(gateway):
+            kill(gateway)
+
+    with Client(stack.url, api_key="first", progress=kill_once) as client:
+        assert client.solve(Path(__file__).parents[2] / "examples/spirals").status == "solved"
+    assert is_gone(gateway)
 
 
 def test_no_job_is_lost_when_each_process_is_killed_in_turn(stack):

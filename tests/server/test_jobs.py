@@ -92,6 +92,13 @@ def test_cancelling_a_finished_job_changes_nothing(stack):
     assert stack.http.post(f"/v1/jobs/{job['id']}/cancel").json() == job
 
 
+@pytest.mark.parametrize("source", ["", "(forward"], ids=["a result", "an error"])
+def test_a_route_leaves_nothing_stored(stack, store, source):
+    before = set(store.keys("whichside:*:" + "?" * 32))
+    stack.http.post("/v1/render", json={"source": source})
+    assert eventually(lambda: set(store.keys("whichside:*:" + "?" * 32)) <= before, timeout_s=20)
+
+
 def test_a_client_that_hangs_up_stops_its_work(stack):
     kind, request = workloads.endless()
     with pytest.raises(httpx.ReadTimeout):

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from whichside.common.errors import InvalidInputError
-from whichside.common.text import decode_text
+from whichside.common.text import read_text
 from whichside.images.folders import in_natural_order, is_stray, picture_paths, side_pairs
 
 
@@ -38,8 +38,13 @@ def find_problems(root: Path, splits: Sequence[str], limit: int | None) -> list[
         taken[group] += 1
         if limit is None or taken[group] <= limit:
             name = path.relative_to(root).as_posix() if path != root else root.resolve().name
-            problems.append(Problem(name, group, path))
+            problems.append(Problem(printable(name), printable(group), path))
     return problems
+
+
+def printable(text: str) -> str:
+    """A file's name may hold bytes that are not UTF-8, which no result file could."""
+    return os.fsencode(text).decode(errors="backslashreplace")
 
 
 def _problem_folders(folder: Path) -> Iterator[Path]:
@@ -71,8 +76,7 @@ def _group_of(path: Path, root: Path) -> str:
 
 def _groups_in(file: Path, wanted: Sequence[str], found: dict[str, Path]) -> list[tuple[str, Path]]:
     try:
-        text = decode_text(file.read_bytes(), str(file))
-        splits = TypeAdapter(dict[str, list[str]]).validate_json(text)
+        splits = TypeAdapter(dict[str, list[str]]).validate_json(read_text(file))
     except ValidationError as error:
         raise InvalidInputError(f"{file} must map each split to a list of problem names") from error
     wanted = wanted or [name for name in splits if name.startswith("test")] or list(splits)

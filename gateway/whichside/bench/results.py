@@ -107,5 +107,5 @@ def write_results(
     page = render(
         "gallery.html", title=title, headings=_HEADINGS, summaries=summaries, outcomes=outcomes
     )
-    gallery.write_text(page, encoding="utf-8")
+    gallery.write_text(page, encoding="utf-8", errors="replace")
     return [by_problem, by_group, gallery]

@@ -12,11 +12,11 @@ from typing import Literal
 import numpy as np
 from pydantic import ValidationError
 
-from whichside.bench.problems import Problem
+from whichside.bench.problems import Problem, printable
 from whichside.bench.thumbnails import thumbnail
 from whichside.client import Client
 from whichside.client.backends import Progress
-from whichside.common.errors import UnavailableError, WhichsideError
+from whichside.common.errors import InvalidInputError, UnavailableError, WhichsideError
 from whichside.images.field import Image
 from whichside.images.folders import ProblemFiles, read_problem
 from whichside.pipeline.operation import Model
@@ -114,7 +114,7 @@ def _run(problem: Problem, client: Client, earlier: dict[str, Outcome]) -> Outco
         raise  # It would fail every problem that is left.
     except Exception as error:  # One problem's crash must not cost a long run its table.
         is_expected = isinstance(error, WhichsideError | OSError)
-        outcome.error = str(error) if is_expected else repr(error)
+        outcome.error = printable(str(error) if is_expected else repr(error))
         return outcome
 
 
@@ -126,6 +126,9 @@ def _fingerprint(files: ProblemFiles) -> str:
 
 
 def _measured(outcome: Outcome, left: list[bytes], right: list[bytes], client: Client) -> Outcome:
+    fewest = min(len(left), len(right))
+    if fewest < 2:
+        raise InvalidInputError("each side needs at least two panels, so that one can be held out")
     sides = {"left": left, "right": right}
     panels = [(side, index) for side, images in sides.items() for index in range(len(images))]
     missed: list[tuple[str, int]] = []
@@ -136,17 +139,18 @@ def _measured(outcome: Outcome, left: list[bytes], right: list[bytes], client: C
             side: [image for index, image in enumerate(images) if (side, index) not in held_out]
             for side, images in sides.items()
         }
-        queries = [sides[side][index] for side, index in held_out]
-        reply = client.solve(left=kept["left"], right=kept["right"], queries=queries, include=())
+        unseen = [sides[side][index] for side, index in held_out]
+        reply = client.solve(left=kept["left"], right=kept["right"], queries=unseen, include=())
         asked.extend(held_out)
         pairs = zip(held_out, reply.predictions, strict=True)
         missed.extend(panel for panel, prediction in pairs if prediction.side != panel[0])
         return reply
 
+    queries = [panel for panel in panels if panel[1] >= EXAMPLES] if fewest > EXAMPLES else []
     started = time.perf_counter()
-    whole = solve_without([panel for panel in panels if panel[1] >= EXAMPLES])
+    whole = solve_without(queries)
     seconds = time.perf_counter() - started
-    if not asked:
+    if not queries:
         for index in range(max(len(left), len(right))):
             solve_without([panel for panel in panels if panel[1] == index])
 

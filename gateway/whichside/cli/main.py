@@ -9,6 +9,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from whichside.cli import commands
+from whichside.cli.threads import share_cores
 from whichside.common.errors import (
     DeadlineError,
     InvalidInputError,
@@ -59,6 +60,7 @@ def _fail(message: str, code: int) -> NoReturn:
 
 
 def main() -> None:
+    share_cores()
     if isinstance(sys.stdout, io.TextIOWrapper):  # Files are read as UTF-8, whatever the locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
@@ -67,15 +69,17 @@ def main() -> None:
         codes = (code for kind, code in EXIT_CODES.items() if isinstance(error, kind))
         _fail(str(error), next(codes, 1))
     except OSError as error:
-        if error.filename is None:
-            raise
+        if error.filename is None:  # Such as a full disk.
+            _fail(str(error), 1)
         _fail(f"{error.filename}: {error.strerror}", EXIT_CODES[InvalidInputError])
     except ValueError as error:
-        from whichside.client.validation import ValidationError, describe
+        from pydantic import ValidationError
+
+        from whichside.common.validation import describe
 
         if not isinstance(error, ValidationError):
             raise
-        _fail(describe(error), EXIT_CODES[InvalidInputError])
+        _fail(describe(error.errors()), EXIT_CODES[InvalidInputError])
 
 
 if __name__ == "__main__":

@@ -1,22 +1,13 @@
-"""What commands share. Importing this module is cheap, so that `--help` stays quick.
-
-def render(source: Path, url: Url = None, as_json: Json = False) -> None:
-    from whichside.pipeline.operations.render import RenderReply, RenderRequest
-
-    reply = run(RenderRequest(source=read_text(source)), RenderReply, url)
-"""
+"""How commands run their work. Importing this module is cheap, so that `--help` stays quick."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
-
-from whichside.common.text import decode_text
 
 if TYPE_CHECKING:
     from whichside.client import Client
@@ -35,7 +26,7 @@ Url = Annotated[
 ]
 
 
-def run(request: Model, reply_type: type[Reply], url: str | None = None) -> Reply:
+def run(request: Model, reply_type: type[Reply], url: str | None) -> Reply:
     """Runs the operation that takes `request`, here or on a server, under a progress bar."""
     with connect(url) as client:
         return client.run(request, reply_type)
@@ -43,9 +34,9 @@ def run(request: Model, reply_type: type[Reply], url: str | None = None) -> Repl
 
 @contextmanager
 def connect(
-    url: str | None, *, compiles: bool = False, shows_progress: bool = True
+    url: str | None, *, compiles: bool = True, shows_progress: bool = True
 ) -> Iterator[Client]:
-    """A client for a command. `compiles`: its work may have to compile kernels first."""
+    """A client for a command. One that never `compiles` kernels is spared the import of numba."""
     from whichside.client import Client
 
     with ExitStack() as stack:
@@ -83,8 +74,3 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
 
 def print_json(reply: Model) -> None:
     print(reply.model_dump_json(indent=2))
-
-
-def read_text(path: Path) -> str:
-    """A UTF-8 file with any line endings, with or without a byte-order mark."""
-    return decode_text(path.read_bytes(), str(path))

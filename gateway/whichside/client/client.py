@@ -1,16 +1,29 @@
 """The client's methods: one for each main operation, and `run` for all of them."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any, Literal, Self
 
+from pydantic import ValidationError
+
 from whichside.client.backends import Progress, Reply, backend_for
-from whichside.client.pictures import Location, Picture, Pictures, file_of, listed, problem_files
+from whichside.client.pictures import (
+    Files,
+    Location,
+    Picture,
+    Pictures,
+    batches,
+    file_of,
+    listed,
+    path_of,
+    problem_files,
+)
 from whichside.client.saving import AnyRule, saved_rule
-from whichside.client.validation import ValidationError, describe
 from whichside.common.errors import InvalidInputError
-from whichside.common.text import decode_text
+from whichside.common.ilp_files import task_files
+from whichside.common.text import read_text
+from whichside.common.validation import describe
 from whichside.images.folders import ProblemFiles
 from whichside.pipeline.libraries import LibraryField
 from whichside.pipeline.operation import Model
@@ -28,8 +41,6 @@ from whichside.pipeline.solving.replies import Prediction, SolveReply
 
 Extra = Literal["programs", "panels", "diagrams"]
 EVERYTHING: tuple[Extra, ...] = ("programs", "panels", "diagrams")
-
-_APPLY_BATCH = 100
 
 
 class Client:
@@ -62,12 +73,19 @@ class Client:
         return self._backend.run(request, reply_type, self._progress)
 
     def _ask(self, request_type: type[Model], reply_type: type[Reply], **fields: Any) -> Reply:
-        given = {name: value for name, value in fields.items() if value is not None}
+        given = {
+            field: value.contents if isinstance(value, Files) else value
+            for field, value in fields.items()
+            if value is not None
+        }
         try:
             request = request_type(**given)
         except ValidationError as error:
-            raise InvalidInputError(describe(error)) from error
-        return self.run(request, reply_type)
+            raise InvalidInputError(describe(error.errors())) from error
+        try:
+            return self.run(request, reply_type)
+        except InvalidInputError as error:
+            raise type(error)(_with_file_names(str(error), fields)) from None
 
     def solve(
         self,
@@ -84,14 +102,15 @@ class Client:
         The predictions are for the folder's own queries, if it has any, and then for `queries`.
         """
         files = ProblemFiles() if problem is None else problem_files(problem)
+        own_queries = Files(list(files.queries), list(files.queries.values()))
         return self._ask(
             solve.SolveRequest,
             SolveReply,
-            left=files.left + _files(left, "left"),
-            right=files.right + _files(right, "right"),
+            left=Files.of([*files.left, *listed(left)], "left"),
+            right=Files.of([*files.right, *listed(right)], "right"),
             sheet=files.sheet,
-            queries=[*files.queries.values(), *_files(queries, "queries")],
-            include=list(include),
+            queries=own_queries + Files.of(queries, "queries"),
+            include=include,
             library=library,
         )
 
@@ -103,11 +122,9 @@ class Client:
         """Sorts any number of drawings by a rule, or by the file in which one was saved."""
         saved, pictures = saved_rule(rule), listed(drawings)
         predictions: list[Prediction] = []
-        for start in range(0, len(pictures), _APPLY_BATCH):
+        for files in batches(pictures, "drawings"):
             if self._progress:
-                self._progress("sorting", start, len(pictures))
-            batch = enumerate(pictures[start : start + _APPLY_BATCH], start)
-            files = [file_of(picture, f"drawings[{index}]") for index, picture in batch]
+                self._progress("sorting", len(predictions), len(pictures))
             reply = self._ask(rules.ApplyRequest, rules.ApplyReply, rule=saved, panels=files)
             predictions += reply.predictions
         return rules.ApplyReply(predictions=predictions)
@@ -127,24 +144,25 @@ class Client:
             rules.RuleDreamReply,
             rule=saved_rule(rule),
             rival=None if rival is None else saved_rule(rival),
-            like=_files(like, "like"),
+            like=Files.of(like, "like"),
             count=count,
             seed=seed,
         )
 
     def synthesize(
-        self, drawings: Pictures, *, library: LibraryField | None = None
+        self, drawings: Pictures, *, library: LibraryField | None = None, rivals: int = 0
     ) -> synthesis.SynthesizeReply:
         """A LOGO program for each drawing."""
         return self._ask(
             synthesis.SynthesizeRequest,
             synthesis.SynthesizeReply,
-            panels=_files(drawings, "drawings"),
+            panels=Files.of(drawings, "drawings"),
             library=library,
+            rivals=rivals,
         )
 
     def learn_library(self, drawings: Pictures) -> synthesis.LearnLibraryReply:
-        files = _files(drawings, "drawings")
+        files = Files.of(drawings, "drawings")
         return self._ask(synthesis.LearnLibraryRequest, synthesis.LearnLibraryReply, panels=files)
 
     def render(
@@ -169,14 +187,16 @@ class Client:
         )
 
     def learn_theory(
-        self, files: Mapping[str, str] | Iterable[Location], *, timeout_s: float | None = None
+        self,
+        files: Location | Iterable[Location] | Mapping[str, str],
+        *,
+        timeout_s: float | None = None,
     ) -> ilp.LearnReply:
-        """Runs ILP on a Popper or Aleph task: its files, or their texts by name."""
+        """Runs ILP on a Popper or Aleph task: its folder, its files, or their texts by name."""
         if isinstance(files, str | os.PathLike):
-            files = [files]
-        if not isinstance(files, Mapping):
-            paths = map(Path, files)
-            files = {path.name: decode_text(path.read_bytes(), str(path)) for path in paths}
+            files = task_files(path_of(files))
+        elif not isinstance(files, Mapping):
+            files = {path.name: read_text(path) for path in map(path_of, files)}
         return self._ask(ilp.LearnRequest, ilp.LearnReply, files=files, timeout_s=timeout_s)
 
     def query_complog(
@@ -191,11 +211,26 @@ class Client:
         return self._ask(complog.ComplogQuery, complog.ComplogAnswer, program=program, **options)
 
     def dream(
-        self, count: int = 12, *, like: Pictures = (), seed: int = 0
+        self,
+        count: int = 12,
+        *,
+        like: Pictures = (),
+        temperature: float = 0.5,
+        width: int = 200,
+        height: int = 200,
+        seed: int = 0,
     ) -> dreaming.DrawingsReply:
         """New drawings, in the style of `like` if that is given."""
-        options = {"count": count, "like": _files(like, "like"), "seed": seed}
-        return self._ask(dreaming.DrawingsRequest, dreaming.DrawingsReply, **options)
+        return self._ask(
+            dreaming.DrawingsRequest,
+            dreaming.DrawingsReply,
+            count=count,
+            like=Files.of(like, "like"),
+            temperature=temperature,
+            width=width,
+            height=height,
+            seed=seed,
+        )
 
     def dreaming_experiment(
         self, *, span: int = 100, cycles: int = 60, runs: int = 50, seed: int = 0
@@ -204,5 +239,12 @@ class Client:
         return self._ask(dreaming.ExperimentRequest, dreaming.ExperimentReply, **options)
 
 
-def _files(pictures: Pictures, name: str) -> list[bytes]:
-    return [file_of(each, f"{name}[{index}]") for index, each in enumerate(listed(pictures))]
+def _with_file_names(message: str, fields: Mapping[str, Any]) -> str:
+    """An operation knows a picture by its place in the request, and the user by its name."""
+    names = {
+        f"{field}[{index}]": name
+        for field, files in fields.items()
+        if isinstance(files, Files)
+        for index, name in enumerate(files.names)
+    }
+    return re.sub(r"\w+\[\d+]", lambda place: names.get(place[0], place[0]), message)

@@ -2,7 +2,8 @@
 
 import io
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
 
@@ -21,36 +22,76 @@ Picture = Location | bytes | PIL.Image.Image | NDArray[Any]
 Pictures = Picture | Iterable[Picture]
 """One or many. A folder stands for the pictures in it."""
 
-_CHANNELS = ((1,), (3,), (4,))
+_BATCH_FILES = 100
+_BATCH_BYTES = 16 << 20  # Well under a server's limit on a body, in base64 too.
+
+
+@dataclass(frozen=True)
+class Files:
+    """Image files for a field of a request, each with the name that its sender knows it by."""
+
+    names: list[str]
+    contents: list[bytes]
+
+    @classmethod
+    def of(cls, pictures: Pictures, name: str, start: int = 0) -> "Files":
+        """A file is named by its path, and any other picture as `name[index]`."""
+        given = listed(pictures)
+        names = [
+            os.fspath(each) if isinstance(each, str | os.PathLike) else f"{name}[{index}]"
+            for index, each in enumerate(given, start)
+        ]
+        return cls(names, list(map(file_of, given, names)))
+
+    def __add__(self, other: "Files") -> "Files":
+        return Files(self.names + other.names, self.contents + other.contents)
+
+
+def batches(pictures: Iterable[Picture], name: str) -> Iterator[Files]:
+    """As many as one request should hold, each read only when its turn comes."""
+    batch = Files([], [])
+    for index, picture in enumerate(pictures):
+        file = Files.of([picture], name, index)
+        size = sum(map(len, (batch + file).contents))
+        if batch.names and (len(batch.names) == _BATCH_FILES or size > _BATCH_BYTES):
+            yield batch
+            batch = Files([], [])
+        batch += file
+    if batch.names:
+        yield batch
+
+
+def path_of(location: Location) -> Path:
+    return Path(location).expanduser()
 
 
 def problem_files(problem: Picture | ProblemFiles) -> ProblemFiles:
     if isinstance(problem, ProblemFiles):
         return problem
     if isinstance(problem, str | os.PathLike):
-        return read_problem(Path(problem).expanduser())
+        return read_problem(path_of(problem))
     return read_problem_file(file_of(problem, "problem"), "problem")
 
 
-def listed(pictures: Pictures) -> Sequence[Picture]:
-    if isinstance(pictures, str | os.PathLike):
-        return picture_paths([Path(pictures).expanduser()])
-    if isinstance(pictures, bytes | PIL.Image.Image) or _is_one_array(pictures):
-        return [cast(Picture, pictures)]
-    return list(pictures)
-
-
-def _is_one_array(pictures: object) -> bool:
-    return isinstance(pictures, np.ndarray) and (
-        pictures.ndim == 2 or pictures.shape[2:] in _CHANNELS
+def listed(pictures: Pictures) -> list[Picture]:
+    is_one = isinstance(pictures, str | os.PathLike | bytes | PIL.Image.Image) or (
+        isinstance(pictures, np.ndarray) and _has_picture_shape(pictures)
     )
+    found: list[Picture] = []
+    for each in cast(Iterable[Picture], [pictures] if is_one else pictures):
+        found += picture_paths([path_of(each)]) if isinstance(each, str | os.PathLike) else [each]
+    return found
+
+
+def _has_picture_shape(array: NDArray[Any]) -> bool:
+    return array.ndim == 2 or array.shape[2:] in ((1,), (3,), (4,))
 
 
 def file_of(picture: Picture, name: str) -> bytes:
     if isinstance(picture, bytes):
         return picture
     if isinstance(picture, str | os.PathLike):
-        data = Path(picture).expanduser().read_bytes()
+        data = path_of(picture).read_bytes()
         check_header(data, os.fspath(picture))
         return data
     image = picture if isinstance(picture, PIL.Image.Image) else _from_array(picture, name)
@@ -64,12 +105,13 @@ def file_of(picture: Picture, name: str) -> bytes:
 
 def _from_array(values: object, name: str) -> PIL.Image.Image:
     array = np.asarray(values)
-    is_picture = array.ndim == 2 or array.shape[2:] in _CHANNELS
-    if not is_picture or not array.size or array.dtype.kind not in "biuf":
+    if not _has_picture_shape(array) or not array.size or array.dtype.kind not in "biuf":
         raise InvalidInputError(
             f"{name} is not a picture: an array needs numbers in rows × columns (× 3 or 4 "
             f"channels), and this has {array.dtype} in {array.shape}"
         )
+    if not np.isfinite(array).all():
+        raise InvalidInputError(f"{name} is not a picture: it holds NaN or infinity")
     if array.dtype == bool:
         array = ~array
     peak = array.max()

@@ -1,38 +1,29 @@
 """Rules and reports, as files."""
 
-import os
-from pathlib import Path
-
-from whichside.client.pictures import Location
-from whichside.client.validation import ValidationError, describe
+from whichside.client.pictures import Location, path_of
 from whichside.common.errors import InvalidInputError
-from whichside.common.text import decode_text
+from whichside.common.validation import read_saved
 from whichside.pipeline.solving.replies import Rule, SavedRule, SolveReply
 
 AnyRule = Rule | SavedRule | Location
 
 
-def saved_rule(rule: AnyRule) -> SavedRule:
+def saved_rule(rule: AnyRule | None) -> SavedRule:
+    if rule is None:
+        raise InvalidInputError("the rule is None, as it is when a solve finds none")
     if isinstance(rule, Rule):
         return rule.saved
     if isinstance(rule, SavedRule):
         return rule
-    name = os.fspath(rule)
-    try:
-        return SavedRule.model_validate_json(decode_text(Path(rule).read_bytes(), name))
-    except ValidationError as error:
-        raise InvalidInputError(
-            f"{name} is not a rule that this version can read, such as `whichside solve "
-            f"--save-rule` writes ({describe(error)[:200]})"
-        ) from error
+    return read_saved(path_of(rule), SavedRule, "rule", "whichside solve --save-rule")
 
 
 def save_rule(rule: Rule | SavedRule, path: Location) -> None:
-    Path(path).write_text(saved_rule(rule).model_dump_json(indent=2) + "\n", encoding="utf-8")
+    path_of(path).write_text(saved_rule(rule).model_dump_json(indent=2) + "\n", encoding="utf-8")
 
 
 def save_report(reply: SolveReply, path: Location, title: str = "report") -> None:
     """One HTML file, with as much of the explanation as the solve was asked to include."""
     from whichside.report.views import report
 
-    Path(path).write_text(report(reply, title), encoding="utf-8")
+    path_of(path).write_text(report(reply, title), encoding="utf-8", errors="replace")

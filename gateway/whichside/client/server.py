@@ -20,20 +20,20 @@ from whichside.common.errors import (
 from whichside.pipeline.operation import Model
 
 _TRIES_WHEN_BUSY = 5
+_RESTART_WAIT_S = 60
 
 
 class Server:
     def __init__(self, url: str, api_key: str | None) -> None:
-        self._url = url if "://" in url else f"http://{url}"
-        key = api_key or os.environ.get("WHICHSIDE_API_KEY")
-        try:
-            self._http = httpx.Client(
-                base_url=self._url,
-                headers={"Authorization": f"Bearer {key.strip()}"} if key else {},
-                timeout=httpx.Timeout(60, read=None),  # The server keeps each deadline.
-            )
-        except httpx.InvalidURL as error:
-            raise InvalidInputError(f"{url} is not a server's address: {error}") from error
+        self._url = _address(url)
+        key = (api_key or os.environ.get("WHICHSIDE_API_KEY", "")).strip()
+        if not (key.isascii() and key.isprintable()):
+            raise InvalidInputError("the API key must be printable ASCII")
+        self._http = httpx.Client(
+            base_url=self._url,
+            headers={"Authorization": f"Bearer {key}"} if key else {},
+            timeout=httpx.Timeout(60, read=None),  # The server keeps each deadline.
+        )
 
     def run(self, request: Model, reply_type: type[Reply], progress: Progress | None) -> Reply:
         operation = operation_for(request)
@@ -71,14 +71,7 @@ class Server:
 
     def _follow(self, job_route: str, progress: Progress | None) -> Any:
         try:
-            while True:  # A proxy may end the stream before the job ends.
-                for event in self._events(job_route):
-                    if progress and "stage" in event:
-                        progress(event["stage"], event["done"], event["total"])
-                job = self._json(self._http.get(job_route))
-                if job["state"] not in ("queued", "running"):
-                    break
-                time.sleep(1)
+            job = self._ended(job_route, progress)
         except KeyboardInterrupt:
             with suppress(httpx.TransportError):
                 self._http.post(f"{job_route}/cancel", timeout=5)
@@ -88,6 +81,26 @@ class Server:
         if job["state"] == "failed":
             raise _error_in(job["error"])
         return job["result"]
+
+    def _ended(self, job_route: str, progress: Progress | None) -> Any:
+        """A job outlasts a stream that a proxy cuts short, and a restart of the server."""
+        while True:
+            with suppress(httpx.TransportError):
+                for event in self._events(job_route):
+                    if progress and "stage" in event:
+                        progress(event["stage"], event["done"], event["total"])
+            job = self._get_patiently(job_route)
+            if job["state"] not in ("queued", "running"):
+                return job
+            time.sleep(1)
+
+    def _get_patiently(self, route: str) -> Any:
+        give_up_at = time.monotonic() + _RESTART_WAIT_S
+        while time.monotonic() < give_up_at:
+            with suppress(httpx.TransportError, UnavailableError):
+                return self._json(self._http.get(route))
+            time.sleep(1)
+        return self._json(self._http.get(route))
 
     def _events(self, job_route: str) -> Iterator[dict[str, Any]]:
         with self._http.stream("GET", f"{job_route}/events") as response:
@@ -100,9 +113,20 @@ class Server:
             raise UnavailableError(
                 f"{self._url} answered {response.status_code}, and not as Whichside does"
             )
+        if response.status_code == httpx.codes.NOT_FOUND and response.request.method == "POST":
+            raise UnavailableError(f"there is no {response.url}: check the server's address")
         if not response.is_success:
             raise _error_in(response.json())
         return response.json()
+
+
+def _address(url: str) -> str:
+    address = url if "://" in url else f"http://{url}"
+    with suppress(httpx.InvalidURL):
+        parts = httpx.URL(address)
+        if parts.scheme in ("http", "https") and parts.host and (parts.port or 0) in range(2**16):
+            return address
+    raise InvalidInputError(f"{url!r} is not a server's address, such as http://127.0.0.1:8000")
 
 
 def _error_in(problem: dict[str, Any]) -> WhichsideError:

@@ -10,9 +10,9 @@ from pydantic import ValidationError
 from redis.exceptions import RedisError
 from starlette.exceptions import HTTPException
 
-from whichside.client.validation import describe_faults
 from whichside.common import telemetry
 from whichside.common.errors import InvalidInputError, UnavailableError, WhichsideError
+from whichside.common.validation import describe
 from whichside.pipeline.operation import Model
 
 MEDIA_TYPE = "application/problem+json"
@@ -101,7 +101,7 @@ def install(app: FastAPI) -> None:
     ) -> Response:
         is_job = request.url.path == "/v1/jobs"
         faults = [{**fault, "loc": _field(fault["loc"], is_job)} for fault in error.errors()]
-        return failure(InvalidInputError(describe_faults(faults)))
+        return failure(InvalidInputError(describe(faults)))
 
 
 def _field(location: tuple[str | int, ...], is_job: bool) -> tuple[str | int, ...]:

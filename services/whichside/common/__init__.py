@@ -1,1 +1,1 @@
-"""What the services share: errors, calls and the table of remote procedures."""
+"""What the services share: errors, gRPC, settings, and the reading of users' text files."""

@@ -1,6 +1,7 @@
 """Text files as people save them."""
 
 import io
+from pathlib import Path
 
 from whichside.common.errors import InvalidInputError
 
@@ -13,3 +14,7 @@ def decode_text(content: bytes, name: str) -> str:
         raise InvalidInputError(
             f"{name} is not UTF-8 text (see byte {error.start}): save it as UTF-8"
         ) from error
+
+
+def read_text(path: Path) -> str:
+    return decode_text(path.read_bytes(), str(path))

@@ -50,7 +50,7 @@ def _environment() -> jinja2.Environment:
         "percent": lambda share: "under 1%" if share < 0.01 else f"{share:.0%}",
         "shared_labels": _shared_labels,
         "without_labels": lambda reading: re.sub(_LABEL, "", reading),
-        "panel_name": _panel_name,
+        "panel_name": panel_name,
         "sentence": lambda text: text[:1].upper() + text[1:],
     }
     environment.tests |= {
@@ -83,7 +83,7 @@ def _shared_labels(panels: list[PanelExplanation]) -> list[str]:
     return list(labels.pop()) if len(labels) == 1 else []
 
 
-def _panel_name(field: str) -> str:
+def panel_name(field: str) -> str:
     """People count from one: "left[0]" is "left 1"."""
     side, _, index = field.removesuffix("]").partition("[")
     return f"{side.replace('queries', 'new')} {int(index) + 1}" if index.isdecimal() else field

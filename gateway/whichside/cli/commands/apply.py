@@ -1,11 +1,11 @@
 """`whichside apply`."""
 
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from whichside.cli.files import Drawings, RuleFile
 from whichside.cli.support import Json, Url, connect, print_json
 
 
@@ -14,8 +14,8 @@ def register(app: typer.Typer) -> None:
 
 
 def apply(
-    rule: Annotated[Path, typer.Argument(help="A file from `whichside solve --save-rule`.")],
-    drawings: Annotated[list[Path], typer.Argument(help="Images, or folders of them.")],
+    rule: RuleFile,
+    drawings: Drawings,
     as_csv: Annotated[
         bool, typer.Option("--csv", help="Print a CSV row for each drawing.")
     ] = False,
@@ -31,7 +31,7 @@ def apply(
     from whichside.images.folders import picture_paths
 
     paths = picture_paths(drawings)
-    with connect(url, compiles=True) as client:
+    with connect(url) as client:
         reply = client.apply(rule, paths)
     names = [str(path) for path in paths]
     if as_json:

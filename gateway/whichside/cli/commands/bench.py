@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from whichside.cli.files import output_folder
 from whichside.cli.support import Json, Url, connect, progress_bar
 
 
@@ -19,8 +20,7 @@ def bench(
         Path, typer.Argument(help="Problem folders at any depth, sheets, or ShapeBongard_V2.")
     ],
     out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Where the results go.  [default: bench-FOLDER]"),
+        Path | None, output_folder("Where the results go.  [default: bench-FOLDER]")
     ] = None,
     splits: Annotated[
         list[str] | None,
@@ -40,8 +40,8 @@ def bench(
 ) -> None:
     """Measure accuracy and speed on a folder of problems. Run it again to resume.
 
-    With more than six panels a side, the first six are the examples and the rest are queries.
-    Otherwise each pair of panels is held out in turn.
+    With more than six panels on both sides, the first six are the examples and the rest are
+    queries. Otherwise each pair of panels is held out in turn.
 
     Example: whichside bench ShapeBongard_V2
     """
@@ -53,7 +53,7 @@ def bench(
 
     problems = find_problems(folder, splits or [], limit)
     out = out or Path(f"bench-{folder.resolve().name}")
-    with connect(url, compiles=True, shows_progress=False) as client, progress_bar() as progress:
+    with connect(url, shows_progress=False) as client, progress_bar() as progress:
         outcomes = run_all(problems, client, out, jobs=jobs, fresh=fresh, progress=progress)
     summaries = summarise(outcomes)
     written = write_results(outcomes, summaries, out, folder.resolve().name)

@@ -6,8 +6,10 @@ from typing import Annotated, Any
 
 import typer
 
-from whichside.cli.support import Json, Url, print_json, read_text, run
+from whichside.cli.files import output_folder, write_files
+from whichside.cli.support import Json, Url, connect, print_json
 from whichside.common.errors import DeadlineError, InvalidInputError
+from whichside.common.text import read_text
 from whichside.complog.limits import DEFAULT_MARGIN, DEFAULT_TIMEOUT_S
 
 
@@ -45,7 +47,7 @@ def complog(
     ] = Augmentation.race,
     problog: Annotated[bool, typer.Option("--problog", help="The file is ProbLog.")] = False,
     pictures: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="query: write mind.svg and world.svg here.")
+        Path | None, output_folder("query: write mind.svg and world.svg here.")
     ] = None,
     most: Annotated[int, typer.Option(help="abduce: how many explanations.")] = 5,
     among: Annotated[list[str] | None, _repeated(help="negate: an alternative.")] = None,
@@ -78,10 +80,7 @@ def complog(
         raise InvalidInputError(f"--ask {ask} needs exactly one --goal")
     if pictures and ask != Question.query:
         raise InvalidInputError("--pictures goes with --ask query")
-    if problog:
-        text = run(operations.ComplogImport(problog=text), operations.ComplogText, url).program
     options = {
-        "program": text,
         "augmentation": augmentation.value,
         "evidence": evidence or [],
         "timeout_s": timeout,
@@ -97,12 +96,15 @@ def complog(
         "target": "".join(goals),
     }
     (operation,) = (each for each in operations.OPERATIONS if each.kind == f"complog_{ask}")
-    request = operation.request(**{name: options[name] for name in operation.request.model_fields})
-    reply = run(request, operation.reply, url)
+    wanted = {name: options[name] for name in operation.request.model_fields if name != "program"}
+    with connect(url, compiles=False) as client:
+        if problog:
+            request = operations.ComplogImport(problog=text)
+            text = client.run(request, operations.ComplogText).program
+        reply = client.run(operation.request(program=text, **wanted), operation.reply)
     if pictures and isinstance(reply, operations.ComplogAnswer):
-        pictures.mkdir(parents=True, exist_ok=True)
-        for name, witness in (("mind", reply.mind), ("world", reply.world)):
-            (pictures / f"{name}.svg").write_text(witness.picture or "", encoding="utf-8")
+        witnesses = {"mind.svg": reply.mind, "world.svg": reply.world}
+        write_files(pictures, {name: each.picture or "" for name, each in witnesses.items()})
     if as_json:
         print_json(reply)
     else:

@@ -2,13 +2,13 @@
 
 import base64
 import sys
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from whichside.cli.support import Json, Url, print_json, run
+from whichside.cli.files import LikeOption, output_file, output_folder, write_files
+from whichside.cli.support import Json, Url, connect, print_json, run
 
 Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
 Runs = Annotated[int, typer.Option(help="Independent runs to average.")]
@@ -26,13 +26,10 @@ def register(app: typer.Typer) -> None:
 
 
 def drawings(
-    out: Annotated[Path, typer.Argument(help="A folder for the pictures and their programs.")],
-    like: Annotated[
-        list[Path] | None,
-        typer.Option(
-            metavar="PATH", help="A drawing, or a folder of them, to imitate. Repeatable."
-        ),
-    ] = None,
+    out: Annotated[
+        Path, typer.Argument(file_okay=False, help="A folder for the pictures and their programs.")
+    ],
+    like: LikeOption = None,
     count: Annotated[int, typer.Option(help="How many to dream.")] = 12,
     temperature: Annotated[
         float, typer.Option(help="With --like: 0 changes one thing, 1 recombines freely.")
@@ -47,23 +44,20 @@ def drawings(
 
     Example: whichside dream drawings dreams --like examples/spirals/left
     """
-    from whichside.images.folders import picture_paths
-    from whichside.pipeline.operations.dreaming import DrawingsReply, DrawingsRequest
-
-    request = DrawingsRequest(
-        count=count,
-        seed=seed,
-        like=[path.read_bytes() for path in picture_paths(like or [])],
-        temperature=temperature,
-        width=width,
-        height=width if height is None else height,
-    )
-    reply = run(request, DrawingsReply, url)
-    files = {}
+    with connect(url) as client:
+        reply = client.dream(
+            count,
+            like=like or [],
+            temperature=temperature,
+            width=width,
+            height=width if height is None else height,
+            seed=seed,
+        )
+    files: dict[str, bytes | str] = {}
     for number, dream in enumerate(reply.dreams, 1):
         files[f"dream-{seed}-{number}.png"] = dream.image
-        files[f"dream-{seed}-{number}.logo"] = f"{dream.source}\n".encode()
-    _write(out, files)
+        files[f"dream-{seed}-{number}.logo"] = f"{dream.source}\n"
+    write_files(out, files)
     if as_json:
         print_json(reply)
 
@@ -72,7 +66,7 @@ def gym(
     environment: Annotated[str, typer.Argument(help="Such as CartPole-v1 or Taxi-v4.")],
     real_steps: Annotated[int, typer.Option(help="Steps to take in the real environment.")] = 500,
     load: Annotated[Path | None, typer.Option(metavar="FILE", help="Continue this agent.")] = None,
-    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the agent here.")] = None,
+    save: Annotated[Path | None, output_file(help="Save the agent here.")] = None,
     test_episodes: Annotated[int, typer.Option(help="Episodes behind each score.")] = 20,
     seed: Seed = 0,
     url: Url = None,
@@ -104,9 +98,7 @@ def gym(
 
 
 def experiment(
-    plots: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write the four figures here, as SVG.")
-    ] = None,
+    plots: Annotated[Path | None, output_folder("Write the four figures here, as SVG.")] = None,
     span: Annotated[int, typer.Option(help="The size of the world.")] = 100,
     cycles: Annotated[int, typer.Option(help="Days and nights.")] = 60,
     runs: Runs = 50,
@@ -132,7 +124,7 @@ def experiment(
             pairs = (f"{awake[n][cycle - 1]:.3g} / {dreaming[n][cycle - 1]:.3g}" for n in awake)
             print(f"{cycle:5}", *(f"{pair:>20}" for pair in pairs))
     if plots:
-        _write(plots, {f"{name}.svg": svg.encode() for name, svg in reply.plots.items()})
+        write_files(plots, {f"{name}.svg": svg for name, svg in reply.plots.items()})
 
 
 def counter_example(
@@ -154,10 +146,3 @@ def counter_example(
         ("true", reply.truly_labelled_gain),
     ):
         print(f"more points, {labels} labels: {gain.mean:+.2f} ± {gain.standard_error:.2f} points")
-
-
-def _write(folder: Path, files: Mapping[str, bytes]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, content in files.items():
-        (folder / name).write_bytes(content)
-    print(f"Wrote {len(files)} files to {folder}", file=sys.stderr)

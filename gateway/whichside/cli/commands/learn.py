@@ -1,22 +1,17 @@
 """`whichside learn`: learns a Prolog theory from an Aleph or Popper task."""
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from whichside.cli.support import Json, Url, print_json, progress_bar, read_text, run
+from whichside.cli.support import Json, Url, print_json, progress_bar, run
 from whichside.common.errors import InvalidInputError
+from whichside.common.ilp_files import task_files
+from whichside.common.text import read_text
 
 if TYPE_CHECKING:
     from whichside.pipeline.operations.ilp import Confusion, LearnReply
-
-POPPER_FILES = ("bk.pl", "exs.pl", "bias.pl")
-_CONSULTS = re.compile(
-    r"^[ \t]*:-\s*(?:\[|(?:consult|reconsult|ensure_loaded|include|use_module)\()([^\])]*)",
-    re.MULTILINE,
-)
 
 
 def learn(
@@ -76,41 +71,6 @@ def learn(
         print_json(reply)
     else:
         _print(reply)
-
-
-def task_files(path: Path) -> dict[str, str]:
-    """The task's own files, and those that they consult from the same folder or below it."""
-    paths = _own_files(path)
-    folder = paths[0].parent
-    files = {each.name: read_text(each) for each in paths}
-    texts = list(files.values())
-    for text in texts:
-        for name in ",".join(_CONSULTS.findall(text)).split(","):
-            for each in (name.strip("'\"[ \t\n") + ending for ending in ("", ".pl")):
-                inside = not Path(each).is_absolute() and ".." not in Path(each).parts
-                if each not in files and inside and (folder / each).is_file():
-                    files[each] = read_text(folder / each)
-                    texts.append(files[each])
-    return files
-
-
-def _own_files(path: Path) -> list[Path]:
-    if path.is_dir():
-        if any((path / name).exists() for name in POPPER_FILES[1:]):
-            return [path / name for name in POPPER_FILES]
-        found = sorted(each for each in path.glob("*.b") if not each.name.startswith("."))
-        if len(found) != 1:
-            names = ", ".join(each.name for each in found)
-            problem = f"name one of {names}" if found else "it has neither bias.pl nor a .b file"
-            raise InvalidInputError(f"{path}: {problem}")
-        path = found[0]
-    elif path.name in POPPER_FILES:
-        return [path.with_name(name) for name in POPPER_FILES]
-    elif not path.exists() and Path(f"{path}.b").exists():
-        path = Path(f"{path}.b")
-    if path.suffix in (".b", ".f", ".n"):
-        return [path.with_suffix(ending) for ending in (".b", ".f", ".n")]
-    return [path]
 
 
 def _counts(counts: "Confusion") -> str:

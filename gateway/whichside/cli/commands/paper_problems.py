@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
+from whichside.cli.files import check_empty
 from whichside.cli.support import Json
-from whichside.common.errors import InvalidInputError
 
 
 def register(app: typer.Typer) -> None:
@@ -29,8 +29,7 @@ def paper_problems(
     from whichside.logo.render import render
     from whichside.synthesis.paper.problems import CONCEPTS, draw_side
 
-    if folder.exists() and any(folder.iterdir()):
-        raise InvalidInputError(f"{folder} is not empty: name a new folder")
+    check_empty(folder)
     written = {}
     for number, concept in CONCEPTS.items():
         problem = folder / f"{number:03}"

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
+from whichside.cli.files import LikeOption, RuleFile, check_empty
 from whichside.cli.support import Json, Url, connect, print_json
-from whichside.common.errors import InvalidInputError, WhichsideError
+from whichside.common.errors import WhichsideError
 
 
 def register(app: typer.Typer) -> None:
@@ -14,16 +15,13 @@ def register(app: typer.Typer) -> None:
 
 
 def puzzle(
-    rule: Annotated[Path, typer.Argument(help="A file from `whichside solve --save-rule`.")],
+    rule: RuleFile,
     out: Annotated[Path, typer.Argument(help="A new folder, to hold left/ and right/.")],
     rival: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Dream only panels on which this saved rule disagrees."),
     ] = None,
-    like: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="PATH", help="A panel, or a folder of them, to imitate. Repeatable."),
-    ] = None,
+    like: LikeOption = None,
     count: Annotated[int, typer.Option(help="Panels a side.")] = 6,
     seed: Annotated[int, typer.Option(help="Another seed gives other panels.")] = 0,
     url: Url = None,
@@ -33,14 +31,9 @@ def puzzle(
 
     Example: whichside puzzle rule.json new-puzzle
     """
-    from whichside.images.folders import picture_paths
-
-    if out.exists() and any(out.iterdir()):
-        raise InvalidInputError(f"{out} is not empty: name a new folder")
-    with connect(url, compiles=True) as client:
-        reply = client.dream_for(
-            rule, rival=rival, like=picture_paths(like or []), count=count, seed=seed
-        )
+    check_empty(out)
+    with connect(url) as client:
+        reply = client.dream_for(rule, rival=rival, like=like or [], count=count, seed=seed)
     if not reply.left and not reply.right:
         raise WhichsideError(
             "no dream fits: try --like with the problem's panels, or another --seed"

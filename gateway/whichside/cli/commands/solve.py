@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from whichside.cli.commands.synthesis import LibraryOption, read_library
+from whichside.cli.files import LibraryOption, output_file, output_folder, read_library
 from whichside.cli.support import Json, Url, connect, print_json
 from whichside.common.errors import WhichsideError
 
 if TYPE_CHECKING:
-    from whichside.pipeline.solving.replies import SolveReply
+    from whichside.pipeline.solving.replies import Rule, SolveReply
 
 _STATUS = {
     "solved": ("Solved", "green"),
@@ -40,14 +40,13 @@ def solve(
         ),
     ] = None,
     report: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Write the whole explanation as one HTML file."),
+        Path | None, output_file(help="Write the whole explanation as one HTML file.")
     ] = None,
     save_rule: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save the rule for `whichside apply`.")
+        Path | None, output_file(help="Save the rule for `whichside apply`.")
     ] = None,
     save_rivals: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Save the rival rules as 1.json, 2.json, ...")
+        Path | None, output_folder("Save the rival rules as 1.json, 2.json, ...")
     ] = None,
     programs: Annotated[
         bool, typer.Option("--programs", help="Also give each panel's LOGO program.")
@@ -67,7 +66,7 @@ def solve(
     query_paths = picture_paths(queries or [])
     functions = read_library(library)
     include = client.EVERYTHING if report else ("programs",) if programs else ()
-    with connect(url, compiles=True) as solver:
+    with connect(url) as solver:
         reply = solver.solve(files, queries=query_paths, include=include, library=functions)
 
     if as_json:
@@ -107,7 +106,7 @@ def _print_rule(reply: SolveReply) -> None:
         f" ({rule.unexpectedness:.1f} bits of unexpectedness; {reply.solved_above:.1f} are needed)"
     )
     if rule.exceptions:
-        print(f"It puts {' and '.join(rule.exceptions)} on the wrong side.")
+        print(f"It puts {_exceptions(rule)} on the wrong side.")
     print(f"\n{rule.prolog.strip()}")
     typer.secho(
         f"% {'Checked' if reply.checked_by_prolog else 'Not checked'} by SWI-Prolog.", dim=True
@@ -115,8 +114,14 @@ def _print_rule(reply: SolveReply) -> None:
     if reply.alternatives:
         typer.secho("\nRival rules", bold=True)
     for number, rival in enumerate(reply.alternatives, 1):
-        misses = f"; misses {', '.join(rival.exceptions)}" if rival.exceptions else ""
+        misses = f"; misses {_exceptions(rival)}" if rival.exceptions else ""
         print(f"{number}. {rival.text} ({rival.unexpectedness:.1f} bits{misses})")
+
+
+def _exceptions(rule: Rule) -> str:
+    from whichside.report.views import panel_name
+
+    return " and ".join(map(panel_name, rule.exceptions))
 
 
 def _print_predictions(reply: SolveReply, names: list[str]) -> None:

@@ -1,23 +1,22 @@
 """`whichside synthesize`, `render` and `learn-library`."""
 
-from __future__ import annotations
-
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from whichside.cli.support import Json, Url, print_json, read_text, run
+from whichside.cli.files import (
+    Drawings,
+    LibraryOption,
+    output_file,
+    output_folder,
+    read_library,
+    write_files,
+)
+from whichside.cli.support import Json, Url, connect, print_json, run
 from whichside.common.errors import InvalidInputError
-
-if TYPE_CHECKING:
-    from whichside.pipeline.libraries import LibraryField
-
-Drawings = Annotated[list[Path], typer.Argument(help="Images, or folders of them.")]
-LibraryOption = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="A file from `whichside learn-library`.")
-]
+from whichside.common.text import read_text
 
 
 def register(app: typer.Typer) -> None:
@@ -25,38 +24,11 @@ def register(app: typer.Typer) -> None:
         app.command()(command)
 
 
-def read_library(path: Path | None) -> LibraryField:
-    from whichside.client.validation import ValidationError, describe
-    from whichside.pipeline.libraries import LibraryFile
-
-    try:
-        return LibraryFile.model_validate_json(read_text(path)) if path else []
-    except ValidationError as error:
-        raise InvalidInputError(
-            f"{path} is not a library that this version can read, such as "
-            f"`whichside learn-library` writes ({describe(error)[:200]})"
-        ) from error
-
-
-def _read_drawings(drawings: list[Path]) -> tuple[list[Path], list[bytes]]:
-    from whichside.images.decoding import check_header
-    from whichside.images.folders import picture_paths
-
-    paths = picture_paths(drawings)
-    images = [path.read_bytes() for path in paths]
-    for path, image in zip(paths, images, strict=True):
-        check_header(image, str(path))
-    return paths, images
-
-
 def synthesize(
     drawings: Drawings,
     library: LibraryOption = None,
     out: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="DIR", help="Also write each program and its redraw into this folder."
-        ),
+        Path | None, output_folder("Also write each program and its redraw into this folder.")
     ] = None,
     rivals: Annotated[int, typer.Option(help="The most other readings to show for each.")] = 0,
     url: Url = None,
@@ -66,18 +38,18 @@ def synthesize(
 
     Example: whichside synthesize drawing.png > drawing.logo
     """
-    from whichside.pipeline.operations.synthesis import SynthesizeReply, SynthesizeRequest
+    from whichside.images.folders import picture_paths
 
-    paths, images = _read_drawings(drawings)
-    request = SynthesizeRequest(panels=images, library=read_library(library), rivals=rivals)
-    reply = run(request, SynthesizeReply, url)
+    paths = picture_paths(drawings)
+    with connect(url) as client:
+        reply = client.synthesize(paths, library=read_library(library), rivals=rivals)
     definitions = "".join(f"{function.source}\n" for function in reply.library)
     if out:
-        out.mkdir(parents=True, exist_ok=True)
+        files: dict[str, bytes | str] = {}
         for number, (path, program) in enumerate(zip(paths, reply.programs, strict=True), 1):
-            source = f"{definitions}\n{program.source}\n"
-            (out / f"{number}-{path.stem}.logo").write_text(source, encoding="utf-8")
-            (out / f"{number}-{path.stem}.png").write_bytes(program.redraw)
+            files[f"{number}-{path.stem}.logo"] = f"{definitions}\n{program.source}\n"
+            files[f"{number}-{path.stem}.png"] = program.redraw
+        write_files(out, files)
     if as_json:
         print_json(reply)
         return
@@ -91,7 +63,7 @@ def synthesize(
 
 def render(
     source: Annotated[Path, typer.Argument(help="A LOGO program.")],
-    out: Annotated[Path, typer.Option("--out", "-o", help="The .png or .svg file to write.")],
+    out: Annotated[Path, output_file("--out", "-o", help="The .png or .svg file to write.")],
     library: LibraryOption = None,
     width: Annotated[int, typer.Option(help="In pixels.")] = 400,
     height: Annotated[int | None, typer.Option(help="In pixels; by default, the width.")] = None,
@@ -122,7 +94,7 @@ def render(
 
 def learn_library(
     drawings: Drawings,
-    out: Annotated[Path, typer.Option("--out", "-o", help="The library file to write.")],
+    out: Annotated[Path, output_file("--out", "-o", help="The library file to write.")],
     url: Url = None,
     as_json: Json = False,
 ) -> None:
@@ -130,9 +102,8 @@ def learn_library(
 
     Example: whichside learn-library drawings/ -o library.json
     """
-    from whichside.pipeline.operations.synthesis import LearnLibraryReply, LearnLibraryRequest
-
-    reply = run(LearnLibraryRequest(panels=_read_drawings(drawings)[1]), LearnLibraryReply, url)
+    with connect(url) as client:
+        reply = client.learn_library(drawings)
     out.write_text(reply.library.model_dump_json(indent=2) + "\n", encoding="utf-8")
     if as_json:
         print_json(reply)

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from whichside.cli.commands.synthesis import LibraryOption, read_library
-from whichside.cli.support import Json, Url, connect, print_json, read_text
+from whichside.cli.files import LibraryOption, output_folder, read_library, write_files
+from whichside.cli.support import Json, Url, connect, print_json
 from whichside.common.errors import InvalidInputError
+from whichside.common.text import read_text
 
 if TYPE_CHECKING:
     from whichside.client import Client
@@ -31,10 +31,10 @@ def transduce(
         typer.Option("--paper-facts-only", help="Only trace/2, has_info/5 and their comparisons."),
     ] = False,
     diagrams: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Also write each state diagram here, as SVG.")
+        Path | None, output_folder("Also write each state diagram here, as SVG.")
     ] = None,
     aleph: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Also write a problem here as an Aleph task.")
+        Path | None, output_folder("Also write a problem here as an Aleph task.")
     ] = None,
     library: LibraryOption = None,
     url: Url = None,
@@ -56,7 +56,7 @@ def transduce(
     if are_programs and aleph:
         raise InvalidInputError("--aleph needs a problem, since programs alone have no sides")
     functions = read_library(library)
-    with connect(url, compiles=True) as client:
+    with connect(url) as client:
         if are_programs:
             request = TransduceRequest(programs=list(map(read_text, paths)), library=functions)
         else:
@@ -65,9 +65,9 @@ def transduce(
         reply = client.run(request, TransduceReply)
 
     if diagrams:
-        _write(diagrams, {f"p{n}.svg": svg for n, svg in enumerate(reply.diagrams or [], 1)})
+        write_files(diagrams, {f"p{n}.svg": svg for n, svg in enumerate(reply.diagrams or [], 1)})
     if aleph:
-        _write(aleph, reply.aleph_files or {})
+        write_files(aleph, reply.aleph_files or {})
     if as_json:
         print_json(reply)
     else:
@@ -86,10 +86,3 @@ def _request_for_problem(
         library=solved.library or [],
         positives=left_count if has_sides else 0,
     )
-
-
-def _write(folder: Path, files: dict[str, str]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, text in files.items():
-        (folder / Path(name).name).write_text(text, encoding="utf-8")
-    print(f"Wrote {len(files)} files to {folder}", file=sys.stderr)

@@ -57,7 +57,11 @@ def test_a_part_that_cannot_start_ends_the_server(tmp_path):
 
 @pytest.mark.parametrize(
     ("settings", "named"),
-    [({"queue_limit": "many"}, "WHICHSIDE_QUEUE_LIMIT"), ({"api_key": " , "}, "WHICHSIDE_API_KEY")],
+    [
+        ({"queue_limit": "many"}, "WHICHSIDE_QUEUE_LIMIT"),
+        ({"api_key": " , "}, "WHICHSIDE_API_KEY: it must hold"),
+        ({"api_key": "clé"}, "in ASCII"),
+    ],
 )
 def test_a_bad_setting_is_named(settings, named):
     assert named in complaint("serve", environment=clean_environment(**settings))

@@ -3,10 +3,11 @@
 import ipaddress
 from typing import Annotated, Literal
 
-from pydantic import Field, FilePath, PositiveInt, ValidationError
+from pydantic import Field, FilePath, PositiveInt, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from whichside.common.errors import InvalidInputError
+from whichside.common.validation import describe
 
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
@@ -24,8 +25,8 @@ class Settings(BaseSettings):
     dreaming_address: str = ""
     complog_address: str = ""
 
-    api_key: str = Field(default="", repr=False, pattern=r"^$|[^\s,]")
-    """Keys, parted by commas. Blanks alone are refused, since they would leave the server open."""
+    api_key: str = Field(default="", repr=False)
+    """Keys, parted by commas."""
     service_token: str = Field(default="", repr=False)
     tls_cert: FilePath | None = None
     tls_key: FilePath | None = None
@@ -38,6 +39,14 @@ class Settings(BaseSettings):
     patience_s: Seconds = 10
     drain_s: Seconds = 10
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    @field_validator("api_key")
+    @classmethod
+    def _usable(cls, keys: str) -> str:
+        """Blanks alone would leave the server open, and a header can carry only ASCII."""
+        if keys and not (keys.isascii() and keys.replace(",", " ").strip()):
+            raise ValueError("it must hold at least one key, in ASCII")
+        return keys
 
     @property
     def api_keys(self) -> list[str]:
@@ -57,8 +66,8 @@ def read_settings() -> Settings:
     try:
         return Settings()
     except ValidationError as error:
-        faults = (f"{variable(str(fault['loc'][0]))}: {fault['msg']}" for fault in error.errors())
-        raise InvalidInputError("; ".join(faults)) from error
+        faults = [{**fault, "loc": [variable(str(fault["loc"][0]))]} for fault in error.errors()]
+        raise InvalidInputError(describe(faults)) from error
 
 
 def host_and_port(address: str) -> tuple[str, int]:

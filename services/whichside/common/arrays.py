@@ -1,0 +1,10 @@
+"""Names for the kinds of array that every service passes around."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+Gray = NDArray[np.uint8]
+"""A picture, from 0 for black to 255 for white."""

@@ -14,10 +14,12 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import numpy as np
+from whichside.cli.threads import ONE_THREAD
 
+os.environ.update(ONE_THREAD | os.environ)  # As in the server, with which this process is compared.
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 
+import numpy as np
 from real_stack import Stack
 from speed_cases import FEATURES, solve_case
 

@@ -24,7 +24,7 @@ from pathlib import Path
 import httpx
 from ilp_peers import Run, Score, cached, fold_examples, rescore, run_aleph, run_popper
 
-from whichside.cli.commands.learn import task_files
+from whichside.common.ilp_files import task_files
 
 WHICHSIDE = [sys.executable, "-m", "whichside.cli.main"]
 POPPER_TASKS = ["trains?", "zendo?", "imdb3", "kinship-ancestor", "iggp-rps-*", "iggp-minimal-*"]

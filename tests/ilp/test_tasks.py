@@ -7,8 +7,8 @@ import sys
 import httpx
 import pytest
 
-from whichside.cli.commands.learn import task_files
 from whichside.common.errors import InvalidInputError, LimitExceededError
+from whichside.common.ilp_files import task_files
 
 ANSWER = "grand(A,B) :- parent(A,C), parent(C,B).\n"
 MODES = ":- modeh(1, f(+n)).\n:- modeb(1, even(+n)).\n"

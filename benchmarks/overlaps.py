@@ -2,34 +2,34 @@
 
 python benchmarks/overlaps.py [FOLDER_OF_LOGO_PROBLEMS...] [--first 60] [--seed 1]
 
-Each figure is drawn alone and read alone, which gives its centre line. The two pictures are then
-laid over one another and read again.
+Each figure is read alone, which gives its centre line. The two pictures are then laid over one
+another and read again. In a Bongard-LOGO problem with two figures a panel, that is done to the last
+two examples and the query of each side.
 """
 
 import argparse
 import cmath
-import json
 import math
-from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
 import cv2
 import numpy as np
 
-from whichside.images.decoding import decode
+from whichside.images.decoding import decode, encode_png
 from whichside.logo.drawing import Drawing, Segment, Stroke
 from whichside.logo.geometry import joining, points, transform
 from whichside.logo.interpreter import run
 from whichside.logo.render import Gray, render
-from whichside.synthesis.invention import Panel
-from whichside.synthesis.library import shipped_library
-from whichside.synthesis.pens.reading import readings
-from whichside.synthesis.writing.programs import source_of
+from whichside.pipeline.context import Context
+from whichside.pipeline.operations.solve import SolveRequest, solve
+from whichside.pipeline.solving.perceiving import draw
 
 PAIRS = 200
 TOLERANCE = 2.0
 """In hundredths of the panel's side."""
+
+Pair = tuple[Gray, Gray]
 
 
 def outline(rng: Random) -> Stroke:
@@ -52,25 +52,16 @@ def outline(rng: Random) -> Stroke:
     return Stroke(tuple(map(joining, corners, corners[1:] + corners[:1])))
 
 
-def outlines(rng: Random, side: int, width: float) -> Iterator[Gray]:
-    while True:
-        stroke = Stroke(outline(rng).segments, width)
-        gray = render(transform((stroke,), rotation=rng.uniform(0, 360)), side, side)
-        yield np.where(gray < 128, 0, 255).astype(np.uint8) if side < 200 else gray
+def drawn_outline(rng: Random, side: int, width: float) -> Gray:
+    stroke = Stroke(outline(rng).segments, width)
+    gray = render(transform((stroke,), rotation=rng.uniform(0, 360)), side, side)
+    return np.where(gray < 128, 0, 255).astype(np.uint8) if side < 200 else gray
 
 
-def lone_figures(rng: Random, folder: Path, first: int) -> Iterator[Gray]:
-    """Bongard-LOGO panels that hold one figure. Half the problems are used."""
-    paths = [
-        answer.parent / side / f"{index}.png"
-        for answer in sorted(folder.glob("*/answer.json"))[first : first + 60]
-        for side, panels in json.loads(answer.read_text())["strokes"].items()
-        for index, figures in enumerate(panels)
-        if len(figures) == 1
-    ]
-    while True:
-        path = rng.choice(paths)
-        yield decode(path.read_bytes(), str(path))
+def figures_of(gray: Gray) -> list[Gray]:
+    near_ink = cv2.dilate((gray < 200).view(np.uint8), np.ones((9, 9), np.uint8))
+    count, labels = cv2.connectedComponents(near_ink)
+    return [np.where(labels == label, gray, np.uint8(255)) for label in range(1, count)]
 
 
 def moved(gray: Gray, way: complex) -> Gray | None:
@@ -85,18 +76,20 @@ def moved(gray: Gray, way: complex) -> Gray | None:
     return result
 
 
-def overlapping(rng: Random, figures: Iterator[Gray]) -> Iterator[tuple[Gray, Gray]]:
-    while True:
+def overlapping(rng: Random, figures: list[Gray]) -> Pair | None:
+    """Two figures, moved so that their ink meets."""
+    for _ in range(20 * (len(figures) == 2)):
         way = cmath.rect(rng.uniform(0.1, 0.35), rng.uniform(0, math.tau))
-        one, other = moved(next(figures), way), moved(next(figures), -way)
+        one, other = moved(figures[0], way), moved(figures[1], -way)
         if one is not None and other is not None and (np.maximum(one, other) < 128).any():
-            yield one, other
+            return one, other
+    return None
 
 
-def programmed(gray: Gray) -> Drawing:
-    """What the panel's program draws."""
-    library = shipped_library()
-    return run(source_of(Panel(readings(gray)[0]).write(library)), library.functions).drawing
+def programmed(panels: list[Gray], *, invent: bool = False) -> list[Drawing]:
+    """What each panel's program draws."""
+    drawn = draw({"panels": panels}, [], Context(), invent=invent)
+    return [run(program.source, drawn.library).drawing for program in drawn.programs]
 
 
 def along(strokes: Drawing) -> np.ndarray:
@@ -107,37 +100,66 @@ def lies_on(strokes: Drawing, others: Drawing) -> bool:
     return bool(np.abs(along(strokes)[:, None] - along(others)).min(1).max() <= TOLERANCE)
 
 
-def are_apart(reading: Drawing, figures: list[Drawing]) -> bool:
-    """Each stroke lies on one figure, and each figure is drawn whole by the strokes on it."""
+def is_apart(reading: Drawing, pair: Pair) -> bool:
+    """Each figure is drawn whole by strokes that lie on it, and no more than it takes alone."""
+    figures = programmed(list(pair))
     own = [tuple(s for s in reading if lies_on((s,), figure)) for figure in figures]
-    return len({*own[0], *own[1]}) == len(reading) and all(map(lies_on, figures, own))
+    is_few = len({*own[0], *own[1]}) == len(reading) <= sum(map(len, figures))
+    return is_few and all(map(lies_on, figures, own))
 
 
-def measure(one: Gray, other: Gray) -> tuple[bool, bool]:
-    figures, reading = [programmed(one), programmed(other)], programmed(np.minimum(one, other))
-    is_apart = are_apart(reading, figures)
-    return is_apart, is_apart and len(reading) <= sum(map(len, figures))
+def measure_outlines(rng: Random, side: int, width: float) -> float:
+    verdicts = []
+    while len(verdicts) < PAIRS:
+        if pair := overlapping(rng, [drawn_outline(rng, side, width) for _ in range(2)]):
+            verdicts.append(is_apart(programmed([np.minimum(*pair)])[0], pair))
+    return np.mean(verdicts)
 
 
-def sources(rng: Random, folders: list[Path], first: int) -> dict[str, Iterator[Gray]]:
-    sizes = ((100, 1.8), (200, 1.2), (512, 0.6))
-    drawn = {f"Outlines, {side} px": outlines(rng, side, width) for side, width in sizes}
-    return drawn | {folder.name: lone_figures(rng, folder, first) for folder in folders}
+def overlapped_problem(rng: Random, folder: Path) -> tuple[list[Gray], dict[int, Pair]]:
+    """Its twelve examples and two queries, and the figures of those that now overlap."""
+    names = [f"{side}/{index}.png" for side in ("left", "right") for index in range(6)]
+    names += ["left/6.png", "right/6.png"]
+    panels = [decode((folder / name).read_bytes(), name) for name in names]
+    pairs = {}
+    for index in (4, 5, 10, 11, 12, 13):
+        if pair := overlapping(rng, figures_of(panels[index])):
+            pairs[index], panels[index] = pair, np.minimum(*pair)
+    return panels, pairs
+
+
+def measure_problems(rng: Random, folders: list[Path]) -> list[str]:
+    alone, lefts, rights, hits = [], [], [], []
+    for folder in folders:
+        panels, pairs = overlapped_problem(rng, folder)
+        if not pairs:
+            continue
+        together = programmed(panels[:12], invent=True)
+        for index in pairs.keys() - {12, 13}:
+            alone.append(is_apart(programmed([panels[index]])[0], pairs[index]))
+            (lefts if index < 6 else rights).append(is_apart(together[index], pairs[index]))
+        files = list(map(encode_png, panels))
+        request = SolveRequest(left=files[:6], right=files[6:12], queries=files[12:])
+        left, right = solve(request, Context()).predictions
+        hits += [left.side == "left", right.side == "right"]
+    return [f"{np.mean(each):.1%} of {len(each)}" for each in (alone, lefts, rights, hits)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path)
-    parser.add_argument("--first", type=int, default=0, help="how many problems to pass over")
+    parser.add_argument("--first", type=int, default=0, help="the first of 60 problems")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     rng = Random(options.seed)
-    print("| Figures | Pairs | Written apart | and in no more strokes than alone |")
-    print("|---|---:|---:|---:|")
-    for name, figures in sources(rng, options.folders, options.first).items():
-        pairs = overlapping(rng, figures)
-        apart, whole = np.mean([measure(*next(pairs)) for _ in range(PAIRS)], axis=0)
-        print(f"| {name} | {PAIRS} | {apart:.1%} | {whole:.1%} |", flush=True)
+    print(f"| Panel | Line width | Written apart, of {PAIRS} |\n|---|---:|---:|")
+    for side, width in ((100, 1.8), (200, 1.2), (512, 0.6)):
+        print(f"| {side} px | {width} | {measure_outlines(rng, side, width):.1%} |", flush=True)
+    print("\n| Problems | Apart: alone | among the examples, left | right | Queries right |")
+    print("|---|---:|---:|---:|---:|")
+    for folder in options.folders:
+        problems = sorted(left.parent for left in folder.glob("*/left"))[options.first :][:60]
+        print(f"| {folder.name} | {' | '.join(measure_problems(rng, problems))} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,8 @@ import numpy as np
 
 from whichside.logo.drawing import Drawing, Pen, Segment, Stroke
 from whichside.logo.geometry import end_pose, points, transform
-from whichside.logo.likeness import Shape, figures, find, match
+from whichside.logo.grouping import figures
+from whichside.logo.likeness import Shape, find, match
 
 PATTERNS = {
     "normal": "plain",

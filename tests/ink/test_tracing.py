@@ -157,6 +157,31 @@ def test_overlapping_and_touching_outlines_are_separate_figures(read):
     assert names(read(polygon(4, 25), line(25, 45))) == ["4-gon", "line"]
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        (circle(22), polygon(4, 20, 22 + 20j, 0), ["4-gon", "circle"]),
+        (circle(22), polygon(3, 20, 9.2 - 8j, 0.9), ["3-gon", "circle"]),
+        (polygon(4, 30, 0, math.pi / 4), polygon(3, 20, 21.2 + 12j, 1.57), ["3-gon", "4-gon"]),
+        (polygon(4, 30, 0, math.pi / 4), circle(15, 18 + 6.2j), ["4-gon", "circle"]),
+        (polygon(5, 28), polygon(4, 18, 10 + 14j, 5.38), ["4-gon", "5-gon"]),
+    ],
+)
+def test_outlines_stay_whole_where_their_ink_runs_together(read, first, second, expected):
+    assert names(read(first, second)) == expected
+
+
+def test_an_outline_that_another_hides_stays_open(read):
+    hidden = line(-12 + 10j, -30 - 25j, 30 - 25j, 12 + 10j)
+    assert sorted(map(is_closed, read(circle(15, 19j), hidden))) == [False, True]
+
+
+def test_a_wire_cube_is_not_two_outlines(read):
+    front = [-25 - 25j, 10 - 25j, 10 + 10j, -25 + 10j]
+    squares = [line(*(z + back for z in [*front, front[0]])) for back in (0, 14 + 12j)]
+    assert len(read(*squares, *(line(z, z + 14 + 12j) for z in front))) > 2
+
+
 def test_outlines_that_touch_are_not_a_figure_of_eight(read):
     turns = np.linspace(0, math.tau, 200)
     egg = (15 + 1.5 * np.cos(3 * turns)) * np.exp(1j * turns)

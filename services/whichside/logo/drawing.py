@@ -45,3 +45,7 @@ class Stroke:
 
 Drawing = tuple[Stroke, ...]
 """Strokes in the order in which they are painted."""
+
+
+def segments_of(drawing: Drawing) -> list[Segment]:
+    return [segment for stroke in drawing for segment in stroke.segments]

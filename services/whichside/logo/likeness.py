@@ -13,14 +13,13 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from whichside.logo.alignment import Placements, Samples, align, compare
-from whichside.logo.drawing import Drawing, Pattern
-from whichside.logo.geometry import length_of, points, pose_at, transform
+from whichside.logo.drawing import Drawing, Pattern, segments_of
+from whichside.logo.geometry import pose_at, transform
 
 SAME = 0.06
 PEN_MISS = 0.3
 """Where pens count, ink drawn with another pen is as bad as ink this far away."""
 SAMPLES = 64
-TOUCHING = 1.2
 ROTATIONS = np.exp(1j * np.linspace(0, math.tau, 36, endpoint=False))
 ANCHORS = 3
 MOST_ANCHORS = 40
@@ -31,7 +30,7 @@ class Shape:
 
     def __init__(self, drawing: Drawing, count: int = SAMPLES) -> None:
         self.drawing = drawing
-        segments = [segment for stroke in drawing for segment in stroke.segments]
+        segments = segments_of(drawing)
         table = np.array([(*s[:5], get_args(Pattern).index(s.pen.pattern)) for s in segments])
         ends = np.cumsum(table[:, 3] + 1e-3)
         step = ends[-1] / count
@@ -81,6 +80,11 @@ def least_distance(shape: Shape, other: Shape) -> float:
     return float(np.abs(shape.profile - other.profile).mean())
 
 
+def is_like(shape: Shape, other: Shape, within: float = SAME) -> bool:
+    """In any pens."""
+    return least_distance(shape, other) < SAME and match(shape, other).distance < within
+
+
 def find(shape: Shape, within: Shape, *, pens: bool = False) -> Match:
     """The best way to lay `shape` over some of `within`, which may hold other figures too."""
     own = (shape.anchors[:ANCHORS] - shape.centre) / shape.radius
@@ -109,25 +113,7 @@ def overlay_distance(
 
 
 def has_pens(drawing: Drawing) -> bool:
-    return any(part.pen.pattern != "plain" for stroke in drawing for part in stroke.segments)
-
-
-def figures(drawing: Drawing) -> list[Drawing]:
-    """The strokes, grouped by touch, with the longest group first."""
-    if len(drawing) == 1:
-        return [drawing]
-    cells = [np.floor(points(s, 0.8) / TOUCHING) @ (1, 1j) for s in drawing]
-    groups: list[tuple[set[complex], list[int]]] = []
-    for index, own in enumerate(cells):
-        around = set((own[:, None] + (0, 1, -1, 1j, -1j)).ravel().tolist())
-        joined, members = set(own.tolist()), [index]
-        for group in [group for group in groups if not group[0].isdisjoint(around)]:
-            groups.remove(group)
-            joined |= group[0]
-            members += group[1]
-        groups.append((joined, members))
-    found = [tuple(drawing[index] for index in sorted(members)) for _, members in groups]
-    return sorted(found, key=lambda figure: -sum(map(length_of, figure)))
+    return any(segment.pen.pattern != "plain" for segment in segments_of(drawing))
 
 
 def _placed(samples: Samples, turn: complex, shift: complex) -> Samples:

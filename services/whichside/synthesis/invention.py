@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import groupby
 
-from whichside.logo.drawing import Drawing
+from whichside.logo.drawing import Drawing, segments_of
 from whichside.logo.figures import define_figure
 from whichside.logo.geometry import is_closed, joints, transform
-from whichside.logo.likeness import SAME, Match, Shape, figures, least_distance, match
+from whichside.logo.grouping import figures, overlapping
+from whichside.logo.likeness import SAME, Match, Shape, least_distance, match
 from whichside.logo.syntax import Form
 from whichside.synthesis.library import Library
 from whichside.synthesis.naming import CORNER, name_of, unused
@@ -72,18 +73,18 @@ class Panel:
 
     @cached_property
     def figures(self) -> list[tuple[Figure, list[int]]]:
-        """Each with the indices of its sketches."""
+        """Each with the indices of its sketches. Two that overlap follow the one that they make."""
         if len(self.sketches) > MOST_STROKES:
             return []
         found = []
         parts = enumerate(self.sketches)
         for _, layer in groupby(parts, key=lambda pair: pair[1].strokes[0].colour):
             singles = {part.strokes[0]: index for index, part in layer if len(part.strokes) == 1}
-            for strokes in figures(tuple(singles)) if len(singles) > 1 else [tuple(singles)]:
+            touching = figures(tuple(singles))
+            for strokes in (each for whole in touching for each in (whole, *overlapping(whole))):
                 members = [singles[stroke] for stroke in strokes]
                 is_loop = len(members) == 1 and len(self.sketches[members[0]].rivals) > 1
-                is_large = sum(len(stroke.segments) for stroke in strokes) >= 3
-                if is_large and not is_loop and _is_plain(strokes):
+                if len(segments_of(strokes)) >= 3 and not is_loop and _is_plain(strokes):
                     found.append((Figure(strokes), members))
         return found
 
@@ -91,8 +92,10 @@ class Panel:
         """The most probable program, a part at a time."""
         sketches: dict[int, Sketch] = dict(enumerate(self.sketches))
         templates = _templates(library)
+        called: set[int] = set()
         for figure, members in self.figures if templates else ():
-            if call := next(_calls(figure, templates), None):
+            if called.isdisjoint(members) and (call := next(_calls(figure, templates), None)):
+                called.update(members)
                 direct = tuple(action for m in members for action in sketches.pop(m).rivals[0])
                 call = ("fill", call) if figure.strokes[0].filled else call
                 sketches[members[0]] = Sketch(figure.strokes, [(call,), direct])
@@ -132,7 +135,7 @@ def recurring(panels: Sequence[Panel]) -> list[Drawing]:
         while len(left) > 1:
             (home, template), *left = left
             copies = [(index, figure) for index, figure in left if template.fit(figure)]
-            segments = sum(len(stroke.segments) for stroke in template.strokes)
+            segments = len(segments_of(template.strokes))
             if len({home, *(index for index, _ in copies)}) >= (2 if segments > 4 else 3):
                 bare = tuple(replace(s, width=1.0, filled=False) for s in template.strokes)
                 found.append((len(copies) * segments, bare))

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from whichside.logo.drawing import Drawing, Segment
 from whichside.logo.geometry import points, transform
-from whichside.logo.likeness import SAME, Shape, figures, has_pens, least_distance, match
+from whichside.logo.grouping import figures
+from whichside.logo.likeness import SAME, Shape, has_pens, least_distance, match
 from whichside.synthesis.naming import name_of
 
 MOST_FIGURES = 4

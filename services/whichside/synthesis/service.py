@@ -17,6 +17,7 @@ from whichside.synthesis.library import Library, shipped_library
 from whichside.synthesis.pens.reading import readings
 from whichside.synthesis.pictures import paint, picture
 from whichside.synthesis.recurrence import recurring_figures
+from whichside.synthesis.separation import known_figures, separated
 from whichside.synthesis.writing.programs import folded, source_of
 from whichside.v1 import synthesis_pb2 as pb
 from whichside.v1.common_pb2 import Progress, Raster
@@ -26,15 +27,20 @@ def synthesize(request: pb.SynthesizeRequest, call: Call) -> pb.SynthesizeRespon
     has_own = request.HasField("library")
     given = Library.from_message(request.library) if has_own else shipped_library()
     library = given = given.extended(read_library(each.source for each in request.functions))
-    panels, rivals = [], []
+    drawings, rivals = [], []
     for index, raster in enumerate(request.panels):
         call.check()
         best, *others = _read(raster, index, request.rivals)
-        panels.append(Panel(best))
+        drawings.append(best)
         rivals.append(others)
+    loose = recurring_figures(drawings) if request.invent else []
+    known = known_figures([*given.figures.values(), *loose])
+    panels = []
+    for drawing in drawings:
+        call.check()
+        panels.append(Panel(separated(drawing, known)))
     if request.invent:
-        loose = [] if request.only_called else recurring_figures([p.drawing for p in panels])
-        library = with_figures(library, [*recurring(panels), *loose])
+        library = with_figures(library, recurring(panels) + ([] if request.only_called else loose))
 
     response = pb.SynthesizeResponse()
     shown = set() if request.only_called else library.definitions.keys() - given.definitions.keys()

@@ -56,8 +56,10 @@ def draw(
     *,
     invent: bool = False,
     redraw: bool = False,
+    known: Iterable[LibraryFunction] = (),
 ) -> SynthesizeResponse:
     request = synthesis_with(library)
+    request.functions.extend(known)
     request.panels.extend(map(to_raster, panels_of(fields)))
     request.invent, request.redraw = invent, redraw
     try:
@@ -75,10 +77,10 @@ def describe(fields: Fields, drawn: SynthesizeResponse, context: Context) -> Per
 
 
 def perceive(
-    fields: Fields, library: Library, context: Context, known: Iterable[LibraryFunction]
+    fields: Fields, library: Library, context: Context, known: Sequence[LibraryFunction]
 ) -> Percept:
     """New panels, which invent nothing but are compared with the `known` invented figures."""
-    drawn = draw(fields, library, context)
+    drawn = draw(fields, library, context, known=known)
     called = {function.name for function in drawn.library}
     drawn.library.extend(function for function in known if function.name not in called)
     return describe(fields, drawn, context)

@@ -59,7 +59,7 @@ def breed(
     generations: int = GENERATIONS,
 ) -> Herd:
     """Up to `wanted` dreams for each side of the first rule. Any other must disagree on them."""
-    known = {f.name: f for rule in rules for f in function_messages(rule.library)}.values()
+    known = list({f.name: f for rule in rules for f in function_messages(rule.library)}.values())
     sources: list[str] = []
     images: list[Gray] = []
     sides: list[bool] = []
@@ -85,7 +85,7 @@ def breed(
             dict.fromkeys(i for o, n in zip(orders, room, strict=True) for i in o[: 2 * n])
         )
         pictures = [from_raster(dreams[i].raster) for i in chosen]
-        seen = perceiving.perceive({"dreams": pictures}, [], context, known=known).facts
+        seen = perceiving.perceive({"dreams": pictures}, [], context, known).facts
         clear = _promise(rules, Evaluator(seen)) > CLEAR
         lefts, rights = (
             np.flatnonzero(row)[: min(n, wanted // 2 + 1)]

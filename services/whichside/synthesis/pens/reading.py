@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from whichside.logo.drawing import PANEL_UNITS, Drawing, Segment
+from whichside.logo.drawing import PANEL_UNITS, Drawing, Segment, segments_of
 from whichside.logo.fidelity import DARK_BELOW, fidelity
 from whichside.logo.geometry import length_of
 from whichside.logo.marks import mark_count
@@ -32,7 +32,7 @@ def readings(gray: Gray, rivals: int = 0) -> list[Drawing]:
         return trace(gray, rivals)
     panel = at_working_size(gray)
     seen = read_strokes(panel, SMALLEST_MARK_PX * PANEL_UNITS / max(gray.shape))
-    marked = [s for stroke in seen for s in stroke.segments if s.pen.pattern != "plain"]
+    marked = [s for s in segments_of(seen) if s.pen.pattern != "plain"]
     if not seen or (marked and np.median([s.pen.size for s in marked]) > LARGEST_MARK):
         return trace(gray, rivals)
     if not (_bears_out(panel, marked) or _fits_closely(panel, seen, marked)):
@@ -91,7 +91,7 @@ def _wrong_pixels(drawing: Drawing, panel: Gray) -> int:
 def _length(drawing: Drawing, panel: Gray) -> float:
     """Of the description, in segments: the drawing, and the pixels that it gets wrong."""
     parts = sum(len(stroke.segments) + stroke.filled for stroke in drawing)
-    pens = {s.pen.pattern for stroke in drawing for s in stroke.segments} - {"plain"}
+    pens = {s.pen.pattern for s in segments_of(drawing)} - {"plain"}
     return parts + len(pens) + _wrong_pixels(drawing, panel) / PIXELS_A_SEGMENT
 
 

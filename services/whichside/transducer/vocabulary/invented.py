@@ -8,10 +8,10 @@ import numpy as np
 from whichside.logic.facts import Floats
 from whichside.logo.drawing import Drawing
 from whichside.logo.geometry import length_of
+from whichside.logo.grouping import figures, overlapping
 from whichside.logo.likeness import (
     SAME,
     Shape,
-    figures,
     find,
     has_pens,
     least_distance,
@@ -34,9 +34,10 @@ class Search:
     """Looks for invented figures in one panel."""
 
     def __init__(self, drawing: Drawing) -> None:
-        longest = tuple(sorted(drawing, key=length_of, reverse=True)[:MOST_STROKES])
-        self.drawing = longest
-        self.shapes = [Shape(figure) for figure in figures(longest)[:MOST_FIGURES]]
+        longest = sorted(drawing, key=length_of, reverse=True)[:MOST_STROKES]
+        self.drawing = tuple(stroke for stroke in drawing if stroke in longest)
+        self.figures = figures(self.drawing)[:MOST_FIGURES]
+        self.shapes = [Shape(each) for f in self.figures for each in (f, *overlapping(f))]
 
     @cached_property
     def whole(self) -> Shape:
@@ -53,8 +54,8 @@ class Search:
             ),
             default=UNLIKE,
         )
-        if best > SAME and len(self.shapes) < len(parts):
-            # They may overlap, and so make one figure between them.
+        if best > SAME and len(self.figures) < len(parts):
+            # They may overlap too closely for the program to have told them apart.
             placed = [(part, find(part, self.whole, pens=pens)) for part in parts]
             overlaid = overlay_distance(placed, self.whole, pens=pens)
             best = min(best, max(overlaid, *(at.distance for _, at in placed)))

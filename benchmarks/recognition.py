@@ -12,11 +12,12 @@ from pathlib import Path
 import numpy as np
 from true_strokes import recovered
 
+from whichside.common.arrays import Gray
 from whichside.images.decoding import decode
 from whichside.logo.drawing import Drawing
 from whichside.logo.fidelity import fidelity
 from whichside.logo.interpreter import run
-from whichside.logo.render import Gray, render
+from whichside.logo.render import render
 from whichside.logo.syntax import size
 from whichside.synthesis.ink.tracing import trace
 from whichside.synthesis.invention import Panel

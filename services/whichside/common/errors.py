@@ -25,6 +25,15 @@ class UnavailableError(WhichsideError):
     code = "unavailable"
 
 
+class ServiceDownError(UnavailableError):
+    """No replica could be reached, or the one that had the call died."""
+
+    def __init__(self, service: str, had_call: bool = False) -> None:
+        super().__init__(f"the {service} service is down")
+        self.service = service
+        self.had_call = had_call
+
+
 class QueueFullError(UnavailableError):
     """The server has all the work that it can hold for now."""
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from whichside.common.arrays import Floats
 from whichside.common.call import Call
 from whichside.common.errors import InvalidInputError
 from whichside.dreaming import limits
 from whichside.dreaming.control import saving
 from whichside.dreaming.control.dreamer import Dreamer
-from whichside.dreaming.control.experience import Floats
 from whichside.dreaming.drawings.album import dream_album
 from whichside.dreaming.drawings.hand import render_by_hand
 from whichside.dreaming.drawings.model import Wish

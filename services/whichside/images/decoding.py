@@ -9,11 +9,10 @@ import PIL.Image
 import PIL.ImageOps
 from numpy.typing import NDArray
 
+from whichside.common.arrays import Gray
 from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.images.svg import is_svg, svg_to_png
 from whichside.v1.common_pb2 import Raster
-
-Gray = NDArray[np.uint8]
 
 MAX_PIXELS = 64_000_000
 """In one image: above an A4 page scanned at 800 dpi."""

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from whichside.images.decoding import Gray
+from whichside.common.arrays import Gray
 from whichside.images.paper import erase, even_out
 
 Points = NDArray[np.float64]

@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from whichside.common.arrays import Gray
 from whichside.common.errors import InvalidInputError
-from whichside.images.decoding import Gray
 from whichside.images.frames import Frame, Points
 
 Cell = tuple[int, int]

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from whichside.images.decoding import Gray
+from whichside.common.arrays import Gray
 
 _WHITE_ENOUGH = 245
 _BLACK_ENOUGH = 80

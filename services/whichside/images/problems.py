@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from whichside.common.arrays import Gray
 from whichside.common.errors import InvalidInputError, LimitExceededError
-from whichside.images.decoding import Gray, decode, decode_each
+from whichside.images.decoding import decode, decode_each
 from whichside.images.folders import read_problem_file
 from whichside.images.frames import without_frame
 from whichside.images.paper import is_light_on_dark, shrink

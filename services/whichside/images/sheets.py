@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from whichside.common.arrays import Gray
 from whichside.common.errors import InvalidInputError
-from whichside.images.decoding import Gray
 from whichside.images.frames import Frame, cut_out, find_frames
 from whichside.images.grid import Grid, find_grid, sides_of
 from whichside.images.paper import erase_specks, is_light_on_dark, shrink

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from whichside.common.arrays import Bools, Floats, Indices
 from whichside.common.jit import kernel
-from whichside.logic.facts import Bools, Facts, Floats, Indices, Table
+from whichside.logic.facts import Facts, Table
 from whichside.logic.theory import Comparison, Quantity, Selection, Test, Theory
 
 SUMMARIES = ("least", "most", "spread", "mean")

@@ -5,15 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from whichside.common.arrays import Bools, Floats, Indices
 from whichside.common.errors import InvalidInputError
 from whichside.v1 import facts_pb2
 from whichside.v1.facts_pb2 import Predicate
-
-Floats = NDArray[np.float64]
-Bools = NDArray[np.bool_]
-Indices = NDArray[np.intp]
 
 
 def starts_of(counts: Indices) -> Indices:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from whichside.common.arrays import Floats
 from whichside.common.jit import kernel
-from whichside.logic.facts import Facts, Floats
+from whichside.logic.facts import Facts
 from whichside.logic.theory import Test
 from whichside.v1.facts_pb2 import Predicate
 

@@ -5,12 +5,11 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from whichside.common.arrays import Gray
 from whichside.common.jit import kernel
 from whichside.logo.drawing import PANEL_UNITS, Drawing, Stroke
 from whichside.logo.geometry import corners, is_closed, pose_at
 from whichside.logo.marks import expand
-
-Gray = NDArray[np.uint8]
 
 FLATNESS_PX = 0.05
 

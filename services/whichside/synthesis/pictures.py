@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from whichside.common.arrays import Gray
 from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.logo.drawing import PANEL_UNITS, Drawing
 from whichside.logo.geometry import corners, length_of, transform
 from whichside.logo.interpreter import run
 from whichside.logo.marks import expand
-from whichside.logo.render import Gray, render
+from whichside.logo.render import render
 from whichside.synthesis.library import Library
 
 PICTURE_SIDE = 96

@@ -25,7 +25,7 @@ WIDEST_JOINT, LONGEST_HIDDEN = 2.0, 10.0
 def distances(segments: Iterable[Segment], others: Iterable[Segment]) -> Floats:
     """To the others, from each point along the segments."""
     own, theirs = (
-        np.concatenate([points(segment, STEP) @ (1, 1j) for segment in each])
+        np.concatenate([points(segment, STEP) for segment in each]).view(np.complex128).ravel()
         for each in (segments, others)
     )
     return distances_to(own, theirs)

@@ -12,9 +12,9 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 from redis.exceptions import RedisError
 
-from whichside.common.errors import UnavailableError
+from whichside.common.errors import ServiceDownError, UnavailableError
 from whichside.common.procedures import SERVICES
-from whichside.common.rpc.client import Channels, ServiceDownError
+from whichside.common.rpc.client import Channels
 from whichside.gateway.problems import documented
 from whichside.pipeline.jobs.store import JobStore
 from whichside.pipeline.operation import Model

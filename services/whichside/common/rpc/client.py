@@ -14,7 +14,7 @@ from google.protobuf.message_factory import GetMessageClass
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from whichside.common.call import Call
-from whichside.common.errors import UnavailableError, error_for
+from whichside.common.errors import ServiceDownError, error_for
 from whichside.common.procedures import SERVICES, method_for, service_of
 from whichside.common.rpc.wire import BEGUN, ERROR_OF_STATUS, LONGEST_CALL_S, OPTIONS, path_of
 from whichside.common.settings import Settings
@@ -28,15 +28,6 @@ CHANNEL_OPTIONS = (
     ("grpc.dns_min_time_between_resolutions_ms", 1000),
     ("grpc.enable_http_proxy", 0),
 )
-
-
-class ServiceDownError(UnavailableError):
-    """No replica could be reached, or the one that had the call died."""
-
-    def __init__(self, service: str, had_call: bool = False) -> None:
-        super().__init__(f"the {service} service is down")
-        self.service = service
-        self.had_call = had_call
 
 
 class Channels:

@@ -5,8 +5,9 @@ from collections import Counter
 import numpy as np
 from numpy.random import Generator
 
+from whichside.common.arrays import Floats
 from whichside.dreaming.agent import Real
-from whichside.dreaming.control.experience import Babbles, Floats, Integers, Steps, Task, Verdicts
+from whichside.dreaming.control.experience import Babbles, Integers, Steps, Task, Verdicts
 from whichside.dreaming.control.planning import Plan, Values
 
 NEIGHBOURS = 2

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from whichside.common.arrays import Floats
 from whichside.common.errors import InvalidInputError
 from whichside.dreaming import limits
 from whichside.dreaming.agent import Agent, EnvironmentModel, Real
@@ -21,7 +22,6 @@ from whichside.dreaming.control.discrete import OutcomeModel, TableStrategy
 from whichside.dreaming.control.dynamics import PolynomialModel
 from whichside.dreaming.control.experience import (
     Babbles,
-    Floats,
     Integers,
     Reward,
     Steps,

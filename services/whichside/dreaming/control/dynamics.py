@@ -7,8 +7,9 @@ from itertools import combinations_with_replacement
 import numpy as np
 from numpy.random import Generator
 
+from whichside.common.arrays import Floats
 from whichside.dreaming.agent import Real
-from whichside.dreaming.control.experience import Babbles, Floats, Integers, Steps, Task
+from whichside.dreaming.control.experience import Babbles, Integers, Steps, Task
 
 MOST_MONOMIALS = 220
 HIGHEST_DEGREE = 5

@@ -8,12 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from whichside.common.arrays import Bools, Floats
 from whichside.common.errors import InvalidInputError
 from whichside.dreaming import limits
 
-Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
-Flags = NDArray[np.bool_]
 
 
 class Steps(NamedTuple):
@@ -24,7 +23,7 @@ class Steps(NamedTuple):
     nexts: Floats
     signals: Floats
     """The score that the world showed. It is part of the percept, and the reward may read it."""
-    ended: Flags
+    ended: Bools
     """The world stopped for good, not merely at a time limit."""
     weights: Floats
     """How likely each is among the outcomes of its state and action."""
@@ -75,7 +74,7 @@ class Babbles(NamedTuple):
 
 class Verdicts(NamedTuple):
     rewards: Floats
-    ends: Flags
+    ends: Bools
 
 
 Reward = Callable[[Steps], Verdicts]
@@ -142,7 +141,7 @@ def _check_numbers(values: Floats, name: str) -> None:
     _check(np.abs(values) <= limits.MAX_MAGNITUDE, name, f"within ±{limits.MAX_MAGNITUDE:g}")
 
 
-def _check(good: Flags, name: str, wanted: str) -> None:
+def _check(good: Bools, name: str, wanted: str) -> None:
     if not good.all():
         place = name.replace("[]", f"[{np.argwhere(~good)[0, 0]}]")
         raise InvalidInputError(f"{place}: must be {wanted}")

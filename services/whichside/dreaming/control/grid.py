@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
-from whichside.dreaming.control.experience import Babbles, Floats, Integers, Steps, Task, Verdicts
+from whichside.common.arrays import Floats
+from whichside.dreaming.control.experience import Babbles, Integers, Steps, Task, Verdicts
 from whichside.dreaming.control.planning import Blend, Plan, Values
 
 MOST_PAIRS = 60_000

@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from whichside.common.arrays import Floats
 from whichside.common.call import Call
 from whichside.common.errors import InvalidInputError, UnavailableError
 from whichside.dreaming.control.dreamer import Dreamer
-from whichside.dreaming.control.experience import Floats, Integers, Steps, Task
+from whichside.dreaming.control.experience import Integers, Steps, Task
 from whichside.dreaming.control.reward import DeclaredReward
 
 try:

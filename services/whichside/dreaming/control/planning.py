@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from whichside.common.arrays import Bools, Floats
 from whichside.common.jit import kernel
-from whichside.dreaming.control.experience import Flags, Floats, Integers, Steps, Verdicts
+from whichside.dreaming.control.experience import Integers, Steps, Verdicts
 
 Values = NDArray[np.float32]
 """One row for each node, one column for each action."""
@@ -22,7 +23,7 @@ SETTLED = 1e-4
 class Plan:
     """Where each pair of a node and an action leads. A pair is numbered as in `Values.ravel()`."""
 
-    dreamed: Flags
+    dreamed: Bools
     rewards: Floats
     endings: Floats
     """The chance that the episode ends."""
@@ -61,7 +62,7 @@ def _sweep(
     values: Values,
     best: Values,
     rewards: Floats,
-    dreamed: Flags,
+    dreamed: Bools,
     starts: Integers,
     targets: NDArray[np.int32],
     shares: Values,

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from whichside.common.arrays import Floats
 from whichside.common.errors import LimitExceededError
-from whichside.dreaming.control.experience import Floats, Steps
+from whichside.dreaming.control.experience import Steps
 from whichside.dreaming.limits import MAX_AXES
 
 VARIANCE_KEPT = 0.999

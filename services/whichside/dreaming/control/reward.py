@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from whichside.common.arrays import Floats
 from whichside.common.errors import InvalidInputError
-from whichside.dreaming.control.experience import Floats, Steps, Task, Verdicts
+from whichside.dreaming.control.experience import Steps, Task, Verdicts
 from whichside.dreaming.limits import MAX_FORMULA_CHARACTERS, MAX_MAGNITUDE, at_most
 
 _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from google.protobuf.message import DecodeError
 
+from whichside.common.arrays import Floats
 from whichside.common.errors import InvalidInputError
 from whichside.dreaming.control.dreamer import Dreamer, ModelMaker, default_model
-from whichside.dreaming.control.experience import Floats, Reward, Steps, Task
+from whichside.dreaming.control.experience import Reward, Steps, Task
 from whichside.dreaming.control.reward import DeclaredReward
 from whichside.v1 import dreaming_pb2 as pb
 

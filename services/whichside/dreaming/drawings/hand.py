@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from whichside.common.arrays import Gray
 from whichside.logo.drawing import PANEL_UNITS, Drawing
-from whichside.logo.render import Gray, render
+from whichside.logo.render import render
 
 WOBBLE_UNITS = 0.45
 WOBBLE_KNOTS = 9

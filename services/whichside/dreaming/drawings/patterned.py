@@ -10,12 +10,13 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from whichside.common.arrays import Gray
 from whichside.dreaming.agent import Real
 from whichside.dreaming.drawings.model import DrawingModel, Picture, Wish
 from whichside.logo.drawing import PANEL_UNITS, Drawing, Pattern, Pen, Segment, Stroke
 from whichside.logo.geometry import corners, end_pose, joining, pose_at, transform
 from whichside.logo.marks import expand
-from whichside.logo.render import Gray, render
+from whichside.logo.render import render
 
 TILE_PX = 128
 PIXEL = PANEL_UNITS / TILE_PX

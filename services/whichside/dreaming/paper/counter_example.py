@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from whichside.dreaming.paper.landscape import Floats
+from whichside.common.arrays import Floats
 
 DIMENSIONS = 5
 REAL_POINTS = 10

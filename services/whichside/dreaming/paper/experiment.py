@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from whichside.common.arrays import Floats
 from whichside.dreaming.agent import Agent, Real
 from whichside.dreaming.paper.landscape import (
     FIRST_POSITION,
     Bigrams,
-    Floats,
     Integers,
     Interpolator,
     Walk,

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from whichside.common.arrays import Floats
 from whichside.common.jit import kernel
 from whichside.dreaming.agent import Real
 
-Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 FIRST_POSITION = 2

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from whichside.common.arrays import Floats
 from whichside.dreaming.paper.experiment import PERCEPT_BINS, Cycle
-from whichside.dreaming.paper.landscape import Floats
 
 WIDTH, HEIGHT = 560, 360
 LEFT, RIGHT, TOP, BOTTOM = 64, 540, 56, 312

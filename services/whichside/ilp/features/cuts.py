@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from whichside.common.arrays import Bools, Floats
 from whichside.common.jit import kernel
-from whichside.logic.facts import Bools, Floats
 from whichside.logic.scales import margin_bits, perceived, unperceived
 
 MERIT, THRESHOLD, ABOVE, FOR_LEFT = range(4)

@@ -6,10 +6,11 @@ from typing import cast
 
 import numpy as np
 
+from whichside.common.arrays import Floats, Indices
 from whichside.ilp.features.selections import Selections, selections_of
 from whichside.logic import evaluation, scales
 from whichside.logic.evaluation import SUMMARIES
-from whichside.logic.facts import Facts, Floats, Indices
+from whichside.logic.facts import Facts
 from whichside.logic.operators import OPERATOR_BITS
 from whichside.logic.scales import Scale
 from whichside.logic.theory import Quantity, Summary

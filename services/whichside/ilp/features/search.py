@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from whichside.common.arrays import Bools, Floats
 from whichside.common.call import Call
 from whichside.ilp.features.cuts import ABOVE, FOR_LEFT, MERIT, THRESHOLD, best_cuts, partial_cuts
 from whichside.ilp.features.families import Family, families_of
 from whichside.logic.evaluation import compare
-from whichside.logic.facts import Bools, Facts, Floats
+from whichside.logic.facts import Facts
 from whichside.logic.operators import OPERATOR_BITS, exception_bits
 from whichside.logic.theory import Comparison, Test, Theory
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from whichside.common.arrays import Bools, Floats, Indices
 from whichside.logic import evaluation
-from whichside.logic.facts import Bools, Floats, Indices, Table
+from whichside.logic.facts import Table
 from whichside.logic.operators import OPERATOR_BITS
 from whichside.logic.theory import Selection
 

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whichside.ilp.database import Bools, Floats, Ints, Meter
+from whichside.common.arrays import Bools, Floats
+from whichside.ilp.database import Ints, Meter
 from whichside.ilp.language import Body, Language
 from whichside.ilp.search.pool import Part, Pool
 from whichside.ilp.search.skeletons import Skeleton, joined

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from whichside.ilp.database import Bools, Database, Ints, keys_of, locate
+from whichside.common.arrays import Bools
+from whichside.ilp.database import Database, Ints, keys_of, locate
 from whichside.ilp.language import ANY, OPEN, Language, Literal, Mode
 from whichside.ilp.search.constants import Choices, choose
 

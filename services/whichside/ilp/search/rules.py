@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from whichside.ilp.database import Bools, Floats, Ints, Meter
+from whichside.common.arrays import Bools, Floats
+from whichside.ilp.database import Ints, Meter
 from whichside.ilp.language import Body, Language
 from whichside.ilp.search.pool import Part, Pool
 

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from whichside.ilp.database import Bools, Database, Ints
+from whichside.common.arrays import Bools
+from whichside.ilp.database import Database, Ints
 from whichside.ilp.language import Body, Literal
 from whichside.ilp.search.bindings import Bindings, join
 from whichside.ilp.search.constants import choose

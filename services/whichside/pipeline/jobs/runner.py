@@ -6,8 +6,8 @@ from collections import Counter
 from typing import Any
 
 from whichside.common.call import Call
-from whichside.common.errors import UnavailableError
-from whichside.common.rpc.client import Channels, ServiceDownError
+from whichside.common.errors import ServiceDownError, UnavailableError
+from whichside.common.rpc.client import Channels
 from whichside.pipeline.context import Context
 from whichside.pipeline.jobs.records import MOST_TRIES
 from whichside.pipeline.operation import Operation

@@ -13,10 +13,10 @@ from redis.exceptions import RedisError
 
 from whichside.common import telemetry
 from whichside.common.call import Call
-from whichside.common.errors import CancelledError, WhichsideError
+from whichside.common.errors import CancelledError, ServiceDownError, WhichsideError
 from whichside.common.lifecycle import become_ready, stop_event
 from whichside.common.procedures import SERVICES
-from whichside.common.rpc.client import Channels, GrpcTransport, ServiceDownError
+from whichside.common.rpc.client import Channels, GrpcTransport
 from whichside.common.settings import Settings
 from whichside.pipeline.context import Context
 from whichside.pipeline.jobs.lanes import Lanes

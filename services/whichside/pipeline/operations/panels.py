@@ -2,7 +2,8 @@
 
 from pydantic import Field
 
-from whichside.images.decoding import Gray, encode_png
+from whichside.common.arrays import Gray
+from whichside.images.decoding import encode_png
 from whichside.images.field import Image
 from whichside.images.folders import (
     MAX_ZIP_ENTRIES,

@@ -1,10 +1,10 @@
 """Has SWI-Prolog confirm that a rule's text sorts the examples as the solver says."""
 
-from whichside.common.errors import UnavailableError
+from whichside.common.errors import ServiceDownError, UnavailableError
 from whichside.logic import prolog
 from whichside.logic.evaluation import Evaluator
 from whichside.logic.prolog_rules import theory_text
-from whichside.pipeline.context import Context, InProcess
+from whichside.pipeline.context import Context
 from whichside.pipeline.solving.ranking import Ranked
 from whichside.v1.ilp_pb2 import CheckRequest, CheckResponse
 
@@ -19,9 +19,8 @@ def prolog_agrees(rule: Ranked, examples: Evaluator, context: Context) -> bool:
     goals = [f"left({prolog.panel_name(panel)})" for panel in range(len(expected))]
     try:
         response = context.ask(CheckRequest(program=text, goals=goals), CheckResponse)
+    except ServiceDownError:
+        raise
     except UnavailableError:
-        # A served ILP service always has Prolog, so there it means that the service is down.
-        if not isinstance(context.transport, InProcess):
-            raise
         return False
     return list(response.holds) == expected

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from whichside.common.arrays import Bools, Floats
 from whichside.logic.evaluation import Evaluator
-from whichside.logic.facts import Bools, Floats
 from whichside.logic.theory import Quantity, Selection, Test, Theory
 from whichside.pipeline.solving.nouns import counted, noun_for, plural, predicated, with_article
 from whichside.v1.facts_pb2 import Wording

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from whichside.common.arrays import Floats
 from whichside.images.decoding import encode_png
 from whichside.logic.evaluation import Evaluator, members_of
-from whichside.logic.facts import Floats
 from whichside.logic.theory import Quantity, Theory
 from whichside.logo.drawing import PANEL_UNITS
 from whichside.pipeline.context import Context

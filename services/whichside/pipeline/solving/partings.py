@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from whichside.common.arrays import Bools, Floats
 from whichside.common.jit import kernel
 from whichside.logic.evaluation import Evaluator
-from whichside.logic.facts import Bools, Floats
 from whichside.logic.scales import all_perceived, perceived, scale_of_test
 from whichside.logic.theory import Test
 

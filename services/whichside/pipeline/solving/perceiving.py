@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from whichside.common.arrays import Gray
 from whichside.common.errors import InvalidInputError
-from whichside.images.decoding import Gray, to_raster
+from whichside.images.decoding import to_raster
 from whichside.logic.evaluation import Evaluator
 from whichside.logic.facts import Facts, from_messages
 from whichside.pipeline.context import Context

@@ -1,24 +1,19 @@
 """Turns what the solver found into the parts of its reply."""
 
-import re
 from collections.abc import Sequence
 
+from whichside.common.arrays import Bools
 from whichside.images.decoding import png_of
 from whichside.logic.evaluation import Evaluator
-from whichside.logic.facts import Bools
 from whichside.logic.prolog_rules import theory_text
 from whichside.logic.theory import Theory
+from whichside.logo.syntax import parse, tokens
 from whichside.pipeline.context import Context
 from whichside.pipeline.libraries import functions_of
 from whichside.pipeline.solving import english, voting
 from whichside.pipeline.solving.perceiving import Percept, names_of
 from whichside.pipeline.solving.ranking import Ranked
-from whichside.pipeline.solving.replies import (
-    Function,
-    Program,
-    Rule,
-    SavedRule,
-)
+from whichside.pipeline.solving.replies import Function, Program, Rule, SavedRule
 from whichside.v1.common_pb2 import LibraryFunction
 from whichside.v1.synthesis_pb2 import RenderRequest, RenderResponse, SynthesizeResponse
 
@@ -83,7 +78,7 @@ def _with_callees(names: set[str], library: Sequence[Function]) -> list[Function
     needed = set(names)
     for function in reversed(library):
         if function.name in needed:
-            needed.update(re.findall(r"[^\s()]+", function.source))
+            needed.update(map(str, tokens(parse(function.source))))
     return [function for function in library if function.name in needed]
 
 

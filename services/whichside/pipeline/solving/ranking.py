@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from whichside.common.arrays import Bools, Indices
 from whichside.logic import theory as theories
 from whichside.logic.evaluation import Evaluator
-from whichside.logic.facts import Bools, Indices
 from whichside.logic.theory import Clause, Theory
 from whichside.pipeline.context import Context
 from whichside.pipeline.solving import world

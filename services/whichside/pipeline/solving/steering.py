@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whichside.images.decoding import Gray, from_raster
+from whichside.common.arrays import Bools, Floats, Gray
+from whichside.images.decoding import from_raster
 from whichside.logic.evaluation import Evaluator
-from whichside.logic.facts import Bools, Facts, Floats, concatenate, only_panels
+from whichside.logic.facts import Facts, concatenate, only_panels
 from whichside.logic.theory import Quantity
 from whichside.pipeline.context import Context
 from whichside.pipeline.libraries import function_messages

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from whichside.common.arrays import Floats
 from whichside.common.errors import InvalidInputError
 from whichside.logic.evaluation import Evaluator
-from whichside.logic.facts import Floats, panel_count
+from whichside.logic.facts import panel_count
 from whichside.logic.theory import Theory
 from whichside.pipeline.solving.partings import steps_past
 from whichside.pipeline.solving.ranking import Ranked

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from whichside.common.arrays import Bools, Floats
 from whichside.common.jit import kernel
 from whichside.logic.evaluation import Evaluator
-from whichside.logic.facts import Bools, Floats, panel_count
+from whichside.logic.facts import panel_count
 from whichside.logic.scales import margin_bits
 from whichside.logic.theory import Quantity, Selection, Test, Theory
 from whichside.pipeline.solving.partings import Parting, steps_past

@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from whichside.common.arrays import Bools, Gray
 from whichside.logo.drawing import PANEL_UNITS
-from whichside.synthesis.ink.curves import Curve, Flags, smoothed
+from whichside.synthesis.ink.curves import Curve, smoothed
 
-Pixels = NDArray[np.uint8]
 Contour = NDArray[Any]
 """Pixels as OpenCV lists them: a column and a row each."""
 
@@ -28,7 +28,7 @@ SHARPENING = 1.0
 class Bitmap:
     """A part of the panel with a blank margin, 1 for ink."""
 
-    mask: Pixels
+    mask: Gray
     scale: float
     """Pixels in a unit."""
     origin: complex
@@ -53,12 +53,12 @@ class Bitmap:
         pixels = contour.astype(np.float64).reshape(-1).view(np.complex128)
         return smoothed(self.to_units(np.concatenate((pixels, pixels[:1]))), True)
 
-    def is_ink(self, points: Curve) -> Flags:
+    def is_ink(self, points: Curve) -> Bools:
         columns, rows = self.to_pixels(points).T
         return np.asarray(self.mask.take(rows * self.mask.shape[1] + columns, mode="clip") > 0)
 
     @classmethod
-    def of_panel(cls, mask: Pixels, scale: float) -> "Bitmap":
+    def of_panel(cls, mask: Gray, scale: float) -> "Bitmap":
         left, top, width, height = cv2.boundingRect(mask)
         centre = complex(mask.shape[1] - 1, mask.shape[0] - 1) / 2
         inked = np.zeros((height + 2 * MARGIN, width + 2 * MARGIN), np.uint8)
@@ -66,7 +66,7 @@ class Bitmap:
         return cls(inked, scale, centre - complex(left - MARGIN, top - MARGIN), mask.shape)
 
 
-def resized(gray: Pixels, side: int) -> Pixels:
+def resized(gray: Gray, side: int) -> Gray:
     """With a longer side of `side` pixels."""
     factor = side / max(gray.shape)
     height, width = (max(round(length * factor), 1) for length in gray.shape)
@@ -77,7 +77,7 @@ def resized(gray: Pixels, side: int) -> Pixels:
     return np.asarray(cv2.resize(gray, (width, height), interpolation=method), np.uint8)
 
 
-def find_ink(gray: Pixels, grain: float = 1.0) -> Bitmap:
+def find_ink(gray: Gray, grain: float = 1.0) -> Bitmap:
     """A bitmap whose unit is `grain` panel units."""
     working = resized(gray, round(WORKING_SIDE / grain))
     scale = max(working.shape) * grain / PANEL_UNITS
@@ -90,7 +90,7 @@ def find_ink(gray: Pixels, grain: float = 1.0) -> Bitmap:
     return Bitmap.of_panel(mask, scale)
 
 
-def _join_diagonals(ink: Flags, enlarged: Pixels) -> None:
+def _join_diagonals(ink: Bools, enlarged: Gray) -> None:
     """Pixels that touch only by a corner are one line, which interpolation may have cut."""
     falling, rising = ink[:-1, :-1], ink[1:, :-1]
     is_diagonal = (falling == ink[1:, 1:]) & (rising == ink[:-1, 1:]) & (falling != rising)
@@ -103,11 +103,11 @@ def _join_diagonals(ink: Flags, enlarged: Pixels) -> None:
         enlarged[tuple((corners + offset).astype(np.intp).T)] = is_ink
 
 
-def _counts(gray: Pixels) -> NDArray[np.float32]:
+def _counts(gray: Gray) -> NDArray[np.float32]:
     return np.asarray(cv2.calcHist([gray], [0], None, [256], [0, 256]).ravel(), np.float32)
 
 
-def _two_tone_middle(gray: Pixels) -> float | None:
+def _two_tone_middle(gray: Gray) -> float | None:
     """The level between ink and paper, if the picture has no other shades."""
     levels = np.flatnonzero(_counts(gray))
     darkest, lightest = levels.item(0), levels.item(-1)
@@ -115,7 +115,7 @@ def _two_tone_middle(gray: Pixels) -> float | None:
     return (darkest + lightest) / 2 if is_two_tone else None
 
 
-def _ink_in_greys(gray: Pixels, scale: float) -> Pixels:
+def _ink_in_greys(gray: Gray, scale: float) -> Gray:
     """A line's edge is where it is half as dark as at its centre, however faint or blurred."""
     counts = _counts(gray)
     below = counts.cumsum()

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
+from whichside.common.arrays import Floats
 from whichside.synthesis.ink.beads import Bead
-from whichside.synthesis.ink.curves import Circle, Curve, Floats
+from whichside.synthesis.ink.curves import Circle, Curve
 from whichside.synthesis.ink.graph import Edge, Graph
 from whichside.synthesis.ink.paths import width_of
 

@@ -7,16 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from whichside.common.arrays import Floats
 from whichside.common.jit import kernel
 from whichside.logo.drawing import Segment
 from whichside.logo.geometry import joining
 
 Curve = NDArray[np.complex128]
 """Points in order. A closed curve ends with its first point."""
-
-Floats = NDArray[np.float64]
-Indices = NDArray[np.int64]
-Flags = NDArray[np.bool_]
 
 
 class Chain(NamedTuple):

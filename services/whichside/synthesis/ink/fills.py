@@ -5,10 +5,11 @@ import math
 import cv2
 import numpy as np
 
+from whichside.common.arrays import Floats, Gray
 from whichside.common.jit import kernel
 from whichside.logo.drawing import Colour, Stroke
-from whichside.synthesis.ink.bitmap import Bitmap, Contour, Pixels
-from whichside.synthesis.ink.curves import Circle, Floats, Shape
+from whichside.synthesis.ink.bitmap import Bitmap, Contour
+from whichside.synthesis.ink.curves import Circle, Shape
 from whichside.synthesis.ink.graph import Edge
 from whichside.synthesis.ink.outlines import Profile, fit_closed, profile_of
 from whichside.synthesis.ink.regions import regions_of
@@ -73,7 +74,7 @@ def _centres(edges: list[Edge], bitmap: Bitmap) -> tuple[Contour, Floats]:
 
 
 @kernel
-def _stamp(mask: Pixels, centres: Contour, radii: Floats, value: int) -> None:
+def _stamp(mask: Gray, centres: Contour, radii: Floats, value: int) -> None:
     height, width = mask.shape
     for index in range(len(radii)):
         x, y, reach = centres[index, 0], centres[index, 1], int(radii[index])

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whichside.synthesis.ink.curves import Chain, Curve, Flags, Floats, Indices, resample, turn
+from whichside.common.arrays import Bools, Floats, Indices
+from whichside.synthesis.ink.curves import Chain, Curve, resample, turn
 from whichside.synthesis.ink.refining import refine
 from whichside.synthesis.ink.segmenting import ARCS, LINE_COST, LINES, MIXED, best_cuts, pieces
 
@@ -28,8 +29,8 @@ class Fit(NamedTuple):
     curve: Curve
     chain: Chain
     cuts: Indices
-    straight: Flags
-    smooth: Flags
+    straight: Bools
+    smooth: Bools
     misfits: Floats
     cost: float
 
@@ -70,7 +71,7 @@ def starting_at(outline: Curve, index: int) -> Curve:
     return np.concatenate((outline[index:-1], outline[: index + 1]))
 
 
-def fitted(curve: Curve, cuts: Indices, straight: Flags, smooth: Flags, closed: bool) -> Fit:
+def fitted(curve: Curve, cuts: Indices, straight: Bools, smooth: Bools, closed: bool) -> Fit:
     """The best chain of the given form, and its description length."""
     cuts = cuts.copy()
     vertices, bends, misfits = refine(curve, STEP, cuts, straight, smooth, closed)
@@ -79,7 +80,7 @@ def fitted(curve: Curve, cuts: Indices, straight: Flags, smooth: Flags, closed: 
     return Fit(curve, Chain(vertices, bends), cuts, straight, smooth, misfits, cost)
 
 
-def cornered(curve: Curve, cuts: Indices, straight: Flags, closed: bool) -> Fit:
+def cornered(curve: Curve, cuts: Indices, straight: Bools, closed: bool) -> Fit:
     return fitted(curve, cuts, straight, np.zeros(len(cuts), np.bool_), closed)
 
 
@@ -93,7 +94,7 @@ def jumps(chain: Chain) -> list[float]:
     ]
 
 
-def _without_slight_corners(curve: Curve, cuts: Indices, straight: Flags, closed: bool) -> Fit:
+def _without_slight_corners(curve: Curve, cuts: Indices, straight: Bools, closed: bool) -> Fit:
     """A polygon. A hand that drifts by a few degrees has not drawn a corner."""
     fit = cornered(curve, cuts, straight, closed)
     while len(fit.straight) > (3 if closed else 1):
@@ -112,7 +113,7 @@ def _without_slight_corners(curve: Curve, cuts: Indices, straight: Flags, closed
     return fit
 
 
-def _with_smooth_joins(curve: Curve, cuts: Indices, straight: Flags, closed: bool) -> Fit:
+def _with_smooth_joins(curve: Curve, cuts: Indices, straight: Bools, closed: bool) -> Fit:
     """Makes a join smooth unless the ink turns abruptly there."""
     free = cornered(curve, cuts, straight, closed)
     lines, places = straight.tolist(), free.cuts.tolist()

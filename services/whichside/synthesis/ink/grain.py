@@ -9,8 +9,9 @@ import math
 import cv2
 import numpy as np
 
+from whichside.common.arrays import Gray
 from whichside.logo.drawing import PANEL_UNITS
-from whichside.synthesis.ink.bitmap import Bitmap, Pixels, resized
+from whichside.synthesis.ink.bitmap import Bitmap, resized
 from whichside.synthesis.ink.curves import Curve, resample
 
 SURVEY_SIDE = 600
@@ -22,7 +23,7 @@ SOFTEST_EDGE = 0.3
 ROUGHEST_EDGE = 0.05
 
 
-def grain_of(gray: Pixels) -> float:
+def grain_of(gray: Gray) -> float:
     """From `FINEST` to 1, in panel units."""
     if max(gray.shape) <= COARSEST_SCAN_PX:
         return 1.0

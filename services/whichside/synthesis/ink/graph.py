@@ -10,8 +10,9 @@ from typing import Generic, NamedTuple, TypeVar
 import cv2
 import numpy as np
 
+from whichside.common.arrays import Floats
 from whichside.synthesis.ink.bitmap import Bitmap
-from whichside.synthesis.ink.curves import Curve, Floats, smoothed, travelled, unit
+from whichside.synthesis.ink.curves import Curve, smoothed, travelled, unit
 from whichside.synthesis.ink.skeleton import centre_lines
 
 Item = TypeVar("Item", bound=Hashable)

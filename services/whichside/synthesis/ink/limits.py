@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
+from whichside.common.arrays import Gray
 from whichside.common.errors import LimitExceededError
-from whichside.synthesis.ink.bitmap import Pixels
 
 MOST_OUTLINES = 2000
 THUMBNAIL_SIDE = 200
@@ -15,7 +15,7 @@ MOST_EDGE_PIXELS = 0.3
 MOST_SHADED_PIXELS = 0.2
 
 
-def check_picture(gray: Pixels) -> None:
+def check_picture(gray: Gray) -> None:
     if min(gray.shape) <= THUMBNAIL_SIDE:
         return
     rows = gray[:: len(gray) // SAMPLED_ROWS].astype(np.int16)

@@ -7,19 +7,11 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from whichside.common.arrays import Floats
 from whichside.common.jit import kernel
 from whichside.logo.drawing import Stroke
 from whichside.synthesis.ink.bitmap import Bitmap, Contour
-from whichside.synthesis.ink.curves import (
-    Chain,
-    Circle,
-    Curve,
-    Floats,
-    as_rows,
-    cross,
-    distances_to,
-    unit,
-)
+from whichside.synthesis.ink.curves import Chain, Circle, Curve, as_rows, cross, distances_to, unit
 from whichside.synthesis.ink.fills import filled
 from whichside.synthesis.ink.graph import Groups
 from whichside.synthesis.ink.neighbours import close_pairs

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from whichside.common.arrays import Indices
 from whichside.common.jit import kernel
-from whichside.synthesis.ink.curves import Chain, Circle, Curve, Indices, Shape, resample
+from whichside.synthesis.ink.curves import Chain, Circle, Curve, Shape, resample
 from whichside.synthesis.ink.fitting import STEP, Fit, best_fit, cornered, starting_at
 
 MOST_CORNERS = 12

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whichside.synthesis.ink.curves import Curve, Floats, travelled
+from whichside.common.arrays import Floats
+from whichside.synthesis.ink.curves import Curve, travelled
 from whichside.synthesis.ink.graph import Edge, End
 from whichside.synthesis.ink.ports import Port, way
 

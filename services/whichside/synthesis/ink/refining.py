@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
+from whichside.common.arrays import Bools, Floats, Indices
 from whichside.common.jit import kernel
-from whichside.synthesis.ink.curves import Curve, Flags, Floats, Indices
+from whichside.synthesis.ink.curves import Curve
 from whichside.synthesis.ink.segmenting import misfit
 
 ROUNDS = 4
@@ -17,7 +18,7 @@ CORNER_BLUR = 1.2
 
 @kernel
 def refine(
-    curve: Curve, step: float, cuts: Indices, straight: Flags, smooth: Flags, closed: bool
+    curve: Curve, step: float, cuts: Indices, straight: Bools, smooth: Bools, closed: bool
 ) -> tuple[Curve, Floats, Floats]:
     """The vertices, the bends and the misfit of each piece. Moves `cuts` to suit the vertices.
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import cv2
 
-from whichside.synthesis.ink.bitmap import Bitmap, Contour, Pixels
+from whichside.common.arrays import Gray
+from whichside.synthesis.ink.bitmap import Bitmap, Contour
 from whichside.synthesis.ink.limits import check_outlines
 from whichside.synthesis.ink.printing import fill_halftones, remove_frame
 
@@ -24,7 +25,7 @@ class Region:
     holes: list[Contour]
 
 
-def regions_of(mask: Pixels) -> list[Region]:
+def regions_of(mask: Gray) -> list[Region]:
     """Each region comes before those that lie in its holes."""
     contours, hierarchy = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
     check_outlines(len(contours))
@@ -36,11 +37,11 @@ def regions_of(mask: Pixels) -> list[Region]:
     return sorted(found.values(), key=lambda region: region.outer[0, 0, ::-1].tolist())
 
 
-def paint(mask: Pixels, contours: Iterable[Contour], value: int) -> None:
+def paint(mask: Gray, contours: Iterable[Contour], value: int) -> None:
     cv2.drawContours(mask, list(contours), -1, value, cv2.FILLED)
 
 
-def erase(mask: Pixels, region: Region) -> None:
+def erase(mask: Gray, region: Region) -> None:
     paint(mask, [region.outer, *region.holes], 0)
 
 

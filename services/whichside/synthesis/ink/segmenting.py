@@ -5,8 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from whichside.common.arrays import Bools, Indices
 from whichside.common.jit import kernel
-from whichside.synthesis.ink.curves import Curve, Flags, Indices
+from whichside.synthesis.ink.curves import Curve
 
 LINES, MIXED, ARCS = 0, 1, 2
 """The styles in which a curve may be described."""
@@ -74,7 +75,7 @@ def best_cuts(curve: Curve, step: float) -> tuple[NDArray[np.int64], NDArray[np.
     return starts, straight
 
 
-def pieces(starts: Indices, straight: Flags) -> tuple[Indices, Flags]:
+def pieces(starts: Indices, straight: Bools) -> tuple[Indices, Bools]:
     """Reads one style of `best_cuts` back: the cuts, with both ends, and which pieces are lines."""
     cuts = [len(starts) - 1]
     while cuts[-1]:

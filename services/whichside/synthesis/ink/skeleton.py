@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from whichside.common.arrays import Gray, Indices
 from whichside.common.jit import kernel
-from whichside.synthesis.ink.bitmap import Pixels
-from whichside.synthesis.ink.curves import Indices
 
 
 def _removable(code: int, phase: int) -> bool:
@@ -21,7 +20,7 @@ def _removable(code: int, phase: int) -> bool:
 _REMOVABLE = np.array([[_removable(code, phase) for code in range(256)] for phase in range(2)])
 
 
-def centre_lines(mask: Pixels) -> list[Indices]:
+def centre_lines(mask: Gray) -> list[Indices]:
     """Runs of flat pixel indices. Runs that meet share a pixel. The mask's border must be blank."""
     width = mask.shape[1]
     around = np.array([-width, 1 - width, 1, width + 1, width, width - 1, -1, -width - 1])
@@ -32,7 +31,7 @@ def centre_lines(mask: Pixels) -> list[Indices]:
 
 
 @kernel
-def _neighbours(flat: Pixels, pixel: int, around: Indices) -> int:
+def _neighbours(flat: Gray, pixel: int, around: Indices) -> int:
     code = 0
     for bit in range(8):
         code |= int(flat[pixel + around[bit]] != 0) << bit
@@ -40,7 +39,7 @@ def _neighbours(flat: Pixels, pixel: int, around: Indices) -> int:
 
 
 @kernel
-def _thin(flat: Pixels, around: Indices, removable: NDArray[np.bool_]) -> Indices:
+def _thin(flat: Gray, around: Indices, removable: NDArray[np.bool_]) -> Indices:
     """Peels the ink, looking only at its current border. Returns the pixels that are left."""
     border = np.empty(len(flat), np.int64)
     doomed = np.empty(len(flat), np.int64)
@@ -71,7 +70,7 @@ def _thin(flat: Pixels, around: Indices, removable: NDArray[np.bool_]) -> Indice
 
 
 @kernel
-def _runs(flat: Pixels, skeleton: Indices, around: Indices) -> tuple[Indices, Indices]:
+def _runs(flat: Gray, skeleton: Indices, around: Indices) -> tuple[Indices, Indices]:
     """All the runs end to end, and where each stops."""
     links = np.zeros(len(flat), np.uint8)
     is_node = np.zeros(len(flat), np.bool_)

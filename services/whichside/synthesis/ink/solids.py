@@ -7,8 +7,9 @@ from itertools import combinations
 
 import numpy as np
 
+from whichside.common.arrays import Bools, Floats
 from whichside.common.jit import kernel
-from whichside.synthesis.ink.curves import Flags, Floats, turn
+from whichside.synthesis.ink.curves import turn
 from whichside.synthesis.ink.graph import Edge, End, Graph, connected
 
 USUAL_RADIUS = 1.0
@@ -177,7 +178,7 @@ def _is_fused_lines(part: list[Edge], exits: list[End], pen: float) -> bool:
 @kernel
 def _spread(
     radii: Floats, distances: Floats, levels: tuple[float, float, float], first: bool, last: bool
-) -> Flags:
+) -> Bools:
     """Which points are solid: the very thick, the lastingly thick, and thickish ones next to those.
 
     `first` and `last` tell if the nodes are known to be solid.

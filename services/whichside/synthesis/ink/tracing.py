@@ -7,10 +7,11 @@ from enum import Enum, auto
 import cv2
 import numpy as np
 
+from whichside.common.arrays import Gray
 from whichside.logo.drawing import Drawing, Stroke
 from whichside.logo.geometry import points, transform
 from whichside.synthesis.ink.beads import find_beads
-from whichside.synthesis.ink.bitmap import Bitmap, Pixels, find_ink
+from whichside.synthesis.ink.bitmap import Bitmap, find_ink
 from whichside.synthesis.ink.circles import find_circles
 from whichside.synthesis.ink.curves import Curve
 from whichside.synthesis.ink.fills import fills
@@ -37,7 +38,7 @@ class Doubt(Enum):
     """A loop is a figure of its own, and not made by lines that cross."""
 
 
-def trace(gray: Pixels, rivals: int = len(Doubt)) -> list[Drawing]:
+def trace(gray: Gray, rivals: int = len(Doubt)) -> list[Drawing]:
     """The best reading of a panel of dark ink on light paper, and at most `rivals` others."""
     check_picture(gray)
     grain = grain_of(gray)

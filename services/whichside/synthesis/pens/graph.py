@@ -11,14 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whichside.synthesis.pens.covering import Cover
-from whichside.synthesis.pens.ridges import (
-    Heat,
-    Places,
-    along,
-    candidates,
-    closeness,
-    settle,
-)
+from whichside.synthesis.pens.ridges import Heat, Places, along, candidates, closeness, settle
 
 CORNER_LEVEL = 0.15
 CLEAR_CORNER = 0.5

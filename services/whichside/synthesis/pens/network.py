@@ -12,11 +12,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from whichside.common.arrays import Gray
 from whichside.logo.drawing import Pattern
 from whichside.logo.fidelity import DARK_BELOW
-from whichside.logo.render import Gray
 
-Floats = NDArray[np.float32]
+Features = NDArray[np.float32]
 
 WEIGHTS = Path(__file__).with_name("recognition.npz")
 PATTERNS: tuple[Pattern, ...] = ("plain", "zigzag", "circles", "squares", "triangles")
@@ -58,16 +58,16 @@ def forward(layers: Layers, cells: Any) -> Any:
 class Recognised(NamedTuple):
     """The outputs, a row for each cell near ink. `rows` maps cells to them; 0 is for no ink."""
 
-    outputs: Floats
+    outputs: Features
     rows: NDArray[np.intp]
 
-    def at(self, places: NDArray[np.complex128]) -> Floats:
+    def at(self, places: NDArray[np.complex128]) -> Features:
         """The outputs at pixels given as column + row * j."""
         down = ((places.imag + 0.5) // 2).astype(np.intp).clip(0, len(self.rows) - 1)
         across = ((places.real + 0.5) // 2).astype(np.intp).clip(0, self.rows.shape[1] - 1)
         return np.asarray(self.outputs[self.rows[down, across]])
 
-    def heat(self, channel: int) -> Floats:
+    def heat(self, channel: int) -> Features:
         """The chance of a centre line or of a corner, at each pixel."""
         chances = 1 / (1 + np.exp(-self.outputs[:, channel].clip(-30, 30)))
         chances[0] = 0
@@ -92,7 +92,7 @@ def recognise(gray: Gray) -> Recognised:
 
 
 @cache
-def _weights() -> dict[str, Floats]:
+def _weights() -> dict[str, Features]:
     with np.load(WEIGHTS) as stored:
         return {name: stored[name].astype(np.float32) for name in stored.files}
 
@@ -113,8 +113,8 @@ class _SparseLayers:
             active[down // 2, across // 2] = True
 
     def convolve(
-        self, name: str, features: Floats, source: int, level: int, channels: int
-    ) -> Floats:
+        self, name: str, features: Features, source: int, level: int, channels: int
+    ) -> Features:
         down, across = self.cells[level]
         rows = self.rows[source]
         corner = (down * rows.shape[1] + across) << (level - source)
@@ -124,13 +124,13 @@ class _SparseLayers:
         result = self.project(name, patches, channels)
         return np.maximum(result, 0, out=result)
 
-    def project(self, name: str, features: Floats, channels: int) -> Floats:
+    def project(self, name: str, features: Features, channels: int) -> Features:
         result = features @ _weights()[name].reshape(-1, channels)
         result += _weights()[f"{name}_bias"]
         result[0] = 0
         return result
 
-    def enlarge(self, features: Floats, level: int) -> Floats:
+    def enlarge(self, features: Features, level: int) -> Features:
         down, across = self.cells[level]
         parents = self.rows[level + 1][down // 2 + 1, across // 2 + 1]
         return features.take(np.append(0, parents), axis=0)

@@ -3,11 +3,12 @@
 import cv2
 import numpy as np
 
+from whichside.common.arrays import Gray
 from whichside.logo.drawing import PANEL_UNITS, Drawing, Segment, segments_of
 from whichside.logo.fidelity import DARK_BELOW, fidelity
 from whichside.logo.geometry import length_of
 from whichside.logo.marks import mark_count
-from whichside.logo.render import Gray, render
+from whichside.logo.render import render
 from whichside.synthesis.ink.tracing import trace
 from whichside.synthesis.pens.strokes import at_working_size, read_strokes
 

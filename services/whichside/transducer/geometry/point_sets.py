@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from whichside.common.arrays import Floats, Indices
 from whichside.common.jit import kernel
-from whichside.logic.facts import Floats, Indices
 from whichside.logo.geometry import Points
 
 

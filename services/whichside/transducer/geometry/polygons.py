@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from whichside.common.arrays import Floats, Indices
 from whichside.common.jit import kernel
-from whichside.logic.facts import Floats, Indices
 from whichside.logo.geometry import Points
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from whichside.logic.facts import Floats, Indices
+from whichside.common.arrays import Floats, Indices
 from whichside.logo.geometry import Points
 from whichside.transducer.geometry import polygons
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from whichside.logic.facts import Floats
+from whichside.common.arrays import Floats
 from whichside.logo.geometry import Points
 from whichside.transducer.geometry.polygons import anticlockwise, share_inside, signed_area
 from whichside.transducer.perception import canvas

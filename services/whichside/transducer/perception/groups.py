@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whichside.logic.facts import Bools, Floats, Indices
+from whichside.common.arrays import Bools, Floats, Indices
 from whichside.logo.geometry import Points
 from whichside.transducer.geometry.point_sets import distances_within, spanning_tree
 from whichside.transducer.geometry.polygons import hull_of

@@ -5,7 +5,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from whichside.logic.facts import Floats
+from whichside.common.arrays import Floats
 from whichside.logo.drawing import Drawing
 from whichside.logo.geometry import Points
 from whichside.transducer.geometry.polygons import anticlockwise, hull_of

@@ -9,7 +9,8 @@ from typing import Any, Generic, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from whichside.logic.facts import Bools, Floats, Indices, pair_counts, starts_of
+from whichside.common.arrays import Bools, Floats, Indices
+from whichside.logic.facts import pair_counts, starts_of
 from whichside.logo.drawing import Drawing
 from whichside.transducer.geometry.shapes import Shapes
 from whichside.transducer.perception.scene import Scene

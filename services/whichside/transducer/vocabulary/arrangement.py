@@ -2,18 +2,13 @@
 
 import numpy as np
 
-from whichside.logic.facts import Bools, Floats, Indices
+from whichside.common.arrays import Bools, Floats, Indices
 from whichside.transducer.geometry import point_sets
 from whichside.transducer.perception.groups import links
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary.defining import measure, relation, tally, trait
-from whichside.transducer.vocabulary.kinds import (
-    END,
-    FIGURE,
-    PART,
-    STROKE,
-)
+from whichside.transducer.vocabulary.kinds import END, FIGURE, PART, STROKE
 
 
 @relation(

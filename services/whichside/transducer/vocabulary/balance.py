@@ -2,15 +2,12 @@
 
 import numpy as np
 
-from whichside.logic.facts import Floats
+from whichside.common.arrays import Floats
 from whichside.transducer.perception import canvas
 from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary.defining import measure
-from whichside.transducer.vocabulary.kinds import (
-    FIGURE,
-    WHOLE,
-)
+from whichside.transducer.vocabulary.kinds import FIGURE, WHOLE
 
 
 @measure(

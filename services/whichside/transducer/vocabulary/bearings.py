@@ -2,21 +2,13 @@
 
 import numpy as np
 
-from whichside.logic.facts import Floats, Indices
+from whichside.common.arrays import Floats, Indices
 from whichside.transducer.geometry.shapes import Complex, from_horizontal
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary.defining import measure, relation
 from whichside.transducer.vocabulary.direction import axis_of
-from whichside.transducer.vocabulary.kinds import (
-    BAY,
-    END,
-    FIGURE,
-    PART,
-    SIDE,
-    STROKE,
-    WHOLE,
-)
+from whichside.transducer.vocabulary.kinds import BAY, END, FIGURE, PART, SIDE, STROKE, WHOLE
 
 
 @relation(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from whichside.logic.facts import Bools
+from whichside.common.arrays import Bools
 from whichside.transducer.geometry.shapes import RING
 from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.layout import Cell, Layout

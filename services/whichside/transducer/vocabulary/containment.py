@@ -2,19 +2,14 @@
 
 import numpy as np
 
-from whichside.logic.facts import Bools, Floats, Indices
+from whichside.common.arrays import Bools, Floats, Indices
 from whichside.transducer.geometry import point_sets
 from whichside.transducer.geometry.polygons import hull_of, share_inside
 from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary.defining import measure, relation, tally, trait
-from whichside.transducer.vocabulary.kinds import (
-    FIGURE,
-    PART,
-    STROKE,
-    owners,
-)
+from whichside.transducer.vocabulary.kinds import FIGURE, PART, STROKE, owners
 
 
 @trait(FIGURE, cost=2.5, adjective="inner")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from whichside.logic.facts import Bools, Floats
+from whichside.common.arrays import Bools, Floats
 from whichside.transducer.geometry.shapes import Complex, from_horizontal
 from whichside.transducer.perception.bays import Bay
 from whichside.transducer.perception.figures import Figure

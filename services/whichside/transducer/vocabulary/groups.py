@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from whichside.logic.facts import Bools, Floats, Indices
+from whichside.common.arrays import Bools, Floats, Indices
 from whichside.transducer.geometry.point_sets import distances_within
 from whichside.transducer.geometry.shapes import DIRECTIONS, from_horizontal
 from whichside.transducer.perception.figures import Figure

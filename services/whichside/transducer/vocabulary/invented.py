@@ -5,7 +5,7 @@ from itertools import permutations
 
 import numpy as np
 
-from whichside.logic.facts import Floats
+from whichside.common.arrays import Floats
 from whichside.logo.drawing import Drawing
 from whichside.logo.geometry import length_of
 from whichside.logo.grouping import figures, overlapping

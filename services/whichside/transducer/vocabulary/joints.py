@@ -5,17 +5,13 @@ import math
 
 import numpy as np
 
-from whichside.logic.facts import Bools, Floats
+from whichside.common.arrays import Bools, Floats
 from whichside.logo.geometry import signed_angle
 from whichside.transducer.perception.nodes import Node
 from whichside.transducer.perception.paths import Corner, Path
 from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary.defining import measure, tally, trait
-from whichside.transducer.vocabulary.kinds import (
-    CORNER,
-    JUNCTION,
-    STROKE,
-)
+from whichside.transducer.vocabulary.kinds import CORNER, JUNCTION, STROKE
 
 
 @measure(

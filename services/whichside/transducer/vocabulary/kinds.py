@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from whichside.logic.facts import Indices
+from whichside.common.arrays import Indices
 from whichside.transducer.perception.bays import find_bays, find_lobes
 from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.paths import Path

@@ -1,13 +1,12 @@
 """How strokes run, and what they add up to."""
 
-import itertools
 import math
 
 import cv2
 import numpy as np
 
-from whichside.logic.facts import Bools, Floats
-from whichside.logo.geometry import signed_angle
+from whichside.common.arrays import Bools, Floats
+from whichside.logo.geometry import joints
 from whichside.transducer.perception import canvas
 from whichside.transducer.perception.bays import Bay
 from whichside.transducer.perception.figures import Figure
@@ -15,15 +14,7 @@ from whichside.transducer.perception.paths import Path
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary.defining import measure, tally, trait
-from whichside.transducer.vocabulary.kinds import (
-    BAY,
-    FIGURE,
-    LOBE,
-    PART,
-    SIDE,
-    STROKE,
-    WHOLE,
-)
+from whichside.transducer.vocabulary.kinds import BAY, FIGURE, LOBE, PART, SIDE, STROKE, WHOLE
 
 
 @trait(STROKE, SIDE, cost=1, adjective="straight")
@@ -49,11 +40,9 @@ def curvedness(figures: Things[Figure]) -> Floats:
 
 
 def _turns(path: Path) -> list[float]:
+    """Within its segments and between them, but not back into the first."""
     segments = path.stroke.segments
-    joints = (
-        signed_angle(b.heading - a.heading - a.sweep) for a, b in itertools.pairwise(segments)
-    )
-    return [*(segment.sweep for segment in segments), *joints]
+    return [*(segment.sweep for segment in segments), *joints(path.stroke)[: len(segments) - 1]]
 
 
 @measure(

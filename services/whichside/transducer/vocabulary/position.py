@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from whichside.logic.facts import Bools, Floats
+from whichside.common.arrays import Bools, Floats
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary.defining import measure, trait

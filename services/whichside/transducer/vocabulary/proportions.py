@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from whichside.logic.facts import Floats
+from whichside.common.arrays import Floats
 from whichside.transducer.geometry.shapes import INK
 from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.thing import Thing

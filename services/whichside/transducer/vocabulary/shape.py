@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from whichside.logic.facts import Bools, Floats
+from whichside.common.arrays import Bools, Floats
 from whichside.transducer.perception.figures import Figure, Part
 from whichside.transducer.perception.paths import Path
 from whichside.transducer.perception.thing import Thing

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from whichside.logic.facts import Bools, Floats, Indices
+from whichside.common.arrays import Bools, Floats, Indices
 from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.paths import Path
 from whichside.transducer.perception.thing import Thing

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from whichside.logic.facts import Floats
+from whichside.common.arrays import Floats
 from whichside.transducer.geometry import point_sets
 from whichside.transducer.geometry.shapes import RING
 from whichside.transducer.perception import canvas

@@ -21,10 +21,12 @@ from whichside.common.settings import Settings
 
 CANCEL_CHECK_S = 0.1
 HEALTH_TIMEOUT_S = 2
+RECONNECT_S = 0.2
+"""About the longest that a channel rests between two tries to reach its service."""
 CHANNEL_OPTIONS = (
     ("grpc.lb_policy_name", "round_robin"),
     ("grpc.initial_reconnect_backoff_ms", 100),
-    ("grpc.max_reconnect_backoff_ms", 500),
+    ("grpc.max_reconnect_backoff_ms", round(1000 * RECONNECT_S)),
     ("grpc.dns_min_time_between_resolutions_ms", 1000),
     ("grpc.enable_http_proxy", 0),
 )

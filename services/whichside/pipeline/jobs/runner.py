@@ -7,12 +7,13 @@ from typing import Any
 
 from whichside.common.call import Call
 from whichside.common.errors import ServiceDownError, UnavailableError
-from whichside.common.rpc.client import Channels
+from whichside.common.rpc.client import RECONNECT_S, Channels
 from whichside.pipeline.context import Context
 from whichside.pipeline.jobs.records import MOST_TRIES
 from whichside.pipeline.operation import Operation
 
-WAIT_STEP_S = 0.25
+# Longer than a channel rests, or a job could fail after /readyz has seen its service return.
+WAIT_STEP_S = 2 * RECONNECT_S
 # After a service has been seen down, it is taken to have stayed down for at most this long.
 OUTAGE_MEMORY_S = 30
 

@@ -206,6 +206,22 @@ def test_a_bad_file_is_named(panels, data, cause):
         read_sides([saved(panels[0])], [saved(panels[1]), data], None)
 
 
+@pytest.mark.parametrize(
+    ("ink", "paper"),
+    [
+        ((255, 255, 255), (100, 150, 230)),
+        ((255, 255, 255), (150, 150, 150)),
+        ((255, 0, 0), (0, 128, 0)),
+        ((255, 255, 0), (255, 255, 255)),
+    ],
+    ids=["white on blue", "white on grey", "red on green", "yellow on white"],
+)
+def test_ink_that_is_no_darker_than_its_paper_is_ink(panels, ink, paper):
+    inked = panels[0] < 128
+    coloured = np.where(inked[..., None], ink, paper).astype(np.uint8)
+    np.testing.assert_array_equal(decode(encode_png(coloured), "panel"), 255 * ~inked)
+
+
 def test_a_problem_that_is_all_light_on_dark_is_refused(panels):
     light, dark = [saved(panels[0])], [saved(255 - panel) for panel in panels[:2]]
     with pytest.raises(InvalidInputError, match="light on dark"):

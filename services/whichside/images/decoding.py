@@ -3,11 +3,14 @@
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import reduce
 
 import numpy as np
 import PIL.Image
 import PIL.ImageOps
+import PIL.ImageStat
 from numpy.typing import NDArray
+from PIL.ImageChops import difference, lighter
 
 from whichside.common.arrays import Gray
 from whichside.common.errors import InvalidInputError, LimitExceededError
@@ -21,6 +24,7 @@ MAX_PIXELS = 64_000_000
 _FORMATS = ("PNG", "GIF", "JPEG", "BMP", "PPM", "WEBP", "TIFF", "AVIF")
 
 _PALEST_INK = 230
+_LEAST_CONTRAST = 32
 _TIFF_PHOTOMETRIC, _WHITE_IS_ZERO = 262, 0
 
 
@@ -85,7 +89,27 @@ def _to_gray(image: PIL.Image.Image) -> Gray:
         return _from_deep(image)
     if image.has_transparency_data:
         return _on_white(image.convert("RGBA"))
-    return np.array(image.getchannel("L") if image.mode == "LAB" else image.convert("L"))
+    if image.mode == "LAB":
+        return np.array(image.getchannel("L"))
+    gray = np.array(image.convert("L"))
+    return _unlike_paper(image, gray) if _lacks_dark_ink(gray) else gray
+
+
+def _lacks_dark_ink(gray: Gray) -> bool:
+    """Light marks on a dark ground do not count: that ground may be part of the drawing."""
+    paper = int(np.median(gray[::8, ::8]))
+    is_light_on_dark = paper < 128 and gray.max() > paper + _LEAST_CONTRAST
+    return bool(gray.min() > paper - _LEAST_CONTRAST and not is_light_on_dark)
+
+
+def _unlike_paper(image: PIL.Image.Image, gray: Gray) -> Gray:
+    """Ink is whatever differs clearly from the paper, such as white on blue or red on green."""
+    rgb = image.convert("RGB")
+    paper = PIL.Image.new("RGB", rgb.size, tuple(PIL.ImageStat.Stat(rgb).median))
+    unlike = np.array(reduce(lighter, difference(rgb, paper).split()))
+    if unlike.max() < 2 * _LEAST_CONTRAST:
+        return gray
+    return np.asarray(255 - unlike * np.float32(255 / unlike.max()) + 0.5, np.uint8)
 
 
 def _from_deep(image: PIL.Image.Image) -> Gray:

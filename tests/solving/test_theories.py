@@ -101,6 +101,30 @@ FIGURES = Selection("figure")
             (Quantity("count", Selection("figure", ("circle",))), None, ">", 0.5),
             ("the figure is a circle", "the figure is a triangle"),
         ),
+        (
+            [circles(9), circles(8)],
+            [circles(3), ""],
+            (Quantity("mean", Selection("figure", ("circle",)), "size"), None, ">", 12),
+            (
+                "on average, the circle is large",
+                "on average, the circle is small, or there is no circle",
+            ),
+        ),
+        (
+            [circles(3, 9), circles(9, 4)],
+            [circles(3, 3), circles(4)],
+            (Quantity("spread", FIGURES, "size"), None, ">", 3),
+            (
+                "the figures differ in size",
+                "the figures are all alike in size, or there are fewer than two figures",
+            ),
+        ),
+        (
+            ["(repeat 3 (forward 20) (turn 120))"],
+            ["(repeat 5 (forward 20) (turn 72))"],
+            (Quantity("count", Selection("figure", ("with_triangle",))), None, ">", 0.5),
+            ("the figure contains a triangle", "the figure does not contain a triangle"),
+        ),
     ],
 )
 def test_wording(left, right, test, texts):
@@ -113,6 +137,8 @@ def test_wording(left, right, test, texts):
     ("one", "many"),
     [
         ("cross", "crosses"),
+        ("figure that does not have a curve", "figures that do not have a curve"),
+        ("figure that has a loose end", "figures that have a loose end"),
         ("concavity", "concavities"),
         ("group of circles", "groups of circles"),
         ("figure that is not solid", "figures that are not solid"),

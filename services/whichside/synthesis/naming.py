@@ -8,7 +8,21 @@ from whichside.logo.geometry import is_closed, joints, length_of
 from whichside.logo.primitives import RESERVED
 
 CORNER = 15.0
-POLYGONS = {3: "triangle", 4: "quadrilateral", 5: "pentagon", 6: "hexagon", 8: "octagon"}
+POLYGONS = dict(
+    enumerate(
+        (
+            "triangle",
+            "quadrilateral",
+            "pentagon",
+            "hexagon",
+            "heptagon",
+            "octagon",
+            "nonagon",
+            "decagon",
+        ),
+        3,
+    )
+)
 
 
 def unused(name: str, taken: Container[str]) -> str:
@@ -55,7 +69,7 @@ def _stroke_name(stroke: Stroke) -> str:
 
 
 def _gon(sides: int) -> str:
-    return POLYGONS.get(sides, f"polygon_of_{sides}")
+    return POLYGONS.get(sides, "polygon")
 
 
 def _alternate(turns: list[float]) -> bool:

@@ -64,7 +64,19 @@ class _Speaker:
         awkward = claim.startswith("every ") and _is_negative(claim)
         if not met and (missing or awkward) and (denial := self._denial()):
             return denial
-        return f"{claim}, or there is no such thing" if missing else claim
+        return f"{claim}, or {self._absence()}" if missing else claim
+
+    def _absence(self) -> str:
+        """Why some of the panels have nothing to measure."""
+        is_missing = np.isnan(self.values)
+        for selection in self.quantity.selections:
+            counts = self.examples.quantity(Quantity("count", selection))[self.panels][is_missing]
+            if not counts.any():
+                return f"there is no {self._noun(selection)}"
+            needs_two = self.quantity.to == selection or self.quantity.summary == "spread"
+            if needs_two and (counts < 2).all():
+                return f"there are fewer than two {plural(self._noun(selection))}"
+        return f"there is no {self._wording.noun} to measure"
 
     def _claim(self, above: bool) -> str:
         if self.quantity.summary == "spread":

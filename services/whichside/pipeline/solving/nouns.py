@@ -12,6 +12,7 @@ NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight",
 def plural(noun: str) -> str:
     if joint := re.search(" (of|that|with|whose) ", noun):
         rest = noun[joint.start() :].replace("that is ", "that are ")
+        rest = rest.replace("that has ", "that have ").replace("that does ", "that do ")
         return plural(noun[: joint.start()]) + re.sub(r"\b(that \w+)s\b", r"\1", rest)
     if noun.endswith("ty"):
         return noun[:-1] + "ies"
@@ -49,8 +50,9 @@ def predicated(wording: Wording, holds: bool) -> str:
         )
     if wording.qualifier.startswith("whose "):
         return f"has {'a' if holds else 'no'} " + " that ".join(wording.qualifier.split(" ", 2)[1:])
-    if holds and wording.qualifier.startswith("that "):
-        return wording.qualifier.removeprefix("that ")
+    if wording.qualifier.startswith("that "):
+        _, verb, rest = wording.qualifier.split(" ", 2)
+        return f"{verb} {rest}" if holds else f"does not {verb.removesuffix('s')} {rest}"
     return f"is {'not ' * (not holds)}{as_complement(wording)}"
 
 
@@ -73,16 +75,13 @@ def noun_for(selection: Selection, facts: Facts) -> str:
     ):
         head = f"{head}-shaped {table.kind.wording.noun}"
     lacking = (table.predicates[name].wording for name in selection.lacking)
-    return " ".join(
-        (
-            *adjectives,
-            head,
-            *(wording.qualifier for wording in wordings if wording.qualifier),
-            *(f"that is also {with_article(noun)}" for noun in other_nouns),
-            *ranks,
-            *(f"that is not {as_complement(wording)}" for wording in lacking),
-        )
-    )
+    qualifiers = [
+        *(wording.qualifier for wording in wordings if wording.qualifier),
+        *(f"that is also {with_article(noun)}" for noun in other_nouns),
+        *ranks,
+        *(f"that {predicated(wording, False)}" for wording in lacking),
+    ]
+    return " ".join((*adjectives, head, " and ".join(qualifiers))).rstrip()
 
 
 def _is_superlative(adjective: str) -> bool:

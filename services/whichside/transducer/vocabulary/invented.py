@@ -98,7 +98,7 @@ def _distances(wholes: Things[Figure], invented: Drawing, pens: bool) -> Floats:
 
 @measure(
     WHOLE, per_function=True, cost=1, step=0.008, knee=0.04, noun="likeness to {}",
-    high="does not show the figure {}", low="shows the figure {}",
+    high="does not show the figure \"{}\"", low="shows the figure \"{}\"",
 )  # fmt: skip
 def unlike(wholes: Things[Figure], invented: Drawing) -> Floats:
     """How far it is from drawing the figure, in any place, size and turn, with its pens."""
@@ -107,7 +107,7 @@ def unlike(wholes: Things[Figure], invented: Drawing) -> Floats:
 
 @measure(
     WHOLE, per_function=True, cost=4.5, step=0.008, knee=0.04, noun="likeness to {}",
-    high="does not show the shape of {}", low="shows the shape of {}, in any pens",
+    high="does not show the shape \"{}\"", low="shows the shape \"{}\", in any pens",
 )  # fmt: skip
 def unlike_in_shape(wholes: Things[Figure], invented: Drawing) -> Floats:
     """The same, in any pens. Only for a figure that has patterned ones."""

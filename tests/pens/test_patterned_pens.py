@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from whichside.dreaming.drawings.patterned import TileModel
-from whichside.images.decoding import encode_png
+from whichside.images.decoding import decode, encode_png
 from whichside.logo.drawing import Drawing, Pen, Segment, Stroke
 from whichside.logo.fidelity import fidelity
 from whichside.logo.geometry import joining, transform
@@ -24,6 +24,7 @@ from whichside.synthesis.pens import network
 from whichside.synthesis.pens.reading import readings
 
 PENS = [Pen(), *(Pen(pattern, 1.8, 2.5) for pattern in network.PATTERNS[1:])]
+CLASSIC = Path(__file__).parents[3] / "shared/data/classic"
 KITE = [(0, 0), (22, -3), (30, 14), (6, 20), (0, 0)]
 
 
@@ -139,3 +140,12 @@ def test_the_steps_of_pixels_are_no_pattern(side, width, enlarged):
     corners = (np.array([(0.1, 0.2), (0.9, 0.35), (0.4, 0.9)]) * side).astype(np.int32)
     cv2.polylines(panel, [corners], True, 0, width - 1)
     assert patterns(readings(panel.repeat(enlarged, 0).repeat(enlarged, 1))[0]) == ["plain"] * 3
+
+
+@pytest.mark.skipif(not CLASSIC.exists(), reason="needs ../shared")
+def test_the_rough_edges_of_an_enlarged_scan_are_no_pattern():
+    for problem in sorted(CLASSIC.iterdir())[::4]:
+        for file in problem.glob("*/*"):
+            large = cv2.resize(decode(file.read_bytes(), "panel"), (400, 400))
+            panel = np.where(cv2.GaussianBlur(large, (0, 0), 1.2) < 128, 0, 255).astype(np.uint8)
+            assert set(patterns(readings(panel)[0])) <= {"plain"}, file

@@ -15,6 +15,9 @@ from whichside.synthesis.pens.strokes import at_working_size, read_strokes
 SMALLEST_SIDE_PX = 256
 """In a smaller panel, whatever can be made out is a figure and not a texture."""
 MOST_INK = 0.15
+THICKEST_LINE = 2.05
+"""In panel units: a blot's area over half its rim."""
+LEAST_THIN = 0.25
 LARGEST_MARK = 3.6
 """In panel units. Larger marks are figures in their own right."""
 SMALLEST_MARK_PX = 3.3
@@ -29,9 +32,8 @@ MARGIN = 0.5
 
 def readings(gray: Gray, rivals: int = 0) -> list[Drawing]:
     """The shortest description of the ink, then up to `rivals` others."""
-    if max(gray.shape) < SMALLEST_SIDE_PX or np.mean(gray < DARK_BELOW) > MOST_INK:
+    if max(gray.shape) < SMALLEST_SIDE_PX or not _is_fine(panel := at_working_size(gray)):
         return trace(gray, rivals)
-    panel = at_working_size(gray)
     seen = read_strokes(panel, SMALLEST_MARK_PX * PANEL_UNITS / max(gray.shape))
     marked = [s for s in segments_of(seen) if s.pen.pattern != "plain"]
     if not seen or (marked and np.median([s.pen.size for s in marked]) > LARGEST_MARK):
@@ -48,6 +50,18 @@ def readings(gray: Gray, rivals: int = 0) -> list[Drawing]:
     if fidelity(panel, redraw) < LEAST_FIDELITY:
         return trace(gray, rivals)
     return [seen, *(trace(gray, rivals - 1) if rivals else ())]
+
+
+def _is_fine(panel: Gray) -> bool:
+    """Whether enough of the ink is thin for a pattern to show. If not, roughness passes for one."""
+    dark = (panel < DARK_BELOW).view(np.uint8)
+    if not 0 < cv2.countNonZero(dark) <= MOST_INK * dark.size:
+        return False
+    inked, cross = np.flatnonzero(dark), cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+    blots = cv2.connectedComponents(dark)[1].ravel()[inked].astype(np.intp)
+    rims = np.bincount(blots, cv2.erode(dark, cross).ravel()[inked] == 0)
+    is_thin = 2 * np.bincount(blots) < THICKEST_LINE * max(panel.shape) / PANEL_UNITS * rims
+    return bool(rims[is_thin].sum() > LEAST_THIN * rims.sum())
 
 
 def _bears_out(panel: Gray, marked: list[Segment]) -> bool:

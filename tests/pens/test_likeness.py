@@ -1,45 +1,19 @@
 """Figures are recognised up to position, size and rotation, and become concepts."""
 
-from itertools import pairwise
 from random import Random
 
 import pytest
+from pen_figures import FLAG, PENS, WEDGE, path, scribble, somewhere
 
 from whichside.images.decoding import encode_png
-from whichside.logo.drawing import Drawing, Pen, Stroke, segments_of
-from whichside.logo.geometry import joining, points, reverse, transform
+from whichside.logo.drawing import Stroke
+from whichside.logo.geometry import points, reverse, transform
 from whichside.logo.grouping import figures
-from whichside.logo.interpreter import run
 from whichside.logo.likeness import SAME, Shape, find, has_pens, match
 from whichside.logo.render import render
-from whichside.logo.syntax import parse
 from whichside.pipeline.context import Context
 from whichside.pipeline.operations.solve import SolveRequest, solve
-from whichside.pipeline.operations.synthesis import SynthesizeRequest, synthesize
 from whichside.synthesis.recurrence import recurring_figures
-from whichside.synthesis.remainders import distances
-from whichside.synthesis.separation import known_figures, separated
-
-PENS = [Pen(), *(Pen(name, 1.6, 2.2) for name in ("zigzag", "circles", "squares", "triangles"))]
-FLAG = [(-10, -10), (-10, 10), (12, 8), (0, -2)]
-WEDGE = [(-10, -6), (12, -6), (4, 9), (-10, -6)]
-
-
-def path(corners, pens=None) -> Drawing:
-    sides = zip(pairwise(corners), pens or [Pen()] * len(corners), strict=False)
-    return (Stroke(tuple(joining(a, b, pen=pen) for (a, b), pen in sides), 0.9),)
-
-
-def somewhere(drawing: Drawing, rng: Random, x: float = 0) -> Drawing:
-    shift = (x + rng.uniform(-3, 3), rng.uniform(-20, 20))
-    return transform(
-        drawing, scale=rng.uniform(0.8, 1.2), rotation=rng.uniform(0, 360), shift=shift
-    )
-
-
-def scribble(rng: Random, pens=None) -> Drawing:
-    corners = [(x + rng.uniform(-7, 7), y + rng.uniform(-7, 7)) for x, y in FLAG[::-1]]
-    return transform(path(corners, pens), scale=0.8)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -114,61 +88,3 @@ def test_two_figures_in_any_pens_are_a_concept_even_where_they_overlap():
     overlapping = transform(flag(), scale=1.3) + transform(path(WEDGE), rotation=50, shift=(14, 6))
     queries = [overlapping, panel(flag(), scribble(rng)), panel(scribble(rng), path(WEDGE))]
     assert solved(left, right, queries) == ["left", "right", "right"]
-
-
-def programs_for(drawings):
-    panels = [encode_png(render(drawing, 512, 512)) for drawing in drawings]
-    reply = synthesize(SynthesizeRequest(panels=panels), Context())
-    return reply.programs, reply.library
-
-
-def is_drawn_apart(figure, strokes):
-    return any(match(Shape(figure), Shape((s,)), pens=True).distance < SAME for s in strokes)
-
-
-@pytest.mark.parametrize("seed", range(8))
-@pytest.mark.parametrize("wedge_recurs", [True, False])
-def test_a_recurring_figure_is_written_apart_from_one_that_shares_its_corner(seed, wedge_recurs):
-    rng = Random(seed)
-    flag, wedge = path(FLAG, PENS[1:]), path(WEDGE)
-    others = [
-        somewhere(flag, rng, -24) + somewhere(wedge if wedge_recurs else (), rng, 24)
-        for _ in range(4)
-    ]
-    # The wedge starts where the flag ends, so one pen stroke could have drawn both.
-    cornered = transform(transform(wedge, shift=(10, 6)), rotation=110 + 10 * seed, shift=(0, -2))
-    tangle = transform(flag + cornered, scale=1.5, rotation=rng.uniform(0, 360))
-    programs, library = programs_for([tangle, *others])
-    strokes = run(programs[0].source, library).drawing
-    assert len(strokes) == 2
-    assert is_drawn_apart(flag, strokes)
-    assert is_drawn_apart(wedge, strokes)
-    assert programs[0].fidelity > 0.97
-
-
-def test_each_of_two_overlapping_figures_is_a_call_of_its_own():
-    rng = Random(5)
-    flag, wedge = path(FLAG), path(WEDGE)
-    apart = [somewhere(flag, rng, -24) + somewhere(wedge, rng, 24) for _ in range(3)]
-    tangle = transform(flag, scale=1.3) + transform(wedge, rotation=50, shift=(14, 6))
-    programs, _ = programs_for([tangle, *apart])
-    calls = [{form[0] for form in parse(program.source)} - {"width"} for program in programs]
-    assert calls[0] == calls[1] == {"hook", "uneven_triangle"}
-
-
-def test_a_figure_is_not_cut_out_of_one_that_merely_contains_it():
-    kite = path([*WEDGE, (-14, -20), (12, -6)])
-    assert separated(kite, known_figures([path(WEDGE)])) == kite
-
-
-def test_separating_loses_no_ink():
-    for seed in range(40):
-        rng = Random(seed)
-        known = [path(FLAG), path(WEDGE)]
-        tangle = known[0] + transform(
-            rng.choice([known[1], scribble(rng), path([*WEDGE, (-14, -7)])]),
-            rotation=rng.uniform(0, 360),
-            shift=(rng.uniform(-9, 9), rng.uniform(-9, 9)),
-        )
-        before, after = map(segments_of, (tangle, separated(tangle, known_figures(known))))
-        assert max(distances(before, after).max(), distances(after, before).max()) < 2

@@ -2,19 +2,19 @@
 
 import importlib.util
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 from random import Random
 
 import cv2
 import numpy as np
 import pytest
+from pen_figures import path
 
 from whichside.dreaming.drawings.patterned import TileModel
 from whichside.images.decoding import decode, encode_png
 from whichside.logo.drawing import Drawing, Pen, Segment, Stroke
 from whichside.logo.fidelity import fidelity
-from whichside.logo.geometry import joining, transform
+from whichside.logo.geometry import transform
 from whichside.logo.likeness import Shape, match
 from whichside.logo.render import render
 from whichside.pipeline.context import Context
@@ -26,11 +26,6 @@ from whichside.synthesis.pens.reading import readings
 PENS = [Pen(), *(Pen(pattern, 1.8, 2.5) for pattern in network.PATTERNS[1:])]
 CLASSIC = Path(__file__).parents[3] / "shared/data/classic"
 KITE = [(0, 0), (22, -3), (30, 14), (6, 20), (0, 0)]
-
-
-def path(corners, pens) -> Drawing:
-    sides = zip(pairwise(corners), pens, strict=True)
-    return (Stroke(tuple(joining(a, b, pen=pen) for (a, b), pen in sides), 0.9),)
 
 
 def patterns(drawing: Drawing) -> list[str]:

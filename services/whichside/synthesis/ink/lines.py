@@ -18,6 +18,7 @@ class Line:
     shape: Shape
     width: float
     edges: list[Edge]
+    """Of the figure that it belongs to."""
 
 
 def fit_path(curve: Curve, width: float, grain: float, *, closed: bool) -> Shape:

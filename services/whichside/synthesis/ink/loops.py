@@ -21,7 +21,9 @@ MOST_SHARED = 0.4
 """Of either loop's length."""
 MOST_PAIRS = 4
 CORNER_STRAIN = 1.5
+"""A corner counts as no more than this, however sharp."""
 SHARED_STRAIN = 0.05
+"""For each unit that both loops follow."""
 
 Loop = tuple[End, ...]
 

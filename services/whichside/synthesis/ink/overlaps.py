@@ -13,13 +13,14 @@ from whichside.synthesis.ink.graph import Edge, Graph, connected
 from whichside.synthesis.ink.lines import Line
 from whichside.synthesis.ink.loops import loop_pairs
 
-MOST_HOLES = 7
+MOST_HOLES, MOST_EDGES = 7, 30
 LONGEST_SPUR = 5.0
 STEP = 0.5
 SLACK = 0.35
 """How far from the centre of the ink a line may run for nothing."""
 SMOOTH_JUMP = 0.1
 OPEN_COST = 3.1
+"""An open line needs one more point, and its ends lie on other ink by accident."""
 SHARED_COST, FUSED_COST = 0.1, 0.02
 """For each unit that is drawn twice: where the ink is no thicker for it, and where it is."""
 MOST_CONCAVITY = 3.0
@@ -34,7 +35,8 @@ def find_tangles(graph: Graph, fixed: set[int]) -> list[list[Edge]]:
         nodes = {node for edge in edges for node in edge.nodes}
         spurs = (edge.length for edge in edges if min(map(graph.degree, edge.nodes)) == 1)
         holes = len(edges) - len(nodes) + 1
-        if 1 < holes <= MOST_HOLES and not nodes & fixed and max(spurs, default=0) < LONGEST_SPUR:
+        is_simple = 1 < holes <= MOST_HOLES and len(edges) <= MOST_EDGES
+        if is_simple and not nodes & fixed and max(spurs, default=0) < LONGEST_SPUR:
             tangles.append(edges)
     return tangles
 

@@ -76,7 +76,7 @@ def _figures(
     at_solid = {node for solid in solids for node in solid.nodes}
     restore_tips(graph, at_solid)
     doubts = [Doubt.GAP] if flipped != Doubt.GAP and mend_gaps(graph, at_solid) else []
-    tangles = find_tangles(graph, at_solid)
+    tangles = find_tangles(graph, at_solid) if flipped != Doubt.LOOP else []
     lobes = take_lobes(graph, at_solid)
     beads = find_beads(graph, [hole for r in regions for hole in r.holes], at_solid, bitmap)
     if flipped != Doubt.LOOP and any(bead.doubtful for bead in beads):

@@ -30,7 +30,7 @@ from whichside.common.settings import Settings
 from whichside.pipeline.context import Context
 
 WHICHSIDE = Path(sys.executable).with_name("whichside")
-SOLVES = 40
+SOLVES = 120
 # A child's peak memory starts at its parent's, so a small process must launch the command.
 TIMER = """
 import resource, subprocess, sys, time

@@ -4,7 +4,6 @@ import numpy as np
 
 from whichside.logic.evaluation import Evaluator
 from whichside.logic.facts import only_panels, to_messages
-from whichside.logic.theory import Theory
 from whichside.pipeline.context import Context
 from whichside.pipeline.solving import ranking
 from whichside.pipeline.solving.concepts import shipped_concepts
@@ -28,7 +27,7 @@ def dream_puzzle(
     """Dreams, and those of them that make the puzzle."""
     herd = breed([rule], style, SPARE_DREAMS * count, seed, context)
     for revision in range(REVISIONS + 1):
-        chosen, first = _choose(rule.theory, herd, count, context)
+        chosen, first = _choose(herd, count, context)
         if first is None or first.theory.clauses == rule.theory.clauses or revision == REVISIONS:
             break
         # No dream so far tells the two apart well enough, so some are bred that do.
@@ -38,9 +37,7 @@ def dream_puzzle(
     return herd, chosen
 
 
-def _choose(
-    theory: Theory, herd: Herd, count: int, context: Context
-) -> tuple[list[int], Ranked | None]:
+def _choose(herd: Herd, count: int, context: Context) -> tuple[list[int], Ranked | None]:
     """Solves the puzzle, swaps in a panel that refutes the best unintended rule, and repeats.
 
     Returns the best panels, and the rule that a solve of them finds.
@@ -53,7 +50,9 @@ def _choose(
     for _ in range(ROUNDS * all(chosen)):
         panels = chosen[0] + chosen[1]
         facts, is_left = only_panels(herd.facts, panels), herd.is_left[panels]
-        candidates = [theory, *ranking.learn(to_messages(facts), is_left, context)]
+        # Only what a solve would propose: among cluttered panels, that may not be the rule.
+        if not (candidates := ranking.learn(to_messages(facts), is_left, context)):
+            break
         ranked = ranking.rank(
             candidates, is_left, Evaluator(facts), dreams, shipped_concepts(), context
         )
@@ -61,7 +60,7 @@ def _choose(
         bits = np.array([each.unexpectedness for each in ranked])
         unintended = wrong.any(axis=1)
         lead = bits[~unintended].max(initial=-np.inf) - bits[unintended].max(initial=-np.inf)
-        if lead > best_lead:
+        if lead > best_lead or best[1] is None:
             best, best_lead = (panels, ranked[0]), lead
         refuting = 2 ** (bits - bits[0]) @ wrong
         spare = np.where(np.isin(np.arange(len(refuting)), panels), 0, refuting)

@@ -153,7 +153,9 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     rng = Random(options.seed)
-    print(f"| Panel | Line width | Written apart, of {PAIRS} |\n|---|---:|---:|")
+    print(
+        f"| Two plain outlines, in a panel of | Line width | Apart, of {PAIRS} |\n|---|---:|---:|"
+    )
     for side, width in ((100, 1.8), (200, 1.2), (512, 0.6)):
         print(f"| {side} px | {width} | {measure_outlines(rng, side, width):.1%} |", flush=True)
     print("\n| Problems | Apart: alone | among the examples, left | right | Queries right |")

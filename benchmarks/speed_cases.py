@@ -87,7 +87,7 @@ def transduce_case(seed, count):
 
 
 def ilp_case(seed, examples):
-    files = generate("scenes", seed, examples)[0].files
+    files = generate("scenes", seed, examples).files
     encoded = {name: text.encode() for name, text in files.items()}
     return Case(request_for("ilp_learn", files=files), ["learn", "."], encoded)
 

@@ -15,6 +15,8 @@ from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.images.decoding import decode, decode_each, encode_png, from_raster, to_raster
 from whichside.images.field import Image
 from whichside.images.problems import MAX_PANEL_SIDE, read_panels, read_sides
+from whichside.pipeline.context import Context
+from whichside.pipeline.operations.panels import PanelsRequest, cut_panels
 
 ORIENTATION = 0x0112
 
@@ -227,6 +229,12 @@ def test_a_problem_that_is_all_light_on_dark_is_refused(panels):
     with pytest.raises(InvalidInputError, match="light on dark"):
         read_sides(dark, dark, None)
     np.testing.assert_array_equal(read_sides(dark, light, None)[0][0], 255 - panels[0])
+
+
+def test_a_sheet_beside_a_folder_is_refused(panels):
+    picture = saved(panels[0])
+    with pytest.raises(InvalidInputError, match="either sheet or files"):
+        cut_panels(PanelsRequest(sheet=picture, files={"left/1.png": picture}), Context())
 
 
 def test_an_empty_side_is_named(panels):

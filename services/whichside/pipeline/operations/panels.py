@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from whichside.common.arrays import Gray
+from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import encode_png
 from whichside.images.field import Image
 from whichside.images.folders import (
@@ -33,6 +34,8 @@ class PanelsReply(Model):
 
 def cut_panels(request: PanelsRequest, context: Context) -> PanelsReply:
     """Cuts a sheet, a zip or a folder into PNG panels: no frames, white paper and black ink."""
+    if request.sheet is not None and request.files:
+        raise InvalidInputError("send either sheet or files, but not both")
     left: list[Gray] = []
     right: list[Gray] = []
     files = ProblemFiles()

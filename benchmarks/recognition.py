@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from tables import header, row
 from true_strokes import recovered
 
 from whichside.common.arrays import Gray
@@ -75,7 +76,7 @@ def main() -> None:
     parser.add_argument("--first", type=int, default=0, help="how many problems to pass over")
     parser.add_argument("--panels", type=int, default=4, help="from each problem, up to 14")
     options = parser.parse_args()
-    print(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
+    header(*COLUMNS)
     for folder in options.folders:
         problems = sorted(left.parent for left in folder.glob("*/left"))[options.first :]
         panels = [p for i, each in enumerate(problems) for p in panels_of(each, i, options.panels)]
@@ -84,7 +85,7 @@ def main() -> None:
             table = np.array([measure(read, *panel) for panel in panels])
             fidelities, tokens, milliseconds = table.T[:3]
             true, along, with_pen, segments = table[:, 3:].sum(axis=0)
-            cells = (
+            row(
                 folder.name,
                 name,
                 len(panels),
@@ -97,7 +98,6 @@ def main() -> None:
                 f"{segments / true:.2f}",
                 f"{milliseconds.mean():.1f}",
             )
-            print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 import numpy as np
 from real_stack import Stack
 from speed_cases import FEATURES, solve_case
+from tables import header, row
 
 from whichside.client import Client
 from whichside.client.backends import operation_for
@@ -40,14 +41,9 @@ print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN
 """
 
 
-def row(*cells):
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
 def table(title, *headings):
     print(f"\n### {title}\n")
-    row(*headings)
-    print("|---|" + "---:|" * (len(headings) - 1))
+    header(*headings)
 
 
 def seconds(work, *arguments):

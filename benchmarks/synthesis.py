@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from tables import header, row
 
 from whichside.images.folders import picture_paths
 from whichside.pipeline.context import Context
@@ -49,11 +50,11 @@ def main() -> None:
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--limit", type=int, help="the most problems from each folder")
     arguments = parser.parse_args()
-    print(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
+    header(*COLUMNS)
     for folder in arguments.folders:
         problems = sorted(left.parent for left in folder.glob("*/left"))[: arguments.limit]
         fidelity, bare, learned, full, milliseconds = np.vstack(list(map(measure, problems))).T
-        cells = (
+        row(
             folder.name,
             len(fidelity),
             f"{np.mean(fidelity >= 0.9):.1%}",
@@ -63,7 +64,6 @@ def main() -> None:
             f"{1 - learned.sum() / bare.sum():.0%}",
             f"{milliseconds.mean():.1f}",
         )
-        print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
 if __name__ == "__main__":

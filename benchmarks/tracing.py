@@ -9,6 +9,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from tables import header, row
 
 from whichside.images.decoding import decode
 from whichside.images.folders import picture_paths
@@ -52,16 +53,14 @@ def main() -> None:
     parser.add_argument("folders", type=Path, nargs="+")
     folders = parser.parse_args().folders
     warm_up()
-    print(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
+    header(*COLUMNS)
     for folder in folders:
         random = np.random.default_rng(0)
         sides = sorted([*folder.glob("*/left"), *folder.glob("*/right")])
         faithful, same, times = np.array([measure(p, random) for p in picture_paths(sides)]).T
         agreement = "–" if np.isnan(same).all() else f"{np.nanmean(same):.1%}"
-        print(
-            f"| {folder.name} | {len(times)} | {faithful.mean():.1%} | {agreement} "
-            f"| {np.median(times):.1f} | {times.mean():.1f} |"
-        )
+        speed = f"{np.median(times):.1f}", f"{times.mean():.1f}"
+        row(folder.name, len(times), f"{faithful.mean():.1%}", agreement, *speed)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
+Ints = NDArray[np.int64]
 Indices = NDArray[np.intp]
 Gray = NDArray[np.uint8]
 """A picture, from 0 for black to 255 for white."""

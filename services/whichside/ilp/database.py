@@ -9,14 +9,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from whichside.common.arrays import Bools, Floats
+from whichside.common.arrays import Bools, Floats, Ints
 from whichside.common.call import Call
 from whichside.ilp.language import Mode, Theory
 from whichside.ilp.prolog.worker import Worker, listed
-
-Ints = NDArray[np.int64]
 
 BATCH = 20_000
 _MIXER = np.int64(-0x61C8864680B583EB)

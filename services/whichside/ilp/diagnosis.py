@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from whichside.ilp.database import Database, Ints, Proofs
+from whichside.common.arrays import Ints
+from whichside.ilp.database import Database, Proofs
 from whichside.ilp.language import Language
 from whichside.ilp.learner import LARGEST_SAMPLE, Examples, Learner, sample
 from whichside.ilp.search.bottom import saturate

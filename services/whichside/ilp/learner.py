@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whichside.ilp.database import Database, Ints, Program, Proofs
+from whichside.common.arrays import Ints
+from whichside.ilp.database import Database, Program, Proofs
 from whichside.ilp.language import Language, Mode, Theory
 from whichside.ilp.recursion.programs import RecursiveSearch
 from whichside.ilp.search.rounds import Rounds

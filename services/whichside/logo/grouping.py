@@ -36,7 +36,12 @@ def figures(drawing: Drawing) -> list[Drawing]:
     return sorted(found, key=lambda figure: -sum(map(length_of, figure)))
 
 
-def overlapping(figure: Drawing) -> list[Drawing]:
+def with_halves(touching: list[Drawing]) -> list[Drawing]:
+    """Each figure, followed by the two that it is made of if they overlap."""
+    return [each for figure in touching for each in (figure, *_overlapping(figure))]
+
+
+def _overlapping(figure: Drawing) -> list[Drawing]:
     """The two figures that it is, if its first strokes cross the rest. Lines alone are not two."""
     if len(figure) > MOST_STROKES or sum(map(length_of, figure)) > LONGEST_TANGLE:
         return []

@@ -20,6 +20,8 @@ SAME = 0.06
 PEN_MISS = 0.3
 """Where pens count, ink drawn with another pen is as bad as ink this far away."""
 SAMPLES = 64
+TANGLE_SAMPLES = 160
+"""For a drawing in which figures are to be found."""
 ROTATIONS = np.exp(1j * np.linspace(0, math.tau, 36, endpoint=False))
 ANCHORS = 3
 MOST_ANCHORS = 40

@@ -9,7 +9,7 @@ from itertools import groupby
 from whichside.logo.drawing import Drawing, segments_of
 from whichside.logo.figures import define_figure
 from whichside.logo.geometry import is_closed, joints, transform
-from whichside.logo.grouping import figures, overlapping
+from whichside.logo.grouping import figures, with_halves
 from whichside.logo.likeness import SAME, Match, Shape, least_distance, match
 from whichside.logo.syntax import Form
 from whichside.synthesis.library import Library
@@ -80,8 +80,7 @@ class Panel:
         parts = enumerate(self.sketches)
         for _, layer in groupby(parts, key=lambda pair: pair[1].strokes[0].colour):
             singles = {part.strokes[0]: index for index, part in layer if len(part.strokes) == 1}
-            touching = figures(tuple(singles))
-            for strokes in (each for whole in touching for each in (whole, *overlapping(whole))):
+            for strokes in with_halves(figures(tuple(singles))):
                 members = [singles[stroke] for stroke in strokes]
                 is_loop = len(members) == 1 and len(self.sketches[members[0]].rivals) > 1
                 if len(segments_of(strokes)) >= 3 and not is_loop and _is_plain(strokes):

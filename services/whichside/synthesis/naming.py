@@ -8,21 +8,16 @@ from whichside.logo.geometry import is_closed, joints, length_of
 from whichside.logo.primitives import RESERVED
 
 CORNER = 15.0
-POLYGONS = dict(
-    enumerate(
-        (
-            "triangle",
-            "quadrilateral",
-            "pentagon",
-            "hexagon",
-            "heptagon",
-            "octagon",
-            "nonagon",
-            "decagon",
-        ),
-        3,
-    )
-)
+POLYGONS = {
+    3: "triangle",
+    4: "quadrilateral",
+    5: "pentagon",
+    6: "hexagon",
+    7: "heptagon",
+    8: "octagon",
+    9: "nonagon",
+    10: "decagon",
+}
 
 
 def unused(name: str, taken: Container[str]) -> str:

@@ -11,13 +11,14 @@ import numpy as np
 from whichside.logo.drawing import Drawing, Segment, Stroke, segments_of
 from whichside.logo.geometry import length_of, transform
 from whichside.logo.grouping import FEWEST_SEGMENTS, LONGEST_TANGLE, cross, figures
-from whichside.logo.likeness import SAME, Shape, find, is_like
+from whichside.logo.likeness import SAME, TANGLE_SAMPLES, Shape, find, is_like
 from whichside.synthesis.remainders import NEAR, distances, remainder
 
 MOST_KNOWN = 12
 MOST_STROKES, MOST_SEGMENTS = 8, 40
 """A panel with more strokes, or a tangle with more segments, is not searched."""
-SAMPLES = 160
+LEAST_ON = 0.98
+"""The share of some strokes that must run along others to count as lying on them."""
 FOUND = 0.045
 """The furthest that a figure is from a tangle that draws it, in radii of the figure."""
 FOUND_IN_REMAINDER = 0.1
@@ -73,7 +74,7 @@ def _parted(tangle: Drawing, known: Sequence[Shape]) -> Drawing:
 
 def _found(shapes: Sequence[Shape], tangle: Drawing, limit: float) -> list[Drawing]:
     """Each shape that the tangle draws, where it draws it."""
-    within = Shape(tangle, SAMPLES)
+    within = Shape(tangle, TANGLE_SAMPLES)
     return [
         transform(shape.drawing, scale=at.scale, rotation=at.rotation, shift=at.shift)
         for shape in shapes
@@ -81,8 +82,8 @@ def _found(shapes: Sequence[Shape], tangle: Drawing, limit: float) -> list[Drawi
     ]
 
 
-def _lies_on(strokes: Drawing, others: Drawing, share: float = 0.98) -> bool:
-    return bool(np.mean(distances(segments_of(strokes), segments_of(others)) < 2 * NEAR) > share)
+def _lies_on(strokes: Drawing, others: Drawing) -> bool:
+    return bool(np.mean(distances(segments_of(strokes), segments_of(others)) < 2 * NEAR) > LEAST_ON)
 
 
 def _inked(figure: Drawing, tangle: Drawing) -> Drawing:

@@ -5,9 +5,9 @@ from collections import Counter
 import numpy as np
 from numpy.random import Generator
 
-from whichside.common.arrays import Floats
+from whichside.common.arrays import Floats, Ints
 from whichside.dreaming.agent import Real
-from whichside.dreaming.control.experience import Babbles, Integers, Steps, Task, Verdicts
+from whichside.dreaming.control.experience import Babbles, Steps, Task, Verdicts
 from whichside.dreaming.control.planning import Plan, Values
 
 NEIGHBOURS = 2
@@ -62,7 +62,7 @@ class OutcomeModel:
             chance[row] / np.maximum(distance, 1) ** 2,
         )
 
-    def _sources(self, question: Babbles, tried: Floats) -> tuple[Integers, Integers, Floats]:
+    def _sources(self, question: Babbles, tried: Floats) -> tuple[Ints, Ints, Floats]:
         """Rows of a babble, a tried pair that stands for it, and how many states apart they are."""
         asked = question.actions * self._states + question.states[:, 0]
         offsets = np.arange(-self._neighbours, max(self._neighbours, 1))
@@ -93,10 +93,10 @@ class TableStrategy:
     def memory(self) -> list[Values]:
         return [self._values, self._curiosity]
 
-    def act(self, states: Floats) -> Integers:
+    def act(self, states: Floats) -> Ints:
         return np.asarray(self._values[_numbers(states)].argmax(axis=1))
 
-    def explore(self, states: Floats, rng: Generator) -> Integers:
+    def explore(self, states: Floats, rng: Generator) -> Ints:
         curiosity = self._curiosity[_numbers(states)]
         return np.asarray((curiosity * rng.uniform(1, 1.001, curiosity.shape)).argmax(axis=1))
 
@@ -130,7 +130,7 @@ class TableStrategy:
         """An ending is no loss to the curious: the next episode starts somewhere typical."""
         return CURIOSITY_DISCOUNT * float(self._curiosity[self._visited].max(axis=1).mean())
 
-    def _interest(self, states: Integers) -> Floats:
+    def _interest(self, states: Ints) -> Floats:
         values = self._values[states]
         chosen = values == values.max(axis=1, keepdims=True)
         tries = self._tries[states]
@@ -138,5 +138,5 @@ class TableStrategy:
         return np.where(chosen, 1, SIDELINE_INTEREST) * novelty
 
 
-def _numbers(states: Floats) -> Integers:
+def _numbers(states: Floats) -> Ints:
     return states[:, 0].astype(np.int64)

@@ -14,21 +14,13 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from whichside.common.arrays import Floats
+from whichside.common.arrays import Floats, Ints
 from whichside.common.errors import InvalidInputError
 from whichside.dreaming import limits
 from whichside.dreaming.agent import Agent, EnvironmentModel, Real
 from whichside.dreaming.control.discrete import OutcomeModel, TableStrategy
 from whichside.dreaming.control.dynamics import PolynomialModel
-from whichside.dreaming.control.experience import (
-    Babbles,
-    Integers,
-    Reward,
-    Steps,
-    Task,
-    Verdicts,
-    rows,
-)
+from whichside.dreaming.control.experience import Babbles, Reward, Steps, Task, Verdicts, rows
 from whichside.dreaming.control.grid import GridStrategy
 from whichside.dreaming.control.planning import Values
 from whichside.dreaming.control.remapping import Remapping
@@ -82,11 +74,11 @@ class Dreamer:
         self._fall_asleep()
         return len(self._agent.dream(rng).actions)
 
-    def act(self, states: ArrayLike) -> Integers:
+    def act(self, states: ArrayLike) -> Ints:
         """The best action known for each state."""
         return self._strategy.act(self._perceive(states))
 
-    def explore(self, states: ArrayLike, rng: Generator) -> Integers:
+    def explore(self, states: ArrayLike, rng: Generator) -> Ints:
         """Motor babbling: the action for each state that is worth trying in order to learn."""
         return self._strategy.explore(self._perceive(states), rng)
 

@@ -7,9 +7,9 @@ from itertools import combinations_with_replacement
 import numpy as np
 from numpy.random import Generator
 
-from whichside.common.arrays import Floats
+from whichside.common.arrays import Floats, Ints
 from whichside.dreaming.agent import Real
-from whichside.dreaming.control.experience import Babbles, Integers, Steps, Task
+from whichside.dreaming.control.experience import Babbles, Steps, Task
 
 MOST_MONOMIALS = 220
 HIGHEST_DEGREE = 5
@@ -59,7 +59,7 @@ class _Terms:
                 self._monomials += combinations_with_replacement(range(axes), degree)
                 self.ends.append(self.ends[1] + len(self._monomials))
 
-    def at(self, states: Floats, actions: Integers) -> Floats:
+    def at(self, states: Floats, actions: Ints) -> Floats:
         scaled = ((states - self._centre) / self._scale).T
         trusted = scaled.clip(-1 - 2 * TRUSTED_BEYOND, 1 + 2 * TRUSTED_BEYOND)
         taken = actions == np.arange(self._actions)[:, None]

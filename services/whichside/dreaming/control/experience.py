@@ -8,18 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from whichside.common.arrays import Bools, Floats
+from whichside.common.arrays import Bools, Floats, Ints
 from whichside.common.errors import InvalidInputError
 from whichside.dreaming import limits
-
-Integers = NDArray[np.int64]
 
 
 class Steps(NamedTuple):
     """Transitions, one to a row. A discrete state is a row of one number."""
 
     states: Floats
-    actions: Integers
+    actions: Ints
     nexts: Floats
     signals: Floats
     """The score that the world showed. It is part of the percept, and the reward may read it."""
@@ -65,7 +63,7 @@ class Babbles(NamedTuple):
     """Actions to try in the imagination."""
 
     states: Floats
-    actions: Integers
+    actions: Ints
 
     @classmethod
     def everything_from(cls, states: Floats, actions: int) -> "Babbles":

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
-from whichside.common.arrays import Floats
-from whichside.dreaming.control.experience import Babbles, Integers, Steps, Task, Verdicts
+from whichside.common.arrays import Floats, Ints
+from whichside.dreaming.control.experience import Babbles, Steps, Task, Verdicts
 from whichside.dreaming.control.planning import Blend, Plan, Values
 
 MOST_PAIRS = 60_000
@@ -32,10 +32,10 @@ class GridStrategy:
     def memory(self) -> list[Values]:
         return [self._values]
 
-    def act(self, states: Floats) -> Integers:
+    def act(self, states: Floats) -> Ints:
         return np.asarray(self._values_at(states).argmax(axis=1))
 
-    def explore(self, states: Floats, rng: Generator) -> Integers:
+    def explore(self, states: Floats, rng: Generator) -> Ints:
         babbles = rng.random(len(states)) < (BABBLING if self._has_dreamed else 1)
         return np.where(
             babbles, rng.integers(self._task.actions, size=len(states)), self.act(states)

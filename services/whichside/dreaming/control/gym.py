@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from whichside.common.arrays import Floats
+from whichside.common.arrays import Floats, Ints
 from whichside.common.call import Call
 from whichside.common.errors import InvalidInputError, UnavailableError
 from whichside.dreaming.control.dreamer import Dreamer
-from whichside.dreaming.control.experience import Integers, Steps, Task
+from whichside.dreaming.control.experience import Steps, Task
 from whichside.dreaming.control.reward import DeclaredReward
 
 try:
@@ -118,9 +118,7 @@ def train(
         yield dreamer.real_steps
 
 
-def returns(
-    act: Callable[[Any], Integers], name: str, seeds: range, call: Call = UNHURRIED
-) -> Floats:
+def returns(act: Callable[[Any], Ints], name: str, seeds: range, call: Call = UNHURRIED) -> Floats:
     """The environment's own score for one episode from each seed. Nothing is learned from them."""
     envs = [make(name) for _ in seeds]
     states = {at: envs[at].reset(seed=seed)[0] for at, seed in enumerate(seeds)}

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from whichside.common.arrays import Bools, Floats
+from whichside.common.arrays import Bools, Floats, Ints
 from whichside.common.jit import kernel
-from whichside.dreaming.control.experience import Integers, Steps, Verdicts
+from whichside.dreaming.control.experience import Steps, Verdicts
 
 Values = NDArray[np.float32]
 """One row for each node, one column for each action."""
 
-Blend = tuple[Integers, Floats]
+Blend = tuple[Ints, Floats]
 """States as mixtures of nodes: a row of nodes and a row of shares for each."""
 
 MOST_SWEEPS = 400
@@ -27,14 +27,12 @@ class Plan:
     rewards: Floats
     endings: Floats
     """The chance that the episode ends."""
-    starts: Integers
+    starts: Ints
     targets: NDArray[np.int32]
     shares: Values
 
     @classmethod
-    def of(
-        cls, count: int, pairs: Integers, after: Blend, steps: Steps, verdicts: Verdicts
-    ) -> "Plan":
+    def of(cls, count: int, pairs: Ints, after: Blend, steps: Steps, verdicts: Verdicts) -> "Plan":
         totals = np.bincount(pairs, steps.weights, count)
         chances = steps.weights / totals[pairs]
         order = np.argsort(pairs, kind="stable")
@@ -63,7 +61,7 @@ def _sweep(
     best: Values,
     rewards: Floats,
     dreamed: Bools,
-    starts: Integers,
+    starts: Ints,
     targets: NDArray[np.int32],
     shares: Values,
     discount: float,

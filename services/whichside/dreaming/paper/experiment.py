@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from whichside.common.arrays import Floats
+from whichside.common.arrays import Floats, Ints
 from whichside.dreaming.agent import Agent, Real
 from whichside.dreaming.paper.landscape import (
     FIRST_POSITION,
     Bigrams,
-    Integers,
     Interpolator,
     Walk,
     landscapes,
@@ -39,8 +38,8 @@ class Cycle:
     dreaming: Scores
     best_sample: Floats
     """The reward of an agent that knows where it is, and returns to its best real sample."""
-    real_moves: Integers
-    dreamed_moves: Integers
+    real_moves: Ints
+    dreamed_moves: Ints
     """This cycle's moves in the first run, counted by the percept before and the percept after."""
 
 
@@ -79,7 +78,7 @@ def _test(strategy: Bigrams, world: Floats, shares: Floats) -> Scores:
     )
 
 
-def _moves(walk: Walk, world: Floats) -> Integers:
+def _moves(walk: Walk, world: Floats) -> Ints:
     bins = (walk.percepts[0] / world[0].max() * (PERCEPT_BINS - 1e-9)).astype(np.int64)
     pairs = np.bincount(bins[:-1] * PERCEPT_BINS + bins[1:], minlength=PERCEPT_BINS**2)
     return pairs.reshape(PERCEPT_BINS, PERCEPT_BINS)

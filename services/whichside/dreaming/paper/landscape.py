@@ -5,13 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 
-from whichside.common.arrays import Floats
+from whichside.common.arrays import Floats, Ints
 from whichside.common.jit import kernel
 from whichside.dreaming.agent import Real
-
-Integers = NDArray[np.int64]
 
 FIRST_POSITION = 2
 HUMPS = 3
@@ -33,11 +30,11 @@ def landscapes(span: int, runs: int, rng: Generator) -> Floats:
 class Walk:
     """Chained moves: where the agent stood, and what it perceived there."""
 
-    places: Integers
+    places: Ints
     percepts: Floats
 
     @classmethod
-    def over(cls, landscape: Floats, places: Integers) -> "Walk":
+    def over(cls, landscape: Floats, places: Ints) -> "Walk":
         return cls(places, np.take_along_axis(landscape, places, axis=1))
 
 
@@ -57,7 +54,7 @@ class Interpolator:
         walk = real.experience
         np.put_along_axis(self._seen, walk.places[:, 1:], walk.percepts[:, 1:], axis=1)
 
-    def imagine(self, question: Integers, rng: Generator) -> Walk:
+    def imagine(self, question: Ints, rng: Generator) -> Walk:
         places, believed = np.arange(self._seen.shape[1]), np.empty_like(self._seen)
         for run, known in enumerate(~np.isnan(self._seen)):
             believed[run] = np.interp(places, places[known], self._seen[run, known])
@@ -73,7 +70,7 @@ class Bigrams:
         self._rows = np.empty((runs, 0, 3))
         """Percept, reward and move, in order of percept."""
 
-    def wonder(self, rng: Generator) -> Integers:
+    def wonder(self, rng: Generator) -> Ints:
         return rng.integers(self._places, size=(len(self._sizes), self._babbles + 1))
 
     def learn(self, experience: Walk, verdict: Floats, *, awake: bool) -> None:
@@ -84,7 +81,7 @@ class Bigrams:
         moves, rewards = np.diff(experience.places), np.ascontiguousarray(verdict)
         _merge(self._rows, self._sizes, starts, rewards, moves, np.argsort(starts))
 
-    def act(self, percepts: Floats) -> tuple[Integers, Floats]:
+    def act(self, percepts: Floats) -> tuple[Ints, Floats]:
         """The move for each percept, and the stored percept that was taken to stand for it."""
         rows = np.empty((*percepts.shape, 3))
         _nearest(self._rows, self._sizes, percepts, rows)
@@ -93,7 +90,7 @@ class Bigrams:
 
 @kernel
 def _merge(
-    rows: Floats, sizes: Integers, starts: Floats, rewards: Floats, moves: Integers, order: Integers
+    rows: Floats, sizes: Ints, starts: Floats, rewards: Floats, moves: Ints, order: Ints
 ) -> None:
     merged = np.empty((rows.shape[1], 3))
     for run in range(len(rows)):
@@ -119,7 +116,7 @@ def _merge(
 
 
 @kernel
-def _nearest(rows: Floats, sizes: Integers, percepts: Floats, found: Floats) -> None:
+def _nearest(rows: Floats, sizes: Ints, percepts: Floats, found: Floats) -> None:
     for run in range(len(rows)):
         for index in range(percepts.shape[1]):
             percept, low, high = percepts[run, index], 0, sizes[run] - 1

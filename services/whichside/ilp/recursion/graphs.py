@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whichside.ilp.database import Database, Ints, keys_of
+from whichside.common.arrays import Ints
+from whichside.ilp.database import Database, keys_of
 from whichside.ilp.language import Language
 from whichside.ilp.prolog.worker import listed
 from whichside.ilp.recursion.steps import Step

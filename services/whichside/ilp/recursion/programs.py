@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whichside.common.arrays import Bools
-from whichside.ilp.database import Database, Ints
+from whichside.common.arrays import Bools, Ints
+from whichside.ilp.database import Database
 from whichside.ilp.language import Language, Theory
 from whichside.ilp.recursion.fitting import Fitting
 from whichside.ilp.recursion.graphs import MOST_FINITE_CALLS, Graph, Tests, descend

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whichside.common.arrays import Bools, Floats
-from whichside.ilp.database import Ints, Meter
+from whichside.common.arrays import Bools, Floats, Ints
+from whichside.ilp.database import Meter
 from whichside.ilp.language import Body, Language
 from whichside.ilp.search.pool import Part, Pool
 from whichside.ilp.search.skeletons import Skeleton, joined

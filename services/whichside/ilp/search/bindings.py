@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whichside.ilp.database import Database, Ints
+from whichside.common.arrays import Ints
+from whichside.ilp.database import Database
 from whichside.ilp.language import ANY, Body, Literal
 
 MOST_ROWS = 100_000

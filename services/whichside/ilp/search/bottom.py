@@ -12,7 +12,8 @@ from operator import or_
 
 import numpy as np
 
-from whichside.ilp.database import Database, Ints
+from whichside.common.arrays import Ints
+from whichside.ilp.database import Database
 from whichside.ilp.language import ANY, Body, Language, Literal, Mode
 from whichside.ilp.search.beam import Aim
 from whichside.ilp.search.bindings import Bindings, join

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from whichside.common.arrays import Bools
-from whichside.ilp.database import Database, Ints, keys_of, locate
+from whichside.common.arrays import Bools, Ints
+from whichside.ilp.database import Database, keys_of, locate
 from whichside.ilp.language import ANY, OPEN, Language, Literal, Mode
 from whichside.ilp.search.constants import Choices, choose
 

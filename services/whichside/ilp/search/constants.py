@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whichside.common.arrays import Bools
-from whichside.ilp.database import Database, Ints, keys_of
+from whichside.common.arrays import Bools, Ints
+from whichside.ilp.database import Database, keys_of
 from whichside.ilp.language import Mode
 
 MOST_CHOICES = 512

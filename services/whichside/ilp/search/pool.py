@@ -9,8 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from whichside.common.arrays import Bools, Floats
-from whichside.ilp.database import Ints
+from whichside.common.arrays import Bools, Floats, Ints
 from whichside.ilp.language import Body
 
 MOST_BYTES = 150 << 20

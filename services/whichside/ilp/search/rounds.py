@@ -7,8 +7,8 @@ from itertools import chain
 
 import numpy as np
 
-from whichside.common.arrays import Bools
-from whichside.ilp.database import Database, Ints
+from whichside.common.arrays import Bools, Ints
+from whichside.ilp.database import Database
 from whichside.ilp.language import Clause, Language, Theory
 from whichside.ilp.search.beam import Aim
 from whichside.ilp.search.bottom import reduce_bottom

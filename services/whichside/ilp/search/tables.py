@@ -7,7 +7,8 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from whichside.ilp.database import Database, Ints, Matches
+from whichside.common.arrays import Ints
+from whichside.ilp.database import Database, Matches
 from whichside.ilp.language import OPEN, Language, Literal
 from whichside.ilp.search.conditions import Block, Bytes, Conditions, block_of
 from whichside.ilp.search.constants import tally

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from whichside.common.arrays import Bools
-from whichside.ilp.database import Database, Ints
+from whichside.common.arrays import Bools, Ints
+from whichside.ilp.database import Database
 from whichside.ilp.language import Body, Literal
 from whichside.ilp.search.bindings import Bindings, join
 from whichside.ilp.search.constants import choose

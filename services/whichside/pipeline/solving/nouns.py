@@ -28,13 +28,13 @@ def counted(number: float, noun: str) -> str:
     return f"{word} {noun if number == 1 else plural(noun)}"
 
 
-def as_complement(wording: Wording) -> str:
-    """A property, to follow "is"."""
+def _as_complement(wording: Wording) -> str:
+    """A noun or an adjective, to follow "is"."""
     if wording.noun:
         return with_article(wording.noun)
     if _is_superlative(wording.adjective):
         return f"the {wording.adjective}"
-    return wording.adjective.replace("outline", "an outline") or f"one {wording.qualifier}"
+    return wording.adjective.replace("outline", "an outline")
 
 
 def predicated(wording: Wording, holds: bool) -> str:
@@ -53,7 +53,7 @@ def predicated(wording: Wording, holds: bool) -> str:
     if wording.qualifier.startswith("that "):
         _, verb, rest = wording.qualifier.split(" ", 2)
         return f"{verb} {rest}" if holds else f"does not {verb.removesuffix('s')} {rest}"
-    return f"is {'not ' * (not holds)}{as_complement(wording)}"
+    return f"is {'not ' * (not holds)}{_as_complement(wording)}"
 
 
 def noun_for(selection: Selection, facts: Facts) -> str:

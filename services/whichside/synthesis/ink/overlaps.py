@@ -12,6 +12,7 @@ from whichside.synthesis.ink.fitting import CONCAVITY_COST, NUMBER_COST, SMOOTH_
 from whichside.synthesis.ink.graph import Edge, Graph, connected
 from whichside.synthesis.ink.lines import Line
 from whichside.synthesis.ink.loops import loop_pairs
+from whichside.synthesis.ink.ports import fused_radius
 
 MOST_HOLES, MOST_EDGES = 7, 30
 LONGEST_SPUR = 5.0
@@ -68,7 +69,7 @@ def _cost(lines: list[Line], edges: list[Edge]) -> float:
     curves = [line.shape.points(STEP) for line in lines]
     misses = np.array([distances_to(ink, curve) for curve in curves]) - slack
     twice = np.count_nonzero(misses < 0.3, axis=0) > 1
-    shared = np.where(radii[twice] > 1.15 * pen + 0.1, FUSED_COST, SHARED_COST)
+    shared = np.where(radii[twice] > fused_radius(pen), FUSED_COST, SHARED_COST)
     strays = distances_to(np.concatenate(curves), ink) - pen - SLACK
     missed = np.square(misses.min(0).clip(0)).sum() + shared.sum()
     misfit = step * missed + STEP * np.square(strays.clip(0)).sum()

@@ -31,10 +31,15 @@ class Port:
     """The way on to the partner, or to the path's end."""
 
 
+def fused_radius(pen_radius: float) -> float:
+    """Ink any thicker is more than one line."""
+    return 1.15 * pen_radius + 0.1
+
+
 def port_of(end: End, junction: int) -> Port:
     edge = end.edge
     # Lines that part at a slant share their ink for a while, which shifts its centre.
-    fused = int((end.radii < 1.15 * edge.radius() + 0.1).argmax())
+    fused = int((end.radii < fused_radius(edge.radius())).argmax())
     shared = min(abs(end.points.item(fused) - end.point), LONGEST_FUSION)
     clear = min(max(1.2 * end.radius + 0.3, shared + 0.5), edge.length / 3)
     trim = min(end.place(clear), (len(edge.points) - 2) // 2)

@@ -28,7 +28,7 @@ def at_working_size(gray: Gray) -> Gray:
     return np.asarray(cv2.resize(gray, size, interpolation=smoothing), np.uint8)
 
 
-def read_strokes(gray: Gray, smallest_mark: float = 0.0) -> Drawing:
+def read_strokes(gray: Gray, smallest_mark: float) -> Drawing:
     """Empty if it sees no lines, or too many. The panel must be at the working size."""
     left, top, width, height = cv2.boundingRect((gray < DARK_BELOW).view(np.uint8))
     if not width:

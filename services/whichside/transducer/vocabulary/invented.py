@@ -8,9 +8,10 @@ import numpy as np
 from whichside.common.arrays import Floats
 from whichside.logo.drawing import Drawing
 from whichside.logo.geometry import length_of
-from whichside.logo.grouping import figures, overlapping
+from whichside.logo.grouping import figures, with_halves
 from whichside.logo.likeness import (
     SAME,
+    TANGLE_SAMPLES,
     Shape,
     find,
     has_pens,
@@ -37,11 +38,11 @@ class Search:
         longest = sorted(drawing, key=length_of, reverse=True)[:MOST_STROKES]
         self.drawing = tuple(stroke for stroke in drawing if stroke in longest)
         self.figures = figures(self.drawing)[:MOST_FIGURES]
-        self.shapes = [Shape(each) for f in self.figures for each in (f, *overlapping(f))]
+        self.shapes = list(map(Shape, with_halves(self.figures)))
 
     @cached_property
     def whole(self) -> Shape:
-        return Shape(self.drawing, 160)
+        return Shape(self.drawing, TANGLE_SAMPLES)
 
     def distance(self, parts: list[Shape], pens: bool) -> float:
         """For the worst drawn part, when each may be anywhere and no two share a figure."""

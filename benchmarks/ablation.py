@@ -16,7 +16,7 @@ import numpy as np
 
 from whichside.bench.problems import find_problems
 from whichside.images.folders import read_problem
-from whichside.images.problems import read_sides
+from whichside.images.panels import read_sides
 from whichside.logic.evaluation import Evaluator
 from whichside.logic.facts import to_messages
 from whichside.pipeline.context import Context

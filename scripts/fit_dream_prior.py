@@ -12,7 +12,7 @@ from whichside.dreaming.agent import Real
 from whichside.dreaming.drawings.habits import BUILT_IN, FITTED_PATH, FORMAT_VERSION, Habits
 from whichside.dreaming.drawings.model import DrawingModel, Picture
 from whichside.images.folders import picture_paths
-from whichside.images.problems import read_panels
+from whichside.images.panels import read_panels
 from whichside.logo.interpreter import run
 from whichside.pipeline.context import Context
 from whichside.pipeline.solving import perceiving

@@ -14,7 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.images.decoding import decode, decode_each, encode_png, from_raster, to_raster
 from whichside.images.field import Image
-from whichside.images.problems import MAX_PANEL_SIDE, read_panels, read_sides
+from whichside.images.panels import MAX_PANEL_SIDE, read_panels, read_sides
 from whichside.pipeline.context import Context
 from whichside.pipeline.operations.panels import PanelsRequest, cut_panels
 

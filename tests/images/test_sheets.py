@@ -11,7 +11,7 @@ from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import decode, encode_png
 from whichside.images.folders import read_problem
 from whichside.images.frames import without_frame
-from whichside.images.problems import read_sides
+from whichside.images.panels import read_sides
 from whichside.images.sheets import split_sheet
 
 CLASSIC = Path(__file__).parents[3] / "shared/data/classic"

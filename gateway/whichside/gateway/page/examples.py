@@ -7,7 +7,7 @@ from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import encode_png
 from whichside.images.field import Image
 from whichside.images.folders import read_problem
-from whichside.images.problems import read_sides
+from whichside.images.panels import read_sides
 from whichside.pipeline.operation import Model
 
 _PACKAGE = Path(__file__).parents[2]

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from whichside.images.decoding import png_of
 from whichside.images.field import Image
-from whichside.images.problems import read_panels
+from whichside.images.panels import read_panels
 from whichside.pipeline.context import Context
 from whichside.pipeline.dreams import Seed, result_of
 from whichside.pipeline.operation import Model, Operation

@@ -12,7 +12,7 @@ from whichside.images.folders import (
     read_problem_file,
     read_problem_tree,
 )
-from whichside.images.problems import MAX_PANELS, read_panels, read_sides
+from whichside.images.panels import MAX_PANELS, read_panels, read_sides
 from whichside.pipeline.context import Context
 from whichside.pipeline.operation import Model, Operation
 

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from whichside.images.decoding import encode_png
 from whichside.images.field import Image
-from whichside.images.problems import read_panels
+from whichside.images.panels import read_panels
 from whichside.pipeline.context import Context
 from whichside.pipeline.libraries import function_messages
 from whichside.pipeline.operation import Model, Operation

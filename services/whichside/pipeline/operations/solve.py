@@ -7,7 +7,7 @@ from pydantic import Field
 
 from whichside.images.decoding import png_of
 from whichside.images.field import Image
-from whichside.images.problems import read_panels, read_sides
+from whichside.images.panels import read_panels, read_sides
 from whichside.logic.evaluation import Evaluator
 from whichside.pipeline.context import Context
 from whichside.pipeline.libraries import LibraryField, functions_of

@@ -15,6 +15,7 @@ from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.images.decoding import decode, decode_each, encode_png, from_raster, to_raster
 from whichside.images.field import Image
 from whichside.images.panels import MAX_PANEL_SIDE, read_panels, read_sides
+from whichside.images.pictures import ink_map
 from whichside.pipeline.context import Context
 from whichside.pipeline.operations.panels import PanelsRequest, cut_panels
 
@@ -221,7 +222,7 @@ def test_a_bad_file_is_named(panels, data, cause):
 def test_ink_that_is_no_darker_than_its_paper_is_ink(panels, ink, paper):
     inked = panels[0] < 128
     coloured = np.where(inked[..., None], ink, paper).astype(np.uint8)
-    np.testing.assert_array_equal(decode(encode_png(coloured), "panel"), 255 * ~inked)
+    np.testing.assert_array_equal(ink_map(decode(encode_png(coloured), "panel")), 255 * ~inked)
 
 
 def test_a_problem_that_is_all_light_on_dark_is_refused(panels):
@@ -249,7 +250,7 @@ def test_a_corrupt_file_decodes_or_is_refused(form, data):
     file = bytearray(EXACT[form](np.eye(12, dtype=np.uint8) * 255))
     file[data.draw(st.integers(0, len(file) - 1))] = data.draw(st.integers(0, 255))
     try:
-        assert decode(bytes(file), "panel").ndim == 2
+        assert decode(bytes(file), "panel").ndim in (2, 3)
     except InvalidInputError as error:
         assert str(error).startswith("panel ")
 
@@ -337,7 +338,8 @@ def test_an_svg_is_drawn_without_its_filters():
 
 def test_a_raster_holds_its_array(panels):
     wide = panels[0][:50]
-    np.testing.assert_array_equal(from_raster(to_raster(wide)), wide)
+    for picture in (wide, tinted(wide, (200, 30, 30), (9, 9, 60))):
+        np.testing.assert_array_equal(from_raster(to_raster(picture)), picture)
 
 
 def test_an_svg_that_draws_for_too_long_is_stopped(monkeypatch):

@@ -20,9 +20,9 @@ def thumbnail(sides: dict[str, list[bytes]], missed: Collection[tuple[str, int]]
     pen = PIL.ImageDraw.Draw(picture)
     for row, (side, images) in enumerate(sides.items()):
         for column, image in enumerate(images[:columns]):
-            panel = PIL.Image.fromarray(even_out(shrink(decode(image, side), _SIDE)))
+            panel = PIL.Image.fromarray(even_out(shrink(decode(image, side), _SIDE))).convert("RGB")
             x, y = column * _PITCH + 2, row * _PITCH + 2
-            picture.paste(PIL.ImageOps.pad(panel, (_SIDE, _SIDE), color=255), (x, y))
+            picture.paste(PIL.ImageOps.pad(panel, (_SIDE, _SIDE), color="white"), (x, y))
             colour, width = ("#d32f2f", 3) if (side, column) in missed else ("#ccc", 1)
             pen.rectangle((x - 1, y - 1, x + _SIDE, y + _SIDE), outline=colour, width=width)
     file = io.BytesIO()

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19whichside/v1/common.proto\x12\x0cwhichside.v1\"7\n\x06Raster\x12\r\n\x05width\x18\x01 \x01(\r\x12\x0e\n\x06height\x18\x02 \x01(\r\x12\x0e\n\x06pixels\x18\x03 \x01(\x0c\"/\n\x0fLibraryFunction\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06source\x18\x02 \x01(\t\"6\n\x08Progress\x12\r\n\x05stage\x18\x01 \x01(\t\x12\x0c\n\x04\x64one\x18\x02 \x01(\r\x12\r\n\x05total\x18\x03 \x01(\rb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19whichside/v1/common.proto\x12\x0cwhichside.v1\"G\n\x06Raster\x12\r\n\x05width\x18\x01 \x01(\r\x12\x0e\n\x06height\x18\x02 \x01(\r\x12\x0e\n\x06pixels\x18\x03 \x01(\x0c\x12\x0e\n\x06is_rgb\x18\x04 \x01(\x08\"/\n\x0fLibraryFunction\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06source\x18\x02 \x01(\t\"6\n\x08Progress\x12\r\n\x05stage\x18\x01 \x01(\t\x12\x0c\n\x04\x64one\x18\x02 \x01(\r\x12\r\n\x05total\x18\x03 \x01(\rb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,9 +32,9 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'whichside.v1.common_pb2', _
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_RASTER']._serialized_start=43
-  _globals['_RASTER']._serialized_end=98
-  _globals['_LIBRARYFUNCTION']._serialized_start=100
-  _globals['_LIBRARYFUNCTION']._serialized_end=147
-  _globals['_PROGRESS']._serialized_start=149
-  _globals['_PROGRESS']._serialized_end=203
+  _globals['_RASTER']._serialized_end=114
+  _globals['_LIBRARYFUNCTION']._serialized_start=116
+  _globals['_LIBRARYFUNCTION']._serialized_end=163
+  _globals['_PROGRESS']._serialized_start=165
+  _globals['_PROGRESS']._serialized_end=219
 # @@protoc_insertion_point(module_scope)

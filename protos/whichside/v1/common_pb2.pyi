@@ -18,26 +18,30 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Raster(_message.Message):
-    """A grey picture: rows from the top, one byte a pixel, 0 black and 255 white."""
+    """A picture: rows from the top, 0 black and 255 white."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     WIDTH_FIELD_NUMBER: _builtins.int
     HEIGHT_FIELD_NUMBER: _builtins.int
     PIXELS_FIELD_NUMBER: _builtins.int
+    IS_RGB_FIELD_NUMBER: _builtins.int
     width: _builtins.int
     height: _builtins.int
     pixels: _builtins.bytes
+    is_rgb: _builtins.bool
+    """A pixel is three bytes (red, green, blue), and not one of grey."""
     def __init__(
         self,
         *,
         width: _builtins.int = ...,
         height: _builtins.int = ...,
         pixels: _builtins.bytes = ...,
+        is_rgb: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["height", b"height", "pixels", b"pixels", "width", b"width"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["height", b"height", "is_rgb", b"is_rgb", "pixels", b"pixels", "width", b"width"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,19 +1,18 @@
-"""Image files to grey arrays and back: rows from the top, 0 black ink and 255 white paper."""
+"""Image files to arrays and back. A picture is grey unless the file has some colour."""
 
 import io
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import reduce
 
 import numpy as np
 import PIL.Image
 import PIL.ImageOps
-import PIL.ImageStat
 from numpy.typing import NDArray
-from PIL.ImageChops import difference, lighter
 
-from whichside.common.arrays import Gray
+from whichside.common.arrays import Gray, Picture
 from whichside.common.errors import InvalidInputError, LimitExceededError
+from whichside.images.pictures import simplest
 from whichside.images.svg import is_svg, svg_to_png
 from whichside.v1.common_pb2 import Raster
 
@@ -24,35 +23,34 @@ MAX_PIXELS = 64_000_000
 _FORMATS = ("PNG", "GIF", "JPEG", "BMP", "PPM", "WEBP", "TIFF", "AVIF")
 
 _PALEST_INK = 230
-_LEAST_CONTRAST = 32
 _TIFF_PHOTOMETRIC, _WHITE_IS_ZERO = 262, 0
 
 
-def decode(data: bytes, name: str) -> Gray:
+def decode(data: bytes, name: str) -> Picture:
     """The picture in a file, upright and on white. Errors call it `name`, such as "left[2]"."""
     with _opened(svg_to_png(data, name) if is_svg(data) else data, name) as image:
         image.load()
         # Cameras and editors write faulty tags, and those are no reason to refuse the pixels.
         with suppress(Exception):
             PIL.ImageOps.exif_transpose(image, in_place=True)
-        return _to_gray(image)
+        return _pixels(image)
 
 
-def decode_each(images: Sequence[bytes], field: str, max_pixels: int) -> Iterator[Gray]:
+def decode_each(images: Sequence[bytes], field: str, max_pixels: int) -> Iterator[Picture]:
     """Decodes the list in a request's `field`, as long as it stays within `max_pixels` in all."""
     pixels = 0
     for index, data in enumerate(images):
-        gray = decode(data, f"{field}[{index}]")
-        pixels += gray.size
+        picture = decode(data, f"{field}[{index}]")
+        pixels += math.prod(picture.shape[:2])
         if pixels > max_pixels:
             raise LimitExceededError(
                 f"{field} has more than {max_pixels // 10**6} million pixels in all: "
                 "send fewer or smaller images"
             )
-        yield gray
+        yield picture
 
 
-def decode_all(images: Sequence[bytes], field: str) -> list[Gray]:
+def decode_all(images: Sequence[bytes], field: str) -> list[Picture]:
     return list(decode_each(images, field, MAX_PIXELS))
 
 
@@ -84,32 +82,12 @@ def _opened(data: bytes, name: str) -> Iterator[PIL.Image.Image]:
         raise InvalidInputError(f"{name} is a damaged image: {error}") from error
 
 
-def _to_gray(image: PIL.Image.Image) -> Gray:
+def _pixels(image: PIL.Image.Image) -> Picture:
     if image.mode.startswith(("I", "F")):
         return _from_deep(image)
     if image.has_transparency_data:
         return _on_white(image.convert("RGBA"))
-    if image.mode == "LAB":
-        return np.array(image.getchannel("L"))
-    gray = np.array(image.convert("L"))
-    return _unlike_paper(image, gray) if _lacks_dark_ink(gray) else gray
-
-
-def _lacks_dark_ink(gray: Gray) -> bool:
-    """Light marks on a dark ground do not count: that ground may be part of the drawing."""
-    paper = int(np.median(gray[::8, ::8]))
-    is_light_on_dark = paper < 128 and gray.max() > paper + _LEAST_CONTRAST
-    return bool(gray.min() > paper - _LEAST_CONTRAST and not is_light_on_dark)
-
-
-def _unlike_paper(image: PIL.Image.Image, gray: Gray) -> Gray:
-    """Ink is whatever differs clearly from the paper, such as white on blue or red on green."""
-    rgb = image.convert("RGB")
-    paper = PIL.Image.new("RGB", rgb.size, tuple(PIL.ImageStat.Stat(rgb).median))
-    unlike = np.array(reduce(lighter, difference(rgb, paper).split()))
-    if unlike.max() < 2 * _LEAST_CONTRAST:
-        return gray
-    return np.asarray(255 - unlike * np.float32(255 / unlike.max()) + 0.5, np.uint8)
+    return simplest(np.array(image.convert("L" if image.mode in ("1", "L") else "RGB")))
 
 
 def _from_deep(image: PIL.Image.Image) -> Gray:
@@ -123,14 +101,14 @@ def _from_deep(image: PIL.Image.Image) -> Gray:
     return levels.round().astype(np.uint8)
 
 
-def _on_white(rgba: PIL.Image.Image) -> Gray:
-    page = PIL.Image.new("L", rgba.size, 255)
-    page.paste(rgba.convert("L"), mask=rgba)
-    gray, opacity = np.array(page), np.array(rgba.getchannel("A"))
+def _on_white(rgba: PIL.Image.Image) -> Picture:
+    page = PIL.Image.new("RGB", rgba.size, "white")
+    page.paste(rgba, mask=rgba)
+    picture, opacity = np.array(page), np.array(rgba.getchannel("A"))
     # Ink too pale to show on white was drawn for a dark page. A faint veil is no ink at all.
-    if gray.min() > _PALEST_INK and opacity.mean() < 128 <= opacity.max():
+    if picture.min() > _PALEST_INK and opacity.mean() < 128 <= opacity.max():
         return np.asarray(255 - opacity, np.uint8)
-    return gray
+    return simplest(picture)
 
 
 def encode_png(pixels: NDArray[np.uint8]) -> bytes:
@@ -140,18 +118,19 @@ def encode_png(pixels: NDArray[np.uint8]) -> bytes:
     return file.getvalue()
 
 
-def to_raster(gray: Gray) -> Raster:
-    height, width = gray.shape
-    return Raster(width=width, height=height, pixels=gray.tobytes())
+def to_raster(picture: Picture) -> Raster:
+    height, width = picture.shape[:2]
+    return Raster(width=width, height=height, pixels=picture.tobytes(), is_rgb=picture.ndim == 3)
 
 
-def from_raster(raster: Raster) -> Gray:
+def from_raster(raster: Raster) -> Picture:
     """A read-only view of the raster's pixels."""
-    if not raster.pixels or len(raster.pixels) != raster.width * raster.height:
+    shape = (raster.height, raster.width, 3) if raster.is_rgb else (raster.height, raster.width)
+    if not raster.pixels or len(raster.pixels) != math.prod(shape):
         raise InvalidInputError(
-            f"a raster of {raster.width} × {raster.height} cannot hold {len(raster.pixels)} pixels"
+            f"a raster of {raster.width} × {raster.height} cannot hold {len(raster.pixels)} bytes"
         )
-    return np.frombuffer(raster.pixels, np.uint8).reshape(raster.height, raster.width)
+    return np.frombuffer(raster.pixels, np.uint8).reshape(shape)
 
 
 def png_of(raster: Raster) -> bytes:

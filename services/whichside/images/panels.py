@@ -7,7 +7,7 @@ from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.images.decoding import decode, decode_each
 from whichside.images.folders import read_problem_file
 from whichside.images.frames import without_frame
-from whichside.images.paper import is_light_on_dark, shrink
+from whichside.images.paper import in_grey, is_light_on_dark, shrink
 from whichside.images.sheets import split_sheet
 
 MAX_PANELS = 1000
@@ -24,7 +24,7 @@ def read_panels(images: Sequence[bytes], field: str) -> list[Gray]:
     if len(images) > MAX_PANELS:
         raise LimitExceededError(f"{field} has {len(images)} panels: the limit is {MAX_PANELS}")
     pictures = decode_each(images, field, MAX_LIST_PIXELS)
-    return [without_frame(shrink(gray, MAX_PANEL_SIDE)) for gray in pictures]
+    return [without_frame(in_grey(shrink(each, MAX_PANEL_SIDE))) for each in pictures]
 
 
 def read_sides(
@@ -48,7 +48,7 @@ def _sides(
             raise InvalidInputError("send either sheet, or left and right, but not both")
         files = read_problem_file(sheet, "sheet")
         if files.sheet is not None:
-            sides = split_sheet(decode(files.sheet, "sheet"))
+            sides = split_sheet(in_grey(decode(files.sheet, "sheet")))
             first, second = ([shrink(panel, MAX_PANEL_SIDE) for panel in side] for side in sides)
             return first, second
         left, right = files.left, files.right

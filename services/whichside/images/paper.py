@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from whichside.common.arrays import Gray
+from whichside.common.arrays import Gray, Picture
+from whichside.images.pictures import gray_of, ink_map
 
 _WHITE_ENOUGH = 245
 _BLACK_ENOUGH = 80
@@ -16,12 +17,20 @@ _COARSEST_GRAIN = 30
 _SURVEY_SIDE = 96
 
 
-def shrink(gray: Gray, longest_side: int) -> Gray:
-    scale = longest_side / max(gray.shape)
+def shrink(picture: Picture, longest_side: int) -> Picture:
+    scale = longest_side / max(picture.shape[:2])
     if scale >= 1:
-        return gray
-    height, width = (max(1, round(side * scale)) for side in gray.shape)
-    return np.asarray(cv2.resize(gray, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
+        return picture
+    height, width = (max(1, round(side * scale)) for side in picture.shape[:2])
+    return np.asarray(cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
+
+
+def in_grey(picture: Picture) -> Gray:
+    """For the steps that read no colour: dark ink keeps its shades, and other ink turns black."""
+    gray = gray_of(picture)
+    paper = int(np.median(gray[::8, ::8]))
+    has_ink = gray.min() <= paper - 32 or (paper < 128 and gray.max() > paper + 32)
+    return gray if has_ink or np.ptp(picture, axis=(0, 1)).max() < 64 else ink_map(picture)
 
 
 def is_light_on_dark(gray: Gray) -> bool:
@@ -35,8 +44,16 @@ def _rim(gray: NDArray[Any]) -> Gray:
     return np.concatenate([gray[0], gray[-1], gray[:, 0], gray[:, -1]])
 
 
-def even_out(panel: Gray) -> Gray:
-    """Makes tinted or unevenly lit paper white, and faded ink black."""
+def even_out(panel: Picture) -> Picture:
+    """Makes the paper of a scan or a photograph white, and its faded ink black."""
+    if panel.ndim == 2:
+        return _even_grey(panel)
+    lights = [_light_on(np.asarray(channel, np.uint8)) for channel in cv2.split(panel)]
+    light = np.dstack([np.full(panel.shape[:2], 255) if each is None else each for each in lights])
+    return np.asarray(cv2.divide(panel, light.astype(np.uint8), scale=255), np.uint8)
+
+
+def _even_grey(panel: Gray) -> Gray:
     light = _light_on(panel)
     level = panel if light is None else np.asarray(cv2.divide(panel, light, scale=255), np.uint8)
     counts = cv2.calcHist([level], [0], None, [256], [0, 256]).ravel()

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from whichside.common.call import Call
 from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import from_raster, to_raster
+from whichside.images.paper import in_grey
 from whichside.logo.drawing import Drawing, Pen, Segment, Stroke
 from whichside.logo.fidelity import fidelity
 from whichside.logo.interpreter import run
@@ -66,14 +67,14 @@ def synthesize(request: pb.SynthesizeRequest, call: Call) -> pb.SynthesizeRespon
                 run(program.source, response.library).drawing, raster.width, raster.height
             )
             program.redraw.CopyFrom(to_raster(redraw))
-            program.fidelity = fidelity(from_raster(raster), redraw)
+            program.fidelity = fidelity(in_grey(from_raster(raster)), redraw)
         response.MergeFrom(pb.SynthesizeResponse(pictures=_pictures(needed, library)))
     return response
 
 
 def _read(raster: Raster, index: int, rivals: int) -> list[Drawing]:
     try:
-        return readings(from_raster(raster), rivals)
+        return readings(in_grey(from_raster(raster)), rivals)
     except InvalidInputError as error:
         raise type(error)(f"panels[{index}]: {error}") from error
 

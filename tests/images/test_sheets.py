@@ -12,6 +12,7 @@ from whichside.images.decoding import decode, encode_png
 from whichside.images.folders import read_problem
 from whichside.images.frames import without_frame
 from whichside.images.panels import read_sides
+from whichside.images.pictures import gray_of
 from whichside.images.sheets import split_sheet
 
 CLASSIC = Path(__file__).parents[3] / "shared/data/classic"
@@ -304,7 +305,8 @@ def test_the_classic_sheets_give_their_published_panels(likeness):
     for sheet in CLASSIC.glob("*/sheet.gif"):
         files = read_problem(sheet.parent)
         published = (files.left, files.right)
-        for found, side in zip(split_sheet(decode(sheet.read_bytes(), "")), published, strict=True):
+        page = gray_of(decode(sheet.read_bytes(), ""))
+        for found, side in zip(split_sheet(page), published, strict=True):
             assert len(found) == 6
             for data in side:
                 clean = without_frame(decode(data, ""))

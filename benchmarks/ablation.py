@@ -14,14 +14,15 @@ from pathlib import Path
 
 import numpy as np
 
-from whichside.bench.problems import find_problems
+from whichside.api import ConceptFile
+from whichside.bench.discovery import find_problems
+from whichside.common.context import Context
 from whichside.images.folders import read_problem
 from whichside.images.panels import read_sides
 from whichside.logic.evaluation import Evaluator
 from whichside.logic.facts import to_messages
-from whichside.pipeline.context import Context
 from whichside.pipeline.solving import perceiving, ranking, voting
-from whichside.pipeline.solving.concepts import ConceptFile, shipped_concepts
+from whichside.pipeline.solving.concepts import shipped_concepts
 from whichside.pipeline.solving.dream_bank import dream_bank
 
 EXAMPLES = 6

@@ -18,10 +18,11 @@ from itertools import pairwise
 import httpx
 import numpy as np
 
+from whichside.api import ExperimentRequest
+from whichside.common.context import Context
 from whichside.dreaming.paper.experiment import run_experiment
 from whichside.dreaming.paper.landscape import landscapes
-from whichside.pipeline.context import Context
-from whichside.pipeline.operations.dreaming import ExperimentRequest, experiment
+from whichside.pipeline.operations.dreaming import experiment
 from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
 
 REFERENCE = {

@@ -12,10 +12,11 @@ import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from whichside.api import LearnRequest
 from whichside.common.call import Call
+from whichside.common.context import Context
 from whichside.ilp.service import check
-from whichside.pipeline.context import Context
-from whichside.pipeline.operations.ilp import LearnRequest, learn
+from whichside.pipeline.operations.ilp import learn
 from whichside.v1.ilp_pb2 import CheckRequest
 
 TRAITS = (

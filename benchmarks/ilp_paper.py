@@ -5,12 +5,11 @@ python benchmarks/ilp_paper.py [--panels 6] [--seed 1]
 
 import argparse
 
+from whichside.api import LearnReply, LearnRequest, TransduceReply, TransduceRequest
 from whichside.client import Client
 from whichside.images.decoding import encode_png
 from whichside.logo.render import render
-from whichside.pipeline.operations.ilp import LearnReply, LearnRequest
-from whichside.pipeline.operations.transduce import TransduceReply, TransduceRequest
-from whichside.synthesis.paper.problems import CONCEPTS, draw_side
+from whichside.synthesis.paper.concepts import CONCEPTS, draw_side
 
 SOLVED_IN_THE_PAPER = (16, 21, 23, 24, 36, 53, 60, 75)
 UNSEEN = 20

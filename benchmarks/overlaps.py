@@ -16,14 +16,15 @@ from random import Random
 import cv2
 import numpy as np
 
+from whichside.api import SolveRequest
 from whichside.common.arrays import Gray
+from whichside.common.context import Context
 from whichside.images.decoding import decode, encode_png
 from whichside.logo.drawing import Drawing, Segment, Stroke
 from whichside.logo.geometry import joining, points, transform
 from whichside.logo.interpreter import run
 from whichside.logo.render import render
-from whichside.pipeline.context import Context
-from whichside.pipeline.operations.solve import SolveRequest, solve
+from whichside.pipeline.operations.solve import solve
 from whichside.pipeline.solving.perceiving import draw
 
 PAIRS = 200

@@ -11,7 +11,7 @@ import argparse
 from multiprocessing import get_context
 from pathlib import Path
 
-from whichside.bench.problems import find_problems
+from whichside.bench.discovery import find_problems
 from whichside.client import Client
 
 RULES = 20

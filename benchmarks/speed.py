@@ -26,9 +26,9 @@ from tables import header, row
 
 from whichside.client import Client
 from whichside.client.backends import operation_for
+from whichside.common.context import Context
 from whichside.common.rpc.client import Channels, GrpcTransport
 from whichside.common.settings import Settings
-from whichside.pipeline.context import Context
 
 WHICHSIDE = Path(sys.executable).with_name("whichside")
 SOLVES = 120

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from ilp_generated import generate
 
+from whichside.api import Model
+from whichside.common.context import Context
 from whichside.images.decoding import encode_png, from_raster
 from whichside.logo.interpreter import run
 from whichside.logo.render import render
-from whichside.pipeline.context import Context
-from whichside.pipeline.operation import Model
 from whichside.pipeline.operations import all_operations
 from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
 

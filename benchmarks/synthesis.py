@@ -11,10 +11,10 @@ from pathlib import Path
 import numpy as np
 from tables import header, row
 
+from whichside.api import LibraryFile, SynthesizeRequest
+from whichside.common.context import Context
 from whichside.images.folders import picture_paths
-from whichside.pipeline.context import Context
-from whichside.pipeline.libraries import LibraryFile
-from whichside.pipeline.operations.synthesis import SynthesizeRequest, synthesize
+from whichside.pipeline.operations.synthesis import synthesize
 
 BARE = LibraryFile(format_version=1, functions=[])
 COLUMNS = (

@@ -8,13 +8,13 @@ import json
 import sys
 from pathlib import Path
 
+from whichside.common.context import Context
 from whichside.dreaming.agent import Real
-from whichside.dreaming.drawings.habits import BUILT_IN, FITTED_PATH, FORMAT_VERSION, Habits
 from whichside.dreaming.drawings.model import DrawingModel, Picture
+from whichside.dreaming.drawings.prior import BUILT_IN, FITTED_PATH, FORMAT_VERSION, Prior
 from whichside.images.folders import picture_paths
 from whichside.images.panels import read_panels
 from whichside.logo.interpreter import run
-from whichside.pipeline.context import Context
 from whichside.pipeline.solving import perceiving
 
 BUILT_IN_WEIGHT = 200
@@ -22,14 +22,14 @@ BUILT_IN_WEIGHT = 200
 
 
 def main(problems: Path) -> None:
-    model = DrawingModel(Habits(BUILT_IN).weighing(BUILT_IN_WEIGHT))
+    model = DrawingModel(Prior(BUILT_IN).weighing(BUILT_IN_WEIGHT))
     paths = picture_paths(sorted([*problems.glob("*/left"), *problems.glob("*/right")]))
     for path in paths:
         panel = read_panels([path.read_bytes()], str(path))
         drawn = perceiving.draw({str(path): panel}, [], Context())
         (source,) = perceiving.sources_of(drawn)
         model.learn(Real([Picture(run(source, drawn.library).drawing)]))
-    tallies = model.habits.weighing(100).tallies
+    tallies = model.prior.weighing(100).tallies
     rounded = {name: [round(share, 1) for share in bins] for name, bins in tallies.items()}
     text = json.dumps({"format_version": FORMAT_VERSION, "panels": len(paths), "tallies": rounded})
     FITTED_PATH.write_text(text.replace('], "', '],\n "') + "\n", encoding="utf-8")

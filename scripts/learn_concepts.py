@@ -8,11 +8,12 @@ The shipped file is services/whichside/pipeline/solving/concepts.json.
 import sys
 from pathlib import Path
 
-from whichside.bench.problems import find_problems
+from whichside.api import ConceptFile, SolveRequest
+from whichside.bench.discovery import find_problems
+from whichside.common.context import Context
 from whichside.images.folders import read_problem
-from whichside.pipeline.context import Context
-from whichside.pipeline.operations.solve import SolveRequest, solve
-from whichside.pipeline.solving.concepts import ConceptFile, learn_concepts
+from whichside.pipeline.operations.solve import solve
+from whichside.pipeline.solving.concepts import learn_concepts
 
 NOTHING_LEARNED = ConceptFile(format_version=1, concepts=[])
 

@@ -6,11 +6,12 @@ Its corpus is drawn here, from dreams and synthetic problems, so every real pane
 from pathlib import Path
 
 from whichside import synthesis
+from whichside.api import LearnLibraryRequest
+from whichside.common.context import Context
 from whichside.images.decoding import encode_png, from_raster
 from whichside.logo.render import render
-from whichside.pipeline.context import Context
-from whichside.pipeline.operations.synthesis import LearnLibraryRequest, learn_library
-from whichside.synthesis.paper.problems import CONCEPTS, draw_side
+from whichside.pipeline.operations.synthesis import learn_library
+from whichside.synthesis.paper.concepts import CONCEPTS, draw_side
 from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
 
 SEED = 1000

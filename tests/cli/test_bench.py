@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from whichside.bench.problems import find_problems
+from whichside.bench.discovery import find_problems
 from whichside.bench.results import confidence_interval
 from whichside.client import Client
 

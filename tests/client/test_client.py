@@ -5,11 +5,11 @@ import PIL.Image
 import pytest
 from real_stack import free_port
 
+from whichside.api import STAGES
 from whichside.client import EVERYTHING, Client, save_report, save_rule
 from whichside.client.pictures import file_of, listed
 from whichside.common.errors import InvalidInputError, UnavailableError
 from whichside.images.decoding import decode
-from whichside.pipeline.solving.replies import STAGES
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 ABOVE = EXAMPLES / "triangle-above-square"

@@ -2,9 +2,9 @@ import itertools
 
 import pytest
 
+from whichside.common import complog_limits as limits
 from whichside.common.call import Call
 from whichside.common.errors import CancelledError, LimitExceededError
-from whichside.complog import limits
 from whichside.complog.language import grounding
 from whichside.complog.language.parser import parse
 from whichside.complog.language.writing import write_rule

@@ -4,9 +4,9 @@ import unicodedata
 
 import pytest
 
+from whichside.common import complog_limits as limits
 from whichside.common.call import Call
 from whichside.common.errors import InvalidInputError, LimitExceededError
-from whichside.complog import limits
 from whichside.complog.language.augmentation import augment
 from whichside.complog.language.parser import parse
 from whichside.complog.language.problog import from_problog

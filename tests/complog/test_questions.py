@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from whichside.common.context import Context
 from whichside.common.errors import DeadlineError, InvalidInputError
 from whichside.complog.reasoner import Reasoner
-from whichside.pipeline.context import Context
 from whichside.pipeline.operations.complog import OPERATIONS
 from whichside.v1 import complog_pb2 as pb
 

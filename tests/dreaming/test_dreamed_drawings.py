@@ -9,8 +9,8 @@ from whichside.common.call import Call
 from whichside.common.errors import CancelledError, InvalidInputError, LimitExceededError
 from whichside.dreaming.drawings import families
 from whichside.dreaming.drawings.figures import figures_of, host_of
-from whichside.dreaming.drawings.habits import BUILT_IN, Habits
 from whichside.dreaming.drawings.model import DrawingModel, Wish
+from whichside.dreaming.drawings.prior import BUILT_IN, Prior
 from whichside.dreaming.drawings.source import spell
 from whichside.dreaming.service import dream_drawings
 from whichside.images.decoding import from_raster
@@ -62,7 +62,7 @@ def test_the_prior_is_broad():
 
 
 def test_the_shipped_prior_has_every_tally_and_rules_nothing_out():
-    fitted = Habits.fitted().tallies
+    fitted = Prior.fitted().tallies
     assert {k: len(bins) for k, bins in fitted.items()} == {k: len(b) for k, b in BUILT_IN.items()}
     assert min(map(min, fitted.values())) > 0
 

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
+from whichside.api import GymRequest
+from whichside.common.context import Context
 from whichside.common.errors import InvalidInputError
 from whichside.dreaming.control.dreamer import Dreamer
 from whichside.dreaming.control.experience import Steps
-from whichside.pipeline.context import Context
 from whichside.pipeline.operations import agents
 
 pytest.importorskip("gymnasium")
@@ -51,9 +52,7 @@ def test_each_declared_reward_is_the_environments_own(name):
 
 def test_an_agent_can_be_continued_but_only_in_its_own_world():
     def train(environment, **fields):
-        request = agents.GymRequest(
-            environment=environment, real_steps=50, test_episodes=2, **fields
-        )
+        request = GymRequest(environment=environment, real_steps=50, test_episodes=2, **fields)
         return agents.gym(request, Context())
 
     first = train("FrozenLake-v1")

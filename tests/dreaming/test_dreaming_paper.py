@@ -3,16 +3,12 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from whichside.api import CounterExampleRequest, ExperimentRequest
+from whichside.common.context import Context
 from whichside.common.errors import LimitExceededError
 from whichside.dreaming.agent import Agent, Real
 from whichside.dreaming.paper.landscape import Bigrams, Walk, percept_reached
-from whichside.pipeline.context import Context
-from whichside.pipeline.operations.dreaming import (
-    CounterExampleRequest,
-    ExperimentRequest,
-    counter_example,
-    experiment,
-)
+from whichside.pipeline.operations.dreaming import counter_example, experiment
 
 
 def test_the_model_learns_only_while_awake():

@@ -2,13 +2,14 @@ from collections.abc import Callable, Iterable
 
 import pytest
 
-from whichside.pipeline.context import Context
+from whichside.api import LearnReply, LearnRequest
+from whichside.common.context import Context
 from whichside.pipeline.operations import ilp
 
 
 @pytest.fixture
-def learn() -> Callable[..., ilp.LearnReply]:
-    return lambda files, **fields: ilp.learn(ilp.LearnRequest(files=files, **fields), Context())
+def learn() -> Callable[..., LearnReply]:
+    return lambda files, **fields: ilp.learn(LearnRequest(files=files, **fields), Context())
 
 
 def _facts(atoms: Iterable[str], wrap: str = "{}") -> str:

@@ -11,13 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import TypeAdapter, ValidationError
 
+from whichside.api import PanelsRequest
+from whichside.common.context import Context
 from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.images.decoding import decode, decode_each, encode_png, from_raster, to_raster
 from whichside.images.field import Image
 from whichside.images.panels import MAX_PANEL_SIDE, read_panels, read_sides
 from whichside.images.pictures import ink_map
-from whichside.pipeline.context import Context
-from whichside.pipeline.operations.panels import PanelsRequest, cut_panels
+from whichside.pipeline.operations.panels import cut_panels
 
 ORIENTATION = 0x0112
 

@@ -5,14 +5,15 @@ from random import Random
 import pytest
 from pen_figures import FLAG, PENS, WEDGE, path, scribble, somewhere
 
+from whichside.api import SolveRequest
+from whichside.common.context import Context
 from whichside.images.decoding import encode_png
 from whichside.logo.drawing import Stroke
 from whichside.logo.geometry import points, reverse, transform
 from whichside.logo.grouping import figures
 from whichside.logo.likeness import SAME, Shape, find, has_pens, match
 from whichside.logo.render import render
-from whichside.pipeline.context import Context
-from whichside.pipeline.operations.solve import SolveRequest, solve
+from whichside.pipeline.operations.solve import solve
 from whichside.synthesis.recurrence import recurring_figures
 
 

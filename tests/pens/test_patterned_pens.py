@@ -10,6 +10,8 @@ import numpy as np
 import pytest
 from pen_figures import path
 
+from whichside.api import SynthesizeRequest
+from whichside.common.context import Context
 from whichside.dreaming.drawings.patterned import TileModel
 from whichside.images.decoding import decode, encode_png
 from whichside.logo.drawing import Drawing, Pen, Segment, Stroke
@@ -17,8 +19,7 @@ from whichside.logo.fidelity import fidelity
 from whichside.logo.geometry import transform
 from whichside.logo.likeness import Shape, match
 from whichside.logo.render import render
-from whichside.pipeline.context import Context
-from whichside.pipeline.operations.synthesis import SynthesizeRequest, synthesize
+from whichside.pipeline.operations.synthesis import synthesize
 from whichside.synthesis.ink.tracing import trace
 from whichside.synthesis.pens import network
 from whichside.synthesis.pens.reading import readings

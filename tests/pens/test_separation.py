@@ -5,6 +5,8 @@ from random import Random
 import pytest
 from pen_figures import FLAG, PENS, WEDGE, path, scribble, somewhere
 
+from whichside.api import SynthesizeRequest
+from whichside.common.context import Context
 from whichside.images.decoding import encode_png
 from whichside.logo.drawing import segments_of
 from whichside.logo.geometry import transform
@@ -12,8 +14,7 @@ from whichside.logo.interpreter import run
 from whichside.logo.likeness import SAME, Shape, match
 from whichside.logo.render import render
 from whichside.logo.syntax import parse
-from whichside.pipeline.context import Context
-from whichside.pipeline.operations.synthesis import SynthesizeRequest, synthesize
+from whichside.pipeline.operations.synthesis import synthesize
 from whichside.synthesis.remainders import distances
 from whichside.synthesis.separation import known_figures, separated
 

@@ -19,7 +19,7 @@ from real_stack import Stack, eventually
 
 from whichside.client import Client
 from whichside.common.procedures import SERVICES
-from whichside.pipeline.jobs.records import FINAL_STATES
+from whichside.jobs.records import FINAL_STATES
 
 QUEUE_LIMIT = 12
 SEEDS = 2 * len(workloads.MIXED)

@@ -2,11 +2,8 @@
 
 import pytest
 
+from whichside.api import ConceptFile, LearnConceptsRequest, SavedRule, SolveReply, SolveRequest
 from whichside.common.errors import InvalidInputError
-from whichside.pipeline.operations.rules import LearnConceptsRequest
-from whichside.pipeline.operations.solve import SolveRequest
-from whichside.pipeline.solving.concepts import ConceptFile
-from whichside.pipeline.solving.replies import SavedRule, SolveReply
 
 
 def saved(measure, comparison=">", threshold=0, kind="figure"):

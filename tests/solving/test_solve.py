@@ -10,12 +10,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from whichside.api import SolveRequest, TransduceRequest
+from whichside.common.context import Context
 from whichside.images.decoding import encode_png
 from whichside.logo.render import render
-from whichside.pipeline.context import Context
-from whichside.pipeline.operations.solve import SolveRequest, solve
-from whichside.pipeline.operations.transduce import TransduceRequest, transduce
-from whichside.synthesis.paper.problems import draw_side
+from whichside.pipeline.operations.solve import solve
+from whichside.pipeline.operations.transduce import transduce
+from whichside.synthesis.paper.concepts import draw_side
 
 CLASSIC = Path(__file__).parents[3] / "shared/data/classic"
 BLANK = encode_png(np.full((100, 100), 255, np.uint8))

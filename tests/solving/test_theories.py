@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from whichside.common.call import Call
+from whichside.common.context import Context
 from whichside.ilp.features.search import induce
 from whichside.logic import theory as theories
 from whichside.logic.evaluation import Evaluator
 from whichside.logic.prolog import facts_text
 from whichside.logic.prolog_rules import theory_text
 from whichside.logic.theory import Quantity, Selection, Theory
-from whichside.pipeline.context import Context
 from whichside.pipeline.solving.english import describe
 from whichside.pipeline.solving.nouns import plural
 from whichside.pipeline.solving.perceiving import facts_of

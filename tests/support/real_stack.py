@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import httpx
 import psutil
 
-from whichside.pipeline.jobs.records import FINAL_STATES
+from whichside.jobs.records import FINAL_STATES
 
 WHICHSIDE = [sys.executable, "-m", "whichside.cli.main"]
 START_TIMEOUT_S = 600  # A first start compiles every kernel.

@@ -7,7 +7,7 @@ from typing import Any
 
 from PIL import Image, ImageDraw
 
-from whichside.pipeline.context import Context
+from whichside.common.context import Context
 from whichside.pipeline.operations import all_operations
 
 Job = tuple[str, dict[str, Any]]

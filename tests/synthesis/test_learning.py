@@ -9,7 +9,7 @@ from whichside.logo.syntax import parse
 from whichside.synthesis.invention import Panel
 from whichside.synthesis.library import Library, shipped_library
 from whichside.synthesis.naming import name_of
-from whichside.synthesis.paper.problems import CONCEPTS, draw_side
+from whichside.synthesis.paper.concepts import CONCEPTS, draw_side
 from whichside.synthesis.sleep.learning import learn, tokens_with
 from whichside.synthesis.writing.programs import source_of
 from whichside.synthesis.writing.tolerance import outline, stray

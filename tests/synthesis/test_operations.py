@@ -7,24 +7,25 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
+from whichside import api
 from whichside.cli.main import build_app
+from whichside.common.context import Context
 from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.images.decoding import decode, encode_png
 from whichside.logo.fidelity import fidelity
 from whichside.logo.syntax import parse
-from whichside.pipeline.context import Context
-from whichside.pipeline.operations import synthesis as api
+from whichside.pipeline.operations import synthesis as operations
 
 FLAG = "(forward 30) (turn 115) (forward 24) (turn 100) (forward 11) (turn -70) (forward 15)"
 
 
 def render(source, library=(), width=200, height=200):
     request = api.RenderRequest(source=source, library=library, width=width, height=height)
-    return api.render(request, Context()).image
+    return operations.render(request, Context()).image
 
 
 def synthesize(*panels, **options):
-    return api.synthesize(api.SynthesizeRequest(panels=list(panels), **options), Context())
+    return operations.synthesize(api.SynthesizeRequest(panels=list(panels), **options), Context())
 
 
 @pytest.mark.parametrize("side", [100, 400])

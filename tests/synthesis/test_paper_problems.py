@@ -3,7 +3,7 @@ import pytest
 
 from whichside.logo.geometry import joints, length_of, points
 from whichside.synthesis.naming import name_of
-from whichside.synthesis.paper.problems import CONCEPTS, draw_side
+from whichside.synthesis.paper.concepts import CONCEPTS, draw_side
 
 
 def sides(drawing):

@@ -12,15 +12,14 @@ from typing import Literal
 import numpy as np
 from pydantic import ValidationError
 
-from whichside.bench.problems import Problem, printable
+from whichside.api import Model, SolveReply
+from whichside.bench.discovery import Problem, printable
 from whichside.bench.thumbnails import thumbnail
 from whichside.client import Client
 from whichside.client.backends import Progress
 from whichside.common.errors import InvalidInputError, UnavailableError, WhichsideError
 from whichside.images.field import Image
 from whichside.images.folders import ProblemFiles, read_problem
-from whichside.pipeline.operation import Model
-from whichside.pipeline.solving.replies import SolveReply
 
 EXAMPLES = 6
 

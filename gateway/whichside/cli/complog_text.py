@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from whichside.pipeline.operation import Model
-from whichside.pipeline.operations import complog
+from whichside import api
 
 _MOST_STEPS = 40
 _STOPS = {
@@ -13,22 +12,20 @@ _STOPS = {
 }
 
 
-def is_final(reply: Model) -> bool:
+def is_final(reply: api.Model) -> bool:
     match reply:
-        case complog.ComplogAnswer():
+        case api.ComplogAnswer():
             return reply.exact
-        case (
-            complog.ComplogRanking(ranking=scores) | complog.ComplogDisjunction(alternatives=scores)
-        ):
+        case api.ComplogRanking(ranking=scores) | api.ComplogDisjunction(alternatives=scores):
             return all(score.exact for score in scores)
-        case complog.ComplogAbduction():
+        case api.ComplogAbduction():
             return reply.complete
     return True
 
 
-def lines(reply: Model) -> Iterator[str]:
+def lines(reply: api.Model) -> Iterator[str]:
     match reply:
-        case complog.ComplogAnswer():
+        case api.ComplogAnswer():
             given = f" given {', '.join(reply.evidence)}" if reply.evidence else ""
             yield f"Situation: {', '.join(reply.goals)}{given}"
             yield from _witness("C_W", reply.world)
@@ -36,9 +33,9 @@ def lines(reply: Model) -> Iterator[str]:
             if reply.difference is not None:
                 raw = f" (C_W − C_D = {_bits(reply.difference)})" if reply.difference < 0 else ""
                 yield f"U = {_bits(reply.unexpectedness)}{raw}, ex ante {_bits(reply.ex_ante)}"
-        case complog.ComplogRanking():
+        case api.ComplogRanking():
             yield from _scores(reply.ranking)
-        case complog.ComplogAbduction():
+        case api.ComplogAbduction():
             yield from _table(
                 ("causes", "prior", "likelihood", "C_W", "C_W − C_D"),
                 [
@@ -46,20 +43,20 @@ def lines(reply: Model) -> Iterator[str]:
                     for e in reply.explanations
                 ],
             )
-        case complog.ComplogDescription():
+        case api.ComplogDescription():
             rows = [(c.term, c.description_complexity, c.difference) for c in reply.candidates]
             yield from _table(("term", "C_D", "C_W − C_D"), rows)
             yield f"Best description: {reply.best or 'none is as simple as the event'}"
-        case complog.ComplogDisjunction():
+        case api.ComplogDisjunction():
             yield from _scores(reply.alternatives)
             cheapest, aggregate = _bits(reply.world_complexity), _bits(reply.aggregate)
             yield f"Any one: C_W = {cheapest}, aggregate {aggregate}"
             yield f"They {'exclude' if reply.exclusive else 'do not exclude'} each other."
-        case complog.ComplogNegation():
+        case api.ComplogNegation():
             rows = [(a.goal, a.world_complexity, a.aggregate) for a in reply.alternatives]
             yield from _table(("instead", "C_W", "aggregate"), rows)
             yield f"Negation: C_W = {_bits(reply.world_complexity)}; {_STOPS[reply.stop_reason]}."
-        case complog.ComplogText():
+        case api.ComplogText():
             yield reply.program.rstrip()
 
 
@@ -67,7 +64,7 @@ def _bits(value: float | None) -> str:
     return "none" if value is None else f"{value:.3f}".rstrip("0").rstrip(".")
 
 
-def _witness(name: str, witness: complog.Witness) -> Iterator[str]:
+def _witness(name: str, witness: api.Witness) -> Iterator[str]:
     if witness.status == "unreachable":
         yield f"{name}: unreachable. {witness.reason}"
     elif witness.status == "exact":
@@ -80,7 +77,7 @@ def _witness(name: str, witness: complog.Witness) -> Iterator[str]:
         yield f"    … {len(witness.steps):,} steps in all: --json lists them"
 
 
-def _scores(scores: Sequence[complog.SituationScore]) -> Iterator[str]:
+def _scores(scores: Sequence[api.SituationScore]) -> Iterator[str]:
     rows = [
         (
             ", ".join(score.goals) + ("" if score.exact else " (unfinished)"),

@@ -12,7 +12,7 @@ import typer
 from whichside.common.errors import InvalidInputError
 
 if TYPE_CHECKING:
-    from whichside.pipeline.libraries import LibraryField
+    from whichside.api import LibraryField
 
 RuleFile = Annotated[Path, typer.Argument(help="A file from `whichside solve --save-rule`.")]
 Drawings = Annotated[list[Path], typer.Argument(help="Images, or folders of them.")]
@@ -26,8 +26,8 @@ LibraryOption = Annotated[
 
 
 def read_library(path: Path | None) -> LibraryField:
+    from whichside.api import LibraryFile
     from whichside.common.validation import read_saved
-    from whichside.pipeline.libraries import LibraryFile
 
     return read_saved(path, LibraryFile, "library", "whichside learn-library") if path else []
 

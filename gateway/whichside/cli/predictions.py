@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from whichside.pipeline.solving.replies import Prediction
+from whichside.api import Prediction
 
 
 def print_predictions(names: Sequence[str], predictions: Sequence[Prediction]) -> None:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 if TYPE_CHECKING:
+    from whichside.api import Model
     from whichside.client import Client
-    from whichside.pipeline.operation import Model
 
 Reply = TypeVar("Reply", bound="Model")
 

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar, cast
 
-from whichside.pipeline.context import Context
-from whichside.pipeline.operation import Model, Operation
+from whichside.api import Model
+from whichside.common.context import Context
+from whichside.pipeline.operation import Operation
 from whichside.pipeline.operations import all_operations
 
 Reply = TypeVar("Reply", bound=Model)

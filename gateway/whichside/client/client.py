@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 
 from pydantic import ValidationError
 
+from whichside import api
 from whichside.client.backends import Progress, Reply, backend_for
 from whichside.client.pictures import (
     Files,
@@ -25,19 +26,6 @@ from whichside.common.ilp_files import task_files
 from whichside.common.text import read_text
 from whichside.common.validation import describe
 from whichside.images.folders import ProblemFiles
-from whichside.pipeline.libraries import LibraryField
-from whichside.pipeline.operation import Model
-from whichside.pipeline.operations import (
-    complog,
-    dreaming,
-    ilp,
-    panels,
-    rules,
-    solve,
-    synthesis,
-    transduce,
-)
-from whichside.pipeline.solving.replies import Prediction, SolveReply
 
 Extra = Literal["programs", "panels", "diagrams"]
 EVERYTHING: tuple[Extra, ...] = ("programs", "panels", "diagrams")
@@ -68,11 +56,11 @@ class Client:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def run(self, request: Model, reply_type: type[Reply]) -> Reply:
-        """Any operation, given its request from `whichside.pipeline.operations`."""
+    def run(self, request: api.Model, reply_type: type[Reply]) -> Reply:
+        """Any operation, given its request from `whichside.api`."""
         return self._backend.run(request, reply_type, self._progress)
 
-    def _ask(self, request_type: type[Model], reply_type: type[Reply], **fields: Any) -> Reply:
+    def _ask(self, request_type: type[api.Model], reply_type: type[Reply], **fields: Any) -> Reply:
         given = {
             field: value.contents if isinstance(value, Files) else value
             for field, value in fields.items()
@@ -95,8 +83,8 @@ class Client:
         right: Pictures = (),
         queries: Pictures = (),
         include: Iterable[Extra] = ("panels",),
-        library: LibraryField | None = None,
-    ) -> SolveReply:
+        library: api.LibraryField | None = None,
+    ) -> api.SolveReply:
         """Solves a sheet, a folder or a zip, or else `left` and `right`.
 
         The predictions are for the folder's own queries, if it has any, and then for `queries`.
@@ -104,8 +92,8 @@ class Client:
         files = ProblemFiles() if problem is None else problem_files(problem)
         own_queries = Files(list(files.queries), list(files.queries.values()))
         return self._ask(
-            solve.SolveRequest,
-            SolveReply,
+            api.SolveRequest,
+            api.SolveReply,
             left=Files.of([*files.left, *listed(left)], "left"),
             right=Files.of([*files.right, *listed(right)], "right"),
             sheet=files.sheet,
@@ -114,20 +102,20 @@ class Client:
             library=library,
         )
 
-    def panels(self, problem: Picture) -> panels.PanelsReply:
+    def panels(self, problem: Picture) -> api.PanelsReply:
         """The panels of a sheet or a zip, as a solve would see them."""
-        return self._ask(panels.PanelsRequest, panels.PanelsReply, sheet=file_of(problem, "sheet"))
+        return self._ask(api.PanelsRequest, api.PanelsReply, sheet=file_of(problem, "sheet"))
 
-    def apply(self, rule: AnyRule, drawings: Pictures) -> rules.ApplyReply:
+    def apply(self, rule: AnyRule, drawings: Pictures) -> api.ApplyReply:
         """Sorts any number of drawings by a rule, or by the file in which one was saved."""
         saved, pictures = saved_rule(rule), listed(drawings)
-        predictions: list[Prediction] = []
+        predictions: list[api.Prediction] = []
         for files in batches(pictures, "drawings"):
             if self._progress:
                 self._progress("sorting", len(predictions), len(pictures))
-            reply = self._ask(rules.ApplyRequest, rules.ApplyReply, rule=saved, panels=files)
+            reply = self._ask(api.ApplyRequest, api.ApplyReply, rule=saved, panels=files)
             predictions += reply.predictions
-        return rules.ApplyReply(predictions=predictions)
+        return api.ApplyReply(predictions=predictions)
 
     def dream_for(
         self,
@@ -137,11 +125,11 @@ class Client:
         like: Pictures = (),
         count: int = 6,
         seed: int = 0,
-    ) -> rules.RuleDreamReply:
+    ) -> api.RuleDreamReply:
         """Dreams a puzzle for a rule, or only panels on which `rival` disagrees with it."""
         return self._ask(
-            rules.RuleDreamRequest,
-            rules.RuleDreamReply,
+            api.RuleDreamRequest,
+            api.RuleDreamReply,
             rule=saved_rule(rule),
             rival=None if rival is None else saved_rule(rival),
             like=Files.of(like, "like"),
@@ -150,40 +138,38 @@ class Client:
         )
 
     def synthesize(
-        self, drawings: Pictures, *, library: LibraryField | None = None, rivals: int = 0
-    ) -> synthesis.SynthesizeReply:
+        self, drawings: Pictures, *, library: api.LibraryField | None = None, rivals: int = 0
+    ) -> api.SynthesizeReply:
         """A LOGO program for each drawing."""
         return self._ask(
-            synthesis.SynthesizeRequest,
-            synthesis.SynthesizeReply,
+            api.SynthesizeRequest,
+            api.SynthesizeReply,
             panels=Files.of(drawings, "drawings"),
             library=library,
             rivals=rivals,
         )
 
-    def learn_library(self, drawings: Pictures) -> synthesis.LearnLibraryReply:
+    def learn_library(self, drawings: Pictures) -> api.LearnLibraryReply:
         files = Files.of(drawings, "drawings")
-        return self._ask(synthesis.LearnLibraryRequest, synthesis.LearnLibraryReply, panels=files)
+        return self._ask(api.LearnLibraryRequest, api.LearnLibraryReply, panels=files)
 
     def render(
         self,
         source: str,
         *,
-        library: LibraryField | None = None,
+        library: api.LibraryField | None = None,
         width: int = 400,
         height: int = 400,
-    ) -> synthesis.RenderReply:
+    ) -> api.RenderReply:
         size = {"width": width, "height": height}
-        return self._ask(
-            synthesis.RenderRequest, synthesis.RenderReply, source=source, library=library, **size
-        )
+        return self._ask(api.RenderRequest, api.RenderReply, source=source, library=library, **size)
 
     def transduce(
-        self, programs: Sequence[str], *, library: LibraryField | None = None
-    ) -> transduce.TransduceReply:
+        self, programs: Sequence[str], *, library: api.LibraryField | None = None
+    ) -> api.TransduceReply:
         """The Prolog facts of LOGO programs."""
         return self._ask(
-            transduce.TransduceRequest, transduce.TransduceReply, programs=programs, library=library
+            api.TransduceRequest, api.TransduceReply, programs=programs, library=library
         )
 
     def learn_theory(
@@ -191,13 +177,13 @@ class Client:
         files: Location | Iterable[Location] | Mapping[str, str],
         *,
         timeout_s: float | None = None,
-    ) -> ilp.LearnReply:
+    ) -> api.LearnReply:
         """Runs ILP on a Popper or Aleph task: its folder, its files, or their texts by name."""
         if isinstance(files, str | os.PathLike):
             files = task_files(path_of(files))
         elif not isinstance(files, Mapping):
             files = {path.name: read_text(path) for path in map(path_of, files)}
-        return self._ask(ilp.LearnRequest, ilp.LearnReply, files=files, timeout_s=timeout_s)
+        return self._ask(api.LearnRequest, api.LearnReply, files=files, timeout_s=timeout_s)
 
     def query_complog(
         self,
@@ -206,9 +192,9 @@ class Client:
         *,
         augmentation: Literal["race", "catalyst"] = "race",
         pictures: bool = False,
-    ) -> complog.ComplogAnswer:
+    ) -> api.ComplogAnswer:
         options = {"goals": goals, "augmentation": augmentation, "pictures": pictures}
-        return self._ask(complog.ComplogQuery, complog.ComplogAnswer, program=program, **options)
+        return self._ask(api.ComplogQuery, api.ComplogAnswer, program=program, **options)
 
     def dream(
         self,
@@ -219,11 +205,11 @@ class Client:
         width: int = 200,
         height: int = 200,
         seed: int = 0,
-    ) -> dreaming.DrawingsReply:
+    ) -> api.DrawingsReply:
         """New drawings, in the style of `like` if that is given."""
         return self._ask(
-            dreaming.DrawingsRequest,
-            dreaming.DrawingsReply,
+            api.DrawingsRequest,
+            api.DrawingsReply,
             count=count,
             like=Files.of(like, "like"),
             temperature=temperature,
@@ -234,9 +220,9 @@ class Client:
 
     def dreaming_experiment(
         self, *, span: int = 100, cycles: int = 60, runs: int = 50, seed: int = 0
-    ) -> dreaming.ExperimentReply:
+    ) -> api.ExperimentReply:
         options = {"span": span, "cycles": cycles, "runs": runs, "seed": seed}
-        return self._ask(dreaming.ExperimentRequest, dreaming.ExperimentReply, **options)
+        return self._ask(api.ExperimentRequest, api.ExperimentReply, **options)
 
 
 def _with_file_names(message: str, fields: Mapping[str, Any]) -> str:

@@ -1,9 +1,9 @@
 """Rules and reports, as files."""
 
+from whichside.api import Rule, SavedRule, SolveReply
 from whichside.client.pictures import Location, path_of
 from whichside.common.errors import InvalidInputError
 from whichside.common.validation import read_saved
-from whichside.pipeline.solving.replies import Rule, SavedRule, SolveReply
 
 AnyRule = Rule | SavedRule | Location
 

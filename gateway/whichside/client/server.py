@@ -9,6 +9,7 @@ from typing import Any
 
 import httpx
 
+from whichside.api import Model
 from whichside.client.backends import Progress, Reply, operation_for
 from whichside.common.errors import (
     CancelledError,
@@ -17,7 +18,6 @@ from whichside.common.errors import (
     WhichsideError,
     error_for,
 )
-from whichside.pipeline.operation import Model
 
 _TRIES_WHEN_BUSY = 5
 _RESTART_WAIT_S = 60

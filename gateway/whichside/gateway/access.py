@@ -10,7 +10,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from whichside.common.settings import is_loopback
-from whichside.gateway.problems import refusal
+from whichside.gateway.errors import refusal
 
 KEYED_PATHS = ("/v1/", "/metrics")
 ANYONE = "local"

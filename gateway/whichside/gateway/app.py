@@ -12,13 +12,13 @@ from fastapi_offline import FastAPIOffline
 from whichside.common.lifecycle import become_ready
 from whichside.common.rpc.client import Channels
 from whichside.common.settings import Settings, check_exposure, host_and_port
-from whichside.gateway import page, problems
+from whichside.gateway import errors, page
 from whichside.gateway.access import Access, bearer_scheme
 from whichside.gateway.bodies import BodyLimit
-from whichside.gateway.desk import Desk
+from whichside.gateway.dispatcher import Dispatcher
 from whichside.gateway.observing import Observing
 from whichside.gateway.routes import jobs, operations, status
-from whichside.pipeline.jobs.store import JobStore
+from whichside.jobs.store import JobStore
 
 log = logging.getLogger(__name__)
 
@@ -38,13 +38,13 @@ def build_app(settings: Settings, is_stopping: Callable[[], bool]) -> FastAPI:
         },
     )
     store = JobStore(settings)
-    desk = Desk(store, settings, is_stopping)
-    refusals = problems.documented(401, 403, 422, 503)
-    for routes in (operations.router(desk), jobs.router(desk)):
+    dispatcher = Dispatcher(store, settings, is_stopping)
+    refusals = errors.documented(401, 403, 422, 503)
+    for routes in (operations.router(dispatcher), jobs.router(dispatcher)):
         app.include_router(routes, dependencies=[bearer_scheme], responses=refusals)
     app.include_router(status.router(store, Channels(settings)))
     app.include_router(page.router)
-    problems.install(app)
+    errors.install(app)
     app.add_middleware(BodyLimit, limit_mb=settings.max_body_mb)
     app.add_middleware(Access, keys=settings.api_keys)
     app.add_middleware(Observing)

@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal, cast
 
 from pydantic import Field, create_model
 
+from whichside.api import Model
 from whichside.common import telemetry
-from whichside.gateway.problems import STATUS_OF_CODE, Problem
-from whichside.pipeline.jobs.records import Record, State
-from whichside.pipeline.jobs.store import LONGEST_DEADLINE_S
-from whichside.pipeline.operation import Model
+from whichside.gateway.errors import STATUS_OF_CODE, Problem
+from whichside.jobs.records import Record, State
+from whichside.jobs.store import LONGEST_DEADLINE_S
 from whichside.pipeline.operations import all_operations
 
 

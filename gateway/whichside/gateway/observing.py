@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from whichside.common import telemetry
 from whichside.common.errors import WhichsideError
-from whichside.gateway.problems import failure
+from whichside.gateway.errors import failure
 
 CLIENT_LEFT = 499
 

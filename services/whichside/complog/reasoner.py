@@ -10,9 +10,9 @@ import time
 from collections.abc import Sequence
 from functools import cached_property
 
+from whichside.common import complog_limits as limits
 from whichside.common.call import Call
 from whichside.common.errors import DeadlineError, InvalidInputError, LimitExceededError
-from whichside.complog import limits
 from whichside.complog.answers import Answer, Score, Step, Witness, bits, finite
 from whichside.complog.diagnosis import Diagnosis, diagnose
 from whichside.complog.language.augmentation import augment

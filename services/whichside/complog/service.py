@@ -8,8 +8,9 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from whichside.common import complog_limits as limits
 from whichside.common.call import Call
-from whichside.complog import limits, ranking
+from whichside.complog import ranking
 from whichside.complog.model import Augmentation, MindRule
 from whichside.v1 import complog_pb2 as pb
 

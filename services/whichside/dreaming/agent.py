@@ -1,11 +1,12 @@
 """The general model of dreaming (Windridge, Svensson and Thill), which every dreamer here runs on.
 
     agent = Agent(model, strategy, reward)
-    agent.wake(Real(steps))    # E and H both learn
-    agent.dream(rng)           # H asks, E imagines, the reward judges, H alone learns
+    agent.wake(Real(steps))    # the model and the strategy both learn
+    agent.dream(rng)           # the model imagines steps, and only the strategy learns from them
 
-Two rules make dreaming safe, and the types hold both. E accepts only `Real` experience, and a dream
-is never `Real`. Neither E nor H is given the reward: H sees only its verdicts, and E nothing of it.
+The paper calls the environment model E and the strategy H. Two rules make dreaming safe, and the
+types hold both. The model accepts only `Real` experience, and a dream is never `Real`. Neither is
+given the reward function: the strategy sees only its verdicts, and the model nothing of it.
 """
 
 from collections.abc import Callable
@@ -31,7 +32,7 @@ class Real(Generic[Experience]):
 
 
 class EnvironmentModel(Protocol[Question_contra, Experience]):
-    """E: what the world is like."""
+    """Learns from real experience, and imagines more."""
 
     def learn(self, real: Real[Experience]) -> None: ...
 
@@ -39,7 +40,7 @@ class EnvironmentModel(Protocol[Question_contra, Experience]):
 
 
 class Strategy(Protocol[Question_co, Experience_contra, Verdict_contra]):
-    """H: what to do about it."""
+    """Learns from real and dreamed experience, and chooses what to dream of."""
 
     def wonder(self, rng: Generator) -> Question_co:
         """What to dream of next: imaginary motor babbling."""

@@ -11,7 +11,7 @@ from whichside.common.errors import InvalidInputError
 from whichside.dreaming import limits
 from whichside.dreaming.control import saving
 from whichside.dreaming.control.dreamer import Dreamer
-from whichside.dreaming.drawings.album import dream_album
+from whichside.dreaming.drawings.dataset import dream_dataset
 from whichside.dreaming.drawings.hand import render_by_hand
 from whichside.dreaming.drawings.model import Wish
 from whichside.dreaming.limits import at_most, between
@@ -43,7 +43,7 @@ def dream_drawings(request: pb.DreamDrawingsRequest, call: Call) -> pb.DreamDraw
     at_most("count × the mean segments of a style program", dreamed, limits.MAX_DREAMED_SEGMENTS)
     response = pb.DreamDrawingsResponse()
     wish = Wish(request.count, request.temperature, corner)
-    for picture, source in dream_album(wish, style, mind, call):
+    for picture, source in dream_dataset(wish, style, mind, call):
         dream = response.dreams.add(source=source, parent=picture.parent, changes=picture.changes)
         if request.render:
             call.check()

@@ -1,15 +1,12 @@
 """What the operations of the dreaming service share."""
 
 from collections.abc import Iterable
-from typing import Annotated, TypeVar
+from typing import TypeVar
 
-from pydantic import Field
-
+from whichside.common.context import Context
 from whichside.common.errors import UnavailableError
-from whichside.pipeline.context import Context
 from whichside.v1.dreaming_pb2 import RunExperimentResponse, TrainInGymResponse
 
-Seed = Annotated[int, Field(ge=0, lt=2**64)]
 Event = TypeVar("Event", RunExperimentResponse, TrainInGymResponse)
 
 

@@ -1,31 +1,11 @@
-"""A library in a request: a list of functions, or the file that library learning makes."""
+"""Converts a request's library to the services' messages, and back."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Literal
 
-from pydantic import Field
-
+from whichside.api import Function, LibraryFile
 from whichside.images.decoding import png_of
-from whichside.pipeline.operation import Model
-from whichside.pipeline.solving.replies import Function
 from whichside.v1 import synthesis_pb2
 from whichside.v1.common_pb2 import LibraryFunction, Raster
-
-MAX_FUNCTIONS = 200
-
-
-class LibraryFile(Model):
-    """A learned library. It takes the place of the shipped one."""
-
-    format_version: Literal[1]
-    functions: list[Function] = Field(max_length=MAX_FUNCTIONS)
-    weights: dict[str, Annotated[float, Field(gt=0, le=1)]] = Field(default={})
-    """The probability of each name."""
-    examples: dict[str, str] = Field(default={})
-    """A typical call of each function, for its picture."""
-
-
-LibraryField = Annotated[list[Function], Field(max_length=MAX_FUNCTIONS)] | LibraryFile
 
 
 def function_messages(library: Sequence[Function] | LibraryFile) -> list[LibraryFunction]:

@@ -4,21 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict
-
-from whichside.pipeline.context import Context
-
-
-class Model(BaseModel):
-    """A request or reply. A misspelt field is an error, and attribute docstrings reach OpenAPI."""
-
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False)
-
-    def _repr_html_(self) -> str:
-        from whichside.report.views import fragment
-
-        return fragment(self)
-
+from whichside.api import Model
+from whichside.common.context import Context
 
 Request = TypeVar("Request", bound=Model)
 Reply = TypeVar("Reply", bound=Model)

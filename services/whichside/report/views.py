@@ -10,7 +10,7 @@ import jinja2
 import PIL.Image
 from pydantic import BaseModel
 
-from whichside.pipeline.solving.replies import PanelExplanation, SolveReply
+from whichside.api import PanelExplanation, SolveReply
 
 _LABEL = re.compile(r"(?!\s)([^;:]+): ")
 

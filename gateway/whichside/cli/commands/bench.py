@@ -47,7 +47,7 @@ def bench(
     """
     from dataclasses import asdict
 
-    from whichside.bench.problems import find_problems
+    from whichside.bench.discovery import find_problems
     from whichside.bench.results import markdown_table, summarise, write_results
     from whichside.bench.running import run_all
 

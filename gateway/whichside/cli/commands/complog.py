@@ -8,9 +8,9 @@ import typer
 
 from whichside.cli.files import output_folder, write_files
 from whichside.cli.support import Json, Url, connect, print_json
+from whichside.common.complog_limits import DEFAULT_MARGIN, DEFAULT_TIMEOUT_S
 from whichside.common.errors import DeadlineError, InvalidInputError
 from whichside.common.text import read_text
-from whichside.complog.limits import DEFAULT_MARGIN, DEFAULT_TIMEOUT_S
 
 
 class Augmentation(StrEnum):
@@ -72,8 +72,9 @@ def complog(
     negate    something else instead of one goal
     augment   print the program with both models, or ProbLog as CompLog
     """
+    from whichside.api import ComplogAnswer, ComplogImport, ComplogText
     from whichside.cli import complog_text
-    from whichside.pipeline.operations import complog as operations
+    from whichside.pipeline.operations.complog import OPERATIONS
 
     goals, text = goals or [], read_text(file)
     if ask in (Question.describe, Question.negate) and len(goals) != 1:
@@ -95,14 +96,14 @@ def complog(
         "observed": "".join(goals),
         "target": "".join(goals),
     }
-    (operation,) = (each for each in operations.OPERATIONS if each.kind == f"complog_{ask}")
+    (operation,) = (each for each in OPERATIONS if each.kind == f"complog_{ask}")
     wanted = {name: options[name] for name in operation.request.model_fields if name != "program"}
     with connect(url, compiles=False) as client:
         if problog:
-            request = operations.ComplogImport(problog=text)
-            text = client.run(request, operations.ComplogText).program
+            request = ComplogImport(problog=text)
+            text = client.run(request, ComplogText).program
         reply = client.run(operation.request(program=text, **wanted), operation.reply)
-    if pictures and isinstance(reply, operations.ComplogAnswer):
+    if pictures and isinstance(reply, ComplogAnswer):
         witnesses = {"mind.svg": reply.mind, "world.svg": reply.world}
         write_files(pictures, {name: each.picture or "" for name, each in witnesses.items()})
     if as_json:

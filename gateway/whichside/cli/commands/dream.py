@@ -76,7 +76,7 @@ def gym(
 
     Example: whichside dream gym MountainCar-v0 --real-steps 300 --save car.agent
     """
-    from whichside.pipeline.operations.agents import GymReply, GymRequest
+    from whichside.api import GymReply, GymRequest
 
     request = GymRequest(
         environment=environment,
@@ -110,7 +110,7 @@ def experiment(
 
     Example: whichside dream experiment --plots figures
     """
-    from whichside.pipeline.operations.dreaming import ExperimentReply, ExperimentRequest
+    from whichside.api import ExperimentReply, ExperimentRequest
 
     request = ExperimentRequest(span=span, cycles=cycles, runs=runs, seed=seed)
     reply = run(request, ExperimentReply, url)
@@ -134,7 +134,7 @@ def counter_example(
 
     Example: whichside dream counter-example
     """
-    from whichside.pipeline.operations.dreaming import CounterExampleReply, CounterExampleRequest
+    from whichside.api import CounterExampleReply, CounterExampleRequest
 
     reply = run(CounterExampleRequest(runs=runs, seed=seed), CounterExampleReply, url)
     if as_json:

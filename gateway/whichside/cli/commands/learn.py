@@ -11,7 +11,7 @@ from whichside.common.ilp_files import task_files
 from whichside.common.text import read_text
 
 if TYPE_CHECKING:
-    from whichside.pipeline.operations.ilp import Confusion, LearnReply
+    from whichside.api import Confusion, LearnReply
 
 
 def learn(
@@ -45,7 +45,8 @@ def learn(
         from whichside.ilp.prolog.worker import start_prolog
 
         start_prolog()
-    from whichside.pipeline.context import Context
+    from whichside.api import LearnReply, LearnRequest
+    from whichside.common.context import Context
     from whichside.pipeline.operations import ilp
 
     overrides: dict[str, bool | float | str] = {}
@@ -53,7 +54,7 @@ def learn(
         name, equals, overrides[name] = setting.partition("=")
         if not equals:
             raise InvalidInputError(f"--set {setting}: write NAME=VALUE")
-    request = ilp.LearnRequest(
+    request = LearnRequest(
         files=task_files(path),
         test_files={file.name: read_text(file) for file in test or ()},
         settings=overrides,
@@ -66,7 +67,7 @@ def learn(
         with progress_bar() as progress:
             reply = ilp.learn(request, Context(progress=progress))
     else:
-        reply = run(request, ilp.LearnReply, url)
+        reply = run(request, LearnReply, url)
     if as_json:
         print_json(reply)
     else:

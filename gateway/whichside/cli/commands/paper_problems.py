@@ -27,7 +27,7 @@ def paper_problems(
     """
     from whichside.images.decoding import encode_png
     from whichside.logo.render import render
-    from whichside.synthesis.paper.problems import CONCEPTS, draw_side
+    from whichside.synthesis.paper.concepts import CONCEPTS, draw_side
 
     check_empty(folder)
     written = {}

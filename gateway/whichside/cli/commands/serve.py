@@ -32,7 +32,7 @@ def serve(
 
     Each is its own process, and is restarted if it dies. Ctrl-C or SIGTERM stops them all.
     """
-    from whichside.stack import local
+    from whichside.cli.stack import local
 
     folder = data_dir or Path.home() / ".whichside" / str(port)
     local.serve(host, port, folder.expanduser(), dict(map(_replica_count, replicas or [])))
@@ -45,7 +45,7 @@ def run(
     ],
 ) -> None:
     """Run one part of the server, as a container does. WHICHSIDE_* variables configure it."""
-    from whichside.stack.parts import run_part
+    from whichside.cli.stack.parts import run_part
 
     run_part(part)
 

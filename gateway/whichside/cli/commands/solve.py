@@ -13,7 +13,7 @@ from whichside.cli.support import Json, Url, connect, print_json
 from whichside.common.errors import WhichsideError
 
 if TYPE_CHECKING:
-    from whichside.pipeline.solving.replies import Rule, SolveReply
+    from whichside.api import Rule, SolveReply
 
 _STATUS = {
     "solved": ("Solved", "green"),

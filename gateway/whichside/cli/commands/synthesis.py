@@ -74,7 +74,7 @@ def render(
 
     Example: whichside render drawing.logo -o drawing.svg
     """
-    from whichside.pipeline.operations.synthesis import RenderReply, RenderRequest
+    from whichside.api import RenderReply, RenderRequest
 
     if out.suffix.lower() not in (".png", ".svg"):
         raise InvalidInputError(f"{out}: the name must end in .png or .svg")

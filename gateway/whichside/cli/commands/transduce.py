@@ -13,9 +13,8 @@ from whichside.common.errors import InvalidInputError
 from whichside.common.text import read_text
 
 if TYPE_CHECKING:
+    from whichside.api import LibraryField, TransduceRequest
     from whichside.client import Client
-    from whichside.pipeline.libraries import LibraryField
-    from whichside.pipeline.operations.transduce import TransduceRequest
 
 
 def register(app: typer.Typer) -> None:
@@ -46,7 +45,7 @@ def transduce(
 
     Example: whichside transduce examples/sheet.png > facts.pl
     """
-    from whichside.pipeline.operations.transduce import TransduceReply, TransduceRequest
+    from whichside.api import TransduceReply, TransduceRequest
 
     are_programs = all(path.suffix.lower() in (".logo", ".txt") for path in paths)
     if not are_programs and len(paths) > 1:
@@ -77,7 +76,7 @@ def transduce(
 def _request_for_problem(
     path: Path, library: LibraryField, client: Client, *, has_sides: bool
 ) -> TransduceRequest:
-    from whichside.pipeline.operations.transduce import TransduceRequest
+    from whichside.api import TransduceRequest
 
     solved = client.solve(path, include=("programs", "panels"), library=library)
     left_count = sum(panel.given_side == "left" for panel in solved.panels or [])

@@ -3,12 +3,12 @@
 from functools import cache
 from pathlib import Path
 
+from whichside.api import Model
 from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import encode_png
 from whichside.images.field import Image
 from whichside.images.folders import read_problem
 from whichside.images.panels import read_sides
-from whichside.pipeline.operation import Model
 
 _PACKAGE = Path(__file__).parents[2]
 _INSTALLED, _IN_CHECKOUT = _PACKAGE / "examples", _PACKAGE.parents[1] / "examples"

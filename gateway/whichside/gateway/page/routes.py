@@ -8,9 +8,9 @@ from fastapi import APIRouter, HTTPException
 from fastapi.responses import FileResponse, HTMLResponse, Response
 from PIL.Image import DecompressionBombError
 
+from whichside.api import SolveReply
 from whichside.common.errors import InvalidInputError
 from whichside.gateway.page.examples import Example, examples
-from whichside.pipeline.solving.replies import SolveReply
 from whichside.report import views
 
 router = APIRouter(include_in_schema=False)

@@ -11,7 +11,8 @@ from redis.exceptions import RedisError
 
 from whichside.gateway.access import Owner
 from whichside.gateway.bodies import BodyRoute
-from whichside.gateway.desk import Desk
+from whichside.gateway.dispatcher import Dispatcher
+from whichside.gateway.errors import documented
 from whichside.gateway.job_models import (
     JobList,
     JobSummary,
@@ -20,8 +21,7 @@ from whichside.gateway.job_models import (
     job_model,
     submission_model,
 )
-from whichside.gateway.problems import documented
-from whichside.pipeline.jobs.records import State
+from whichside.jobs.records import State
 from whichside.pipeline.operations import all_operations
 
 PING_S = 15
@@ -46,12 +46,12 @@ EVENT_SCHEMA = {
 EVENT_REPLIES = documented(404) | {200: {"content": {EVENT_STREAM: {"schema": EVENT_SCHEMA}}}}
 
 
-def router(desk: Desk) -> APIRouter:
+def router(dispatcher: Dispatcher) -> APIRouter:
     routes = APIRouter(prefix="/v1/jobs", tags=["jobs"], route_class=BodyRoute)
     job = job_model()
 
     async def show(job_id: str, owner: str, status: int = 200) -> Response:
-        text = job_json(*await desk.find(job_id, owner))
+        text = job_json(*await dispatcher.find(job_id, owner))
         return Response(text, status, media_type="application/json")
 
     async def submit_job(
@@ -59,7 +59,9 @@ def router(desk: Desk) -> APIRouter:
     ) -> Response:
         """Files any operation as a job. It is on disk when this answers."""
         operation = all_operations()[body.kind]
-        job_id = await desk.submit(operation, body.request, owner, body.deadline_s, idempotency_key)
+        job_id = await dispatcher.submit(
+            operation, body.request, owner, body.deadline_s, idempotency_key
+        )
         response = await show(job_id, owner, status=202)
         response.headers["Location"] = f"/v1/jobs/{job_id}"
         return response
@@ -78,7 +80,7 @@ def router(desk: Desk) -> APIRouter:
     ) -> JobList:
         """This key's jobs, newest first, without their results."""
         records = []
-        async with aclosing(desk.store.newest_first(owner, before)) as stored:
+        async with aclosing(dispatcher.store.newest_first(owner, before)) as stored:
             async for record in stored:
                 if state in (None, record.state) and kind in (None, record.kind):
                     records.append(record)
@@ -95,33 +97,33 @@ def router(desk: Desk) -> APIRouter:
     @routes.get("/{id}/events", response_class=StreamingResponse, responses=EVENT_REPLIES)
     async def follow_job(job_id: JobId, owner: Owner, last_event_id: LastEventId = "0") -> Response:
         """Server-sent `state` and `progress` events, from the job's first to its last."""
-        await desk.find(job_id, owner)
+        await dispatcher.find(job_id, owner)
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-        texts = _event_texts(desk, job_id, last_event_id)
+        texts = _event_texts(dispatcher, job_id, last_event_id)
         return StreamingResponse(texts, headers=headers, media_type=EVENT_STREAM)
 
     @routes.post("/{id}/cancel", response_model=job, responses=documented(404))
     async def cancel_job(job_id: JobId, owner: Owner) -> Response:
         """Stops the work. A job that has already ended stays as it is."""
-        record, _ = await desk.find(job_id, owner)
-        await desk.store.cancel(record)
+        record, _ = await dispatcher.find(job_id, owner)
+        await dispatcher.store.cancel(record)
         return await show(job_id, owner)
 
     @routes.delete("/{id}", status_code=204, responses=documented(404))
     async def delete_job(job_id: JobId, owner: Owner) -> None:
         """Stops the work, and forgets the job, its result and its idempotency key."""
-        record, _ = await desk.find(job_id, owner)
-        await desk.store.delete(record)
+        record, _ = await dispatcher.find(job_id, owner)
+        await dispatcher.store.delete(record)
 
     return routes
 
 
-async def _event_texts(desk: Desk, job_id: str, after: str) -> AsyncIterator[str]:
+async def _event_texts(dispatcher: Dispatcher, job_id: str, after: str) -> AsyncIterator[str]:
     """Ends early if Redis or the gateway stops: the client resumes with Last-Event-ID."""
     pinged_at = time.monotonic()
     with suppress(RedisError):
-        async for event in desk.follow(job_id, after):
-            if desk.is_stopping():
+        async for event in dispatcher.follow(job_id, after):
+            if dispatcher.is_stopping():
                 return
             if event is not None:
                 yield f"id: {event.id}\nevent: {event.name}\ndata: {event.data}\n\n"

@@ -7,20 +7,21 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from starlette.background import BackgroundTask
 
+from whichside.api import Model
 from whichside.gateway.bodies import BodyRoute
-from whichside.gateway.desk import Desk
-from whichside.gateway.problems import documented
-from whichside.pipeline.operation import Model, Operation
+from whichside.gateway.dispatcher import Dispatcher
+from whichside.gateway.errors import documented
+from whichside.pipeline.operation import Operation
 from whichside.pipeline.operations import all_operations
 
 
-def router(desk: Desk) -> APIRouter:
+def router(dispatcher: Dispatcher) -> APIRouter:
     routes = APIRouter(route_class=BodyRoute, responses=documented(400, 413, 429))
     for operation in all_operations().values():
         description = inspect.getdoc(operation.run) or ""
         routes.add_api_route(
             operation.route,
-            _endpoint(operation, desk),
+            _endpoint(operation, dispatcher),
             methods=["POST"],
             name=operation.kind,
             operation_id=operation.kind,
@@ -33,10 +34,12 @@ def router(desk: Desk) -> APIRouter:
     return routes
 
 
-def _endpoint(operation: Operation[Any, Any], desk: Desk) -> Callable[..., Awaitable[Response]]:
+def _endpoint(
+    operation: Operation[Any, Any], dispatcher: Dispatcher
+) -> Callable[..., Awaitable[Response]]:
     async def answer(body: Model, request: Request) -> Response:
-        record, result = await desk.answer(operation, body, request.is_disconnected)
-        afterwards = BackgroundTask(desk.forget, record)
+        record, result = await dispatcher.answer(operation, body, request.is_disconnected)
+        afterwards = BackgroundTask(dispatcher.forget, record)
         return Response(result, media_type="application/json", background=afterwards)
 
     answer.__annotations__["body"] = operation.request

@@ -12,12 +12,12 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 from redis.exceptions import RedisError
 
+from whichside.api import Model
 from whichside.common.errors import ServiceDownError, UnavailableError
 from whichside.common.procedures import SERVICES
 from whichside.common.rpc.client import Channels
-from whichside.gateway.problems import documented
-from whichside.pipeline.jobs.store import JobStore
-from whichside.pipeline.operation import Model
+from whichside.gateway.errors import documented
+from whichside.jobs.store import JobStore
 
 
 class Health(Model):

@@ -17,9 +17,9 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
+from whichside.common import complog_limits as limits
 from whichside.common.call import Call
 from whichside.common.errors import LimitExceededError, UnavailableError
-from whichside.complog import limits
 from whichside.complog.language import terms
 from whichside.complog.model import MindRule, Program, Rule, WorldRule, concept_of
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from lark import Lark, Token
 
+from whichside.common import complog_limits as limits
 from whichside.common.call import Call
 from whichside.common.errors import LimitExceededError
-from whichside.complog import limits
 from whichside.complog.language.syntax import NUMBER, MisplacedError, Source, Terms, build
 from whichside.complog.language.terms import is_pattern
 from whichside.complog.model import Goals, MindRule, Program, Rule, WorldRule

@@ -10,9 +10,9 @@ from typing import Any
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
+from whichside.common import complog_limits as limits
 from whichside.common.call import Call
 from whichside.common.errors import InvalidInputError, LimitExceededError
-from whichside.complog import limits
 from whichside.complog.language import terms
 from whichside.complog.language.writing import listed
 from whichside.complog.model import Comparison, Rule

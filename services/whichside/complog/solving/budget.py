@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from whichside.common.call import Call
-from whichside.complog.limits import MAX_STATES
+from whichside.common.complog_limits import MAX_STATES
 from whichside.complog.model import Rule
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from whichside.common import complog_limits as limits
 from whichside.common.errors import InvalidInputError, LimitExceededError
-from whichside.complog import limits
 from whichside.complog.answers import Score, bits, finite
 from whichside.complog.language.parser import parse_goals
 from whichside.complog.model import WorldRule, events_for

@@ -1,4 +1,4 @@
-"""E and H for numbered states."""
+"""The environment model and the strategy for numbered states."""
 
 from collections import Counter
 
@@ -22,7 +22,7 @@ RETRY_INTEREST = 1e-4
 
 
 class OutcomeModel:
-    """E: the outcomes of each action in each state, as often as they were seen.
+    """The outcomes of each action in each state, as often as they were seen.
 
     Where an action is untried, it is imagined to do what it did in the nearest tried states:
     to shift the state's number by as much, and to show the same signal.
@@ -76,7 +76,7 @@ class OutcomeModel:
 
 
 class TableStrategy:
-    """H: a value for each action in each state, and a second one for how much there is to find out.
+    """A value for each action in each state, and a second one for how much there is to find out.
 
     Its babbling is directed: it heads for what it has tried least, above all among its own choices.
     """

@@ -51,11 +51,11 @@ class Dreamer:
 
     @property
     def memory(self) -> list[Values]:
-        """What H has learned."""
+        """What the strategy has learned."""
         return self._strategy.memory
 
     def observe(self, steps: Steps) -> None:
-        """Wakes: E and H learn from real steps."""
+        """The model and the strategy both learn from real steps."""
         if not len(steps.actions):
             return
         self.task.check_steps(steps)
@@ -70,7 +70,7 @@ class Dreamer:
         limits.at_most("real steps of this agent", self.real_steps + more_steps, most)
 
     def dream(self, rng: Generator) -> int:
-        """One night, in which H learns from E. Gives the number of steps dreamed."""
+        """Trains the strategy on steps from the model. Gives the number of steps dreamed."""
         self._fall_asleep()
         return len(self._agent.dream(rng).actions)
 
@@ -126,7 +126,7 @@ class Dreamer:
         return states[:, :1] if self.task.remap else states
 
     def _decode(self, codes: Floats) -> Floats:
-        """E and H know no bounds in remapped coordinates, but the reward may rely on them."""
+        """Remapped coordinates have no bounds, but the reward may rely on them."""
         if self.remapping:
             return self.remapping.decode(codes).clip(self.task.low, self.task.high)
         return codes

@@ -1,4 +1,4 @@
-"""E for continuous states: a polynomial for each number's change, its degree chosen by the data."""
+"""The model of continuous states: a polynomial for each number's change, of a fitted degree."""
 
 import math
 from collections.abc import Sequence

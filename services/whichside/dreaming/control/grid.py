@@ -1,4 +1,4 @@
-"""H for continuous states: values at the nodes of a grid, blended in between."""
+"""The strategy for continuous states: values at the nodes of a grid, blended in between."""
 
 import numpy as np
 from numpy.random import Generator

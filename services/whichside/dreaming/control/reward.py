@@ -65,7 +65,7 @@ class DeclaredReward:
         reward = replace(self, ends=self.ends or ("ended" if task.states else "0"))
         names = _names(Steps.none(task.dimensions))
         if not task.states:
-            # E imagines only the next state.
+            # The model imagines only the next state.
             del names["signal"], names["ended"]
             if reward.pay == "signal":
                 raise InvalidInputError(

@@ -10,8 +10,8 @@ from whichside.dreaming.drawings.figures import (
     figures_of,
     host_of,
 )
-from whichside.dreaming.drawings.floor import Floor
-from whichside.dreaming.drawings.reworks import REWORKS, Rework, mirror, resize, turn
+from whichside.dreaming.drawings.mutations import MUTATIONS, Mutation, mirror, resize, turn
+from whichside.dreaming.drawings.placement import Placement
 from whichside.dreaming.drawings.sketch import Sketch, pick
 
 Rearrange = Callable[[Figure, Scene, Sketch], Scene | None]
@@ -23,8 +23,10 @@ ATTEMPTS = 12
 def move(figure: Figure, others: Scene, sketch: Sketch) -> Scene | None:
     """Moves a figure with whatever it holds, perhaps into or out of another."""
     held = [other for other in others if figure.encloses(other)]
-    floor = Floor(sketch.corner, [other for other in others if other not in held])
-    return floor.figures if sketch.put(Figure.of(drawing_of([figure, *held])), floor) else None
+    placement = Placement(sketch.corner, [other for other in others if other not in held])
+    return (
+        placement.figures if sketch.put(Figure.of(drawing_of([figure, *held])), placement) else None
+    )
 
 
 def remove(figure: Figure, others: Scene, sketch: Sketch) -> Scene | None:
@@ -32,26 +34,26 @@ def remove(figure: Figure, others: Scene, sketch: Sketch) -> Scene | None:
 
 
 def add(figure: Figure, others: Scene, sketch: Sketch) -> Scene | None:
-    floor = Floor(sketch.corner, [figure, *others])
-    return floor.figures if sketch.put(sketch.figure(len(others) + 2), floor) else None
+    placement = Placement(sketch.corner, [figure, *others])
+    return placement.figures if sketch.put(sketch.figure(len(others) + 2), placement) else None
 
 
 def repeat(figure: Figure, others: Scene, sketch: Sketch) -> Scene | None:
-    floor = Floor(sketch.corner, [figure, *others])
-    return floor.figures if sketch.put(figure, floor) else None
+    placement = Placement(sketch.corner, [figure, *others])
+    return placement.figures if sketch.put(figure, placement) else None
 
 
 def nest(figure: Figure, others: Scene, sketch: Sketch) -> Scene | None:
     """Puts a figure inside another, or takes it out."""
-    floor = Floor(sketch.corner, others)
+    placement = Placement(sketch.corner, others)
     hosts = [other for other in others if other.kind == "outline" and other.size > 8]
     if host_of(figure, others):
-        return floor.figures if floor.place(figure, sketch.rng) else None
+        return placement.figures if placement.place(figure, sketch.rng) else None
     if not hosts:
         return None
     host = sketch.rng.choice(hosts)
     guest = figure.sized(min(figure.size, host.size / 2))
-    return floor.figures if floor.place(guest, sketch.rng, inside=host) else None
+    return placement.figures if placement.place(guest, sketch.rng, inside=host) else None
 
 
 def swap(figure: Figure, others: Scene, sketch: Sketch) -> Scene | None:
@@ -59,23 +61,23 @@ def swap(figure: Figure, others: Scene, sketch: Sketch) -> Scene | None:
     if not others:
         return None
     partner = sketch.rng.choice(others)
-    floor = Floor(sketch.corner, [other for other in others if other is not partner])
+    placement = Placement(sketch.corner, [other for other in others if other is not partner])
     for one, two in ((figure, partner), (partner, figure)):
         moved = one.sized(max(two.size, 3.0)).at(two.centre)
-        if not floor.is_free(moved):
+        if not placement.is_free(moved):
             return None
-        floor.figures.append(moved)
-    return floor.figures
+        placement.figures.append(moved)
+    return placement.figures
 
 
 def pose_all(figure: Figure, others: Scene, sketch: Sketch) -> Scene | None:
     """Turns, mirrors or resizes the whole scene."""
     if not others:
         return None
-    rework = sketch.rng.choice([turn, turn, mirror, resize])
-    whole = rework(Figure.of(drawing_of([figure, *others])), sketch)
-    floor = Floor(sketch.corner)
-    return floor.figures if whole and floor.place(whole, sketch.rng, near=(0, 15)) else None
+    mutation = sketch.rng.choice([turn, turn, mirror, resize])
+    whole = mutation(Figure.of(drawing_of([figure, *others])), sketch)
+    placement = Placement(sketch.corner)
+    return placement.figures if whole and placement.place(whole, sketch.rng, near=(0, 15)) else None
 
 
 def _looks_the_same(first: Figure, second: Figure) -> bool:
@@ -88,28 +90,28 @@ def _looks_the_same(first: Figure, second: Figure) -> bool:
     )
 
 
-def _in_place(rework: Rework) -> Rearrange:
+def _in_place(mutation: Mutation) -> Rearrange:
     def rearrange(figure: Figure, others: Scene, sketch: Sketch) -> Scene | None:
-        changed = rework(figure, sketch)
+        changed = mutation(figure, sketch)
         if not changed or _looks_the_same(figure, changed):
             return None
         if changed.kind == "solid" and any(map(changed.encloses, others)):
             return None
-        floor = Floor(sketch.corner, others)
-        if floor.is_free(changed):
+        placement = Placement(sketch.corner, others)
+        if placement.is_free(changed):
             return [*others, changed]
         if any(map(figure.encloses, others)):
             return None
         host = host_of(figure, others)
-        placed = floor.place(changed, sketch.rng, inside=host, near=(figure.centre, 12))
-        return floor.figures if placed else None
+        placed = placement.place(changed, sketch.rng, inside=host, near=(figure.centre, 12))
+        return placement.figures if placed else None
 
-    rearrange.__name__ = rework.__name__
+    rearrange.__name__ = mutation.__name__
     return rearrange
 
 
 CHANGES: dict[Rearrange, float] = {
-    **{_in_place(rework): weight for rework, weight in REWORKS.items()},
+    **{_in_place(mutation): weight for mutation, weight in MUTATIONS.items()},
     move: 3,
     add: 1.5,
     remove: 1.5,
@@ -123,8 +125,10 @@ CHANGES: dict[Rearrange, float] = {
 def change(scene: Scene, sketch: Sketch) -> tuple[Scene, str] | None:
     """The scene with one thing changed, and the name of that change."""
     if not scene:
-        floor = Floor(sketch.corner)
-        return (floor.figures, add.__name__) if sketch.put(sketch.figure(1), floor) else None
+        placement = Placement(sketch.corner)
+        return (
+            (placement.figures, add.__name__) if sketch.put(sketch.figure(1), placement) else None
+        )
     for _ in range(ATTEMPTS):
         rearrange, figure = pick(CHANGES, sketch.rng), sketch.rng.choice(scene)
         changed = rearrange(figure, [other for other in scene if other is not figure], sketch)

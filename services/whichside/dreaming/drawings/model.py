@@ -1,4 +1,4 @@
-"""E for drawings: it learns from programs, never from their sides, and imagines more.
+"""The model of drawings: it learns from programs, never from their sides, and imagines more.
 
 model = DrawingModel()
 model.learn(Real([Picture(drawing) for drawing in drawings]))   # optional: a style
@@ -15,7 +15,7 @@ from numpy.random import Generator
 from whichside.dreaming.agent import Real
 from whichside.dreaming.drawings.changes import change
 from whichside.dreaming.drawings.figures import Figure, Scene, drawing_of, figures_of
-from whichside.dreaming.drawings.habits import Habits
+from whichside.dreaming.drawings.prior import Prior
 from whichside.dreaming.drawings.sketch import Sketch
 from whichside.logo.drawing import PANEL_UNITS, Drawing
 
@@ -42,14 +42,14 @@ class Picture:
 
 
 class DrawingModel:
-    def __init__(self, prior: Habits | None = None) -> None:
-        self.habits = prior or Habits.fitted().weighing(PRIOR_WEIGHT)
+    def __init__(self, prior: Prior | None = None) -> None:
+        self.prior = prior or Prior.fitted().weighing(PRIOR_WEIGHT)
         self._scenes: list[Scene] = []
 
     def learn(self, real: Real[Sequence[Picture]]) -> None:
         for picture in real.experience:
             self._scenes.append(figures_of(picture.drawing))
-            self.habits.learn(self._scenes[-1])
+            self.prior.learn(self._scenes[-1])
 
     def imagine(self, question: Wish, rng: Generator) -> Sequence[Picture]:
         """Asking for more pictures from the same seed leaves the first ones as they were."""
@@ -61,11 +61,11 @@ class DrawingModel:
         scene = [] if parent is None else self._scenes[parent]
         sketch = Sketch(
             rng,
-            self.habits,
+            self.prior,
             self._memory(rng),
             novelty=0.15 + 0.15 * wish.temperature,
             corner=wish.corner,
-            width=_line_width(scene) or self.habits.width(rng),
+            width=_line_width(scene) or self.prior.width(rng),
         )
         changes = 1 + sum(rng.random() < wish.temperature for _ in range(MOST_CHANGES - 1))
         if parent is None:

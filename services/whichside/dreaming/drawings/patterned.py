@@ -29,7 +29,7 @@ Tile = tuple[Drawing, Gray]
 
 
 class TileModel:
-    """E for the recognition model: patterned figures, among close-ups of ordinary scenes."""
+    """Training data for recognition: patterned figures, among close-ups of ordinary scenes."""
 
     def __init__(self) -> None:
         self._scenes = DrawingModel()

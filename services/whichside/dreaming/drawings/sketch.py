@@ -11,8 +11,8 @@ import numpy as np
 from whichside.dreaming.drawings import compounds, families
 from whichside.dreaming.drawings.curves import circle, polar
 from whichside.dreaming.drawings.figures import Figure, Kind, Scene, drawing_of
-from whichside.dreaming.drawings.floor import Floor
-from whichside.dreaming.drawings.habits import Habits
+from whichside.dreaming.drawings.placement import Placement
+from whichside.dreaming.drawings.prior import Prior
 from whichside.logo.drawing import Drawing, Pattern, Pen
 from whichside.logo.geometry import length_of, transform
 
@@ -33,7 +33,7 @@ class Sketch:
     """One dream in the making."""
 
     rng: Random
-    habits: Habits
+    prior: Prior
     memory: Sequence[Figure]
     """Figures seen before, to reuse."""
     novelty: float
@@ -42,33 +42,35 @@ class Sketch:
     width: float
 
     def scene(self) -> Scene:
-        rng, count, floor = self.rng, self.habits.count(self.rng), Floor(self.corner)
+        rng, count, placement = self.rng, self.prior.count(self.rng), Placement(self.corner)
         figures = sorted(self._cast(count), key=lambda figure: -figure.size)
         layouts = {self._scatter: 10.0}
         if count > 1:
             layouts |= {self._chain: 1.2, self._nest: 0.8, self._line_up: 1.2}
         if count > 3:
             layouts |= {self._cluster: 3.0, self._line_up: 3.0}
-        pick(layouts, rng)(figures, floor)
-        return floor.figures
+        pick(layouts, rng)(figures, placement)
+        return placement.figures
 
     def figure(self, count: int, size: float | None = None) -> Figure:
         """A figure that suits a scene of `count`."""
         if self.memory and self.rng.random() >= self.novelty:
             remembered = self.rng.choice(self.memory)
             return remembered.sized(size) if size else remembered
-        size = size or self.habits.size(count, self.rng)
-        return self._invent(self.habits.kind(count, self.rng), size)
+        size = size or self.prior.size(count, self.rng)
+        return self._invent(self.prior.kind(count, self.rng), size)
 
-    def put(self, figure: Figure, floor: Floor) -> Figure | None:
+    def put(self, figure: Figure, placement: Placement) -> Figure | None:
         """Adds the figure anywhere, and as often as is usual inside another."""
-        hosts = [other for other in floor.figures if other.kind == "outline" and other.size > 10]
-        if hosts and self.habits.is_nested(self.rng):
+        hosts = [
+            other for other in placement.figures if other.kind == "outline" and other.size > 10
+        ]
+        if hosts and self.prior.is_nested(self.rng):
             host = self.rng.choice(hosts)
             guest = figure.sized(min(figure.size, host.size / 2))
-            if placed := floor.place(guest, self.rng, inside=host):
+            if placed := placement.place(guest, self.rng, inside=host):
                 return placed
-        return floor.place(figure, self.rng)
+        return placement.place(figure, self.rng)
 
     def patterned(self, strokes: Drawing) -> Drawing:
         size = round(self.rng.uniform(2.5, 4), 1)
@@ -93,7 +95,7 @@ class Sketch:
             outline = pick(families.SIMPLE if plain else families.CLOSED, rng)(rng)
             strokes = (replace(outline, filled=kind == "solid"),)
         strokes = tuple(replace(stroke, width=self.width) for stroke in strokes)
-        if size > SMALLEST_PATTERNED and self.habits.is_patterned(rng):
+        if size > SMALLEST_PATTERNED and self.prior.is_patterned(rng):
             strokes = self.patterned(strokes)
         scale = size / Figure.of(strokes, length_of(strokes[0]) / 16).size
         rotation = rng.choice([0, 0, rng.choice([90, 180, 270]), *[rng.uniform(0, 360)] * 3])
@@ -117,29 +119,31 @@ class Sketch:
             ]
         return originals + copies
 
-    def _scatter(self, figures: list[Figure], floor: Floor) -> None:
+    def _scatter(self, figures: list[Figure], placement: Placement) -> None:
         if len(figures) == 1 and self.rng.random() < 0.5:
-            floor.place(figures[0], self.rng, near=(0, 8))
-        for figure in figures[len(floor.figures) :]:
-            self.put(figure, floor)
+            placement.place(figures[0], self.rng, near=(0, 8))
+        for figure in figures[len(placement.figures) :]:
+            self.put(figure, placement)
 
-    def _nest(self, figures: list[Figure], floor: Floor) -> None:
-        host = floor.place(self._invent("outline", self.rng.uniform(30, 46)), self.rng)
+    def _nest(self, figures: list[Figure], placement: Placement) -> None:
+        host = placement.place(self._invent("outline", self.rng.uniform(30, 46)), self.rng)
         for figure in figures[1:]:
             guest = figure.sized(host.size * 0.6) if host and len(figures) < 5 else figure
-            placed = floor.place(guest, self.rng, inside=host) or floor.place(figure, self.rng)
+            placed = placement.place(guest, self.rng, inside=host) or placement.place(
+                figure, self.rng
+            )
             if placed and placed.kind == "outline" and placed.size > 12:
                 host = placed
 
-    def _cluster(self, figures: list[Figure], floor: Floor) -> None:
+    def _cluster(self, figures: list[Figure], placement: Placement) -> None:
         count, start = self.rng.randint(1, 3), self.rng.uniform(0, 360)
         centres = [polar(28, start + 360 * at / count) for at in range(count)]
         for figure in figures:
             near = self.rng.choice(centres), figure.size * math.sqrt(len(figures) / count) * 1.2 + 4
-            if not floor.place(figure, self.rng, near=near):
-                floor.place(figure, self.rng)
+            if not placement.place(figure, self.rng, near=near):
+                placement.place(figure, self.rng)
 
-    def _line_up(self, figures: list[Figure], floor: Floor) -> None:
+    def _line_up(self, figures: list[Figure], placement: Placement) -> None:
         """Along a line, round a ring or in rows. A figure or two may stay out of it."""
         rng = self.rng
         count = len(figures) - rng.choice([0, 0, 1, 2]) * (len(figures) > 4)
@@ -159,10 +163,10 @@ class Sketch:
             (one if one.size < room else one.sized(room)).at(spot * pitch * turn)
             for one, spot in zip(members, spots, strict=True)
         ]
-        self._place_together(row, floor)
-        self._scatter(figures[: len(figures) - count], floor)
+        self._place_together(row, placement)
+        self._scatter(figures[: len(figures) - count], placement)
 
-    def _chain(self, figures: list[Figure], floor: Floor) -> None:
+    def _chain(self, figures: list[Figure], placement: Placement) -> None:
         """Two or three figures that touch or overlap."""
         rng, chain = self.rng, figures[:1]
         overlap, direction = rng.choice([0, 0, rng.uniform(0.5, 1)]), rng.uniform(0, 360)
@@ -174,9 +178,9 @@ class Sketch:
             )
             depth = overlap * min(figure.size, chain[-1].size) * outwards
             chain.append(figure.at(figure.centre + complex(meeting) - depth))
-        self._place_together(chain, floor)
-        self._scatter(figures[len(chain) :], floor)
+        self._place_together(chain, placement)
+        self._scatter(figures[len(chain) :], placement)
 
-    def _place_together(self, figures: list[Figure], floor: Floor) -> None:
-        if not floor.place(Figure.of(drawing_of(figures)), self.rng):
-            self._scatter(figures, floor)
+    def _place_together(self, figures: list[Figure], placement: Placement) -> None:
+        if not placement.place(Figure.of(drawing_of(figures)), self.rng):
+            self._scatter(figures, placement)

@@ -1,4 +1,4 @@
-"""The world of section 4, with its E and H. Every array has one row for each independent run."""
+"""Section 4's world, model and strategy. Every array has one row for each independent run."""
 
 import math
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ def percept_reached(walk: Walk) -> Floats:
 
 
 class Interpolator:
-    """E: straight lines between the real samples."""
+    """The model: straight lines between the real samples."""
 
     def __init__(self, runs: int, places: int) -> None:
         self._seen = np.full((runs, places), np.nan)
@@ -62,7 +62,7 @@ class Interpolator:
 
 
 class Bigrams:
-    """H: for each percept that a move has started from, the move that was rewarded best."""
+    """The strategy: the best rewarded move from each percept that a move has started from."""
 
     def __init__(self, runs: int, places: int, babbles: int) -> None:
         self._places, self._babbles = places, babbles

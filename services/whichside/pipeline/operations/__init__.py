@@ -7,7 +7,7 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
-from whichside.pipeline.context import Context
+from whichside.common.context import Context
 from whichside.pipeline.operation import Operation
 
 

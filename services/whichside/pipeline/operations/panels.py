@@ -1,35 +1,17 @@
 """Shows the panels that a solve would see."""
 
-from pydantic import Field
-
+from whichside.api import PanelsReply, PanelsRequest
 from whichside.common.arrays import Gray
+from whichside.common.context import Context
 from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import encode_png
-from whichside.images.field import Image
 from whichside.images.folders import (
-    MAX_ZIP_ENTRIES,
     ProblemFiles,
     read_problem_file,
     read_problem_tree,
 )
-from whichside.images.panels import MAX_PANELS, read_panels, read_sides
-from whichside.pipeline.context import Context
-from whichside.pipeline.operation import Model, Operation
-
-
-class PanelsRequest(Model):
-    sheet: Image | None = None
-    """A whole page, or a zip of a problem's folder."""
-    files: dict[str, Image] = Field(default={}, max_length=MAX_ZIP_ENTRIES)
-    """Instead of a sheet: the files of a problem's folder, by their paths."""
-    queries: list[Image] = Field(default=[], max_length=MAX_PANELS)
-    """Single panels."""
-
-
-class PanelsReply(Model):
-    left: list[Image]
-    right: list[Image]
-    queries: list[Image]
+from whichside.images.panels import read_panels, read_sides
+from whichside.pipeline.operation import Operation
 
 
 def cut_panels(request: PanelsRequest, context: Context) -> PanelsReply:

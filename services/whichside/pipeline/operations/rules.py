@@ -1,27 +1,23 @@
 """What can be done with a saved rule, without its examples."""
 
-from pydantic import Field
-
+from whichside.api import (
+    ApplyReply,
+    ApplyRequest,
+    ConceptFile,
+    Dream,
+    LearnConceptsRequest,
+    RuleDreamReply,
+    RuleDreamRequest,
+)
+from whichside.common.context import Context
 from whichside.images.decoding import encode_png
-from whichside.images.field import Image
 from whichside.images.panels import read_panels
-from whichside.pipeline.context import Context
 from whichside.pipeline.libraries import function_messages
-from whichside.pipeline.operation import Model, Operation
+from whichside.pipeline.operation import Operation
 from whichside.pipeline.solving import perceiving, voting
-from whichside.pipeline.solving.concepts import ConceptFile, learn_concepts
-from whichside.pipeline.solving.replies import Prediction, SavedRule
+from whichside.pipeline.solving.concepts import learn_concepts
 from whichside.pipeline.solving.steering import Style, breed
 from whichside.pipeline.solving.teaching import dream_puzzle
-
-
-class ApplyRequest(Model):
-    rule: SavedRule
-    panels: list[Image] = Field(min_length=1, max_length=1000)
-
-
-class ApplyReply(Model):
-    predictions: list[Prediction]
 
 
 def apply(request: ApplyRequest, context: Context) -> ApplyReply:
@@ -30,28 +26,6 @@ def apply(request: ApplyRequest, context: Context) -> ApplyReply:
     seen = perceiving.perceive({"panels": panels}, [], context, function_messages(rule.library))
     leanings = voting.saved_leaning(rule, seen.evaluator)
     return ApplyReply(predictions=voting.predictions(leanings, rule.reliability))
-
-
-class RuleDreamRequest(Model):
-    rule: SavedRule
-    rival: SavedRule | None = None
-    """If given, every dream is one on which it disagrees with `rule`."""
-    like: list[Image] = Field(default=[], max_length=100)
-    """Panels in whose style to dream."""
-    count: int = Field(default=6, ge=1, le=24)
-    """For each side."""
-    seed: int = Field(default=0, ge=0, lt=2**32)
-
-
-class Dream(Model):
-    image: Image
-    source: str
-
-
-class RuleDreamReply(Model):
-    left: list[Dream]
-    """The side that `rule` gives them. A list is short if too few such drawings were found."""
-    right: list[Dream]
 
 
 def dream_for_rule(request: RuleDreamRequest, context: Context) -> RuleDreamReply:
@@ -68,11 +42,6 @@ def dream_for_rule(request: RuleDreamRequest, context: Context) -> RuleDreamRepl
         side = reply.left if herd.is_left[index] else reply.right
         side.append(Dream(image=encode_png(herd.images[index]), source=herd.sources[index]))
     return reply
-
-
-class LearnConceptsRequest(Model):
-    rules: list[SavedRule] = Field(min_length=2, max_length=5000)
-    """The rule of each solved problem."""
 
 
 def learn_from_rules(request: LearnConceptsRequest, context: Context) -> ConceptFile:

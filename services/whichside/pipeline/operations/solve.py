@@ -1,44 +1,22 @@
 """The main job: what tells two sets of drawings apart."""
 
-from typing import Literal
-
 import numpy as np
-from pydantic import Field
 
+from whichside.api import SolveReply, SolveRequest
+from whichside.common.context import Context
 from whichside.images.decoding import png_of
-from whichside.images.field import Image
 from whichside.images.panels import read_panels, read_sides
 from whichside.logic.evaluation import Evaluator
-from whichside.pipeline.context import Context
-from whichside.pipeline.libraries import LibraryField, functions_of
-from whichside.pipeline.operation import Model, Operation
+from whichside.pipeline.libraries import functions_of
+from whichside.pipeline.operation import Operation
 from whichside.pipeline.solving import explaining, perceiving, presenting, ranking, voting
 from whichside.pipeline.solving.checking import prolog_agrees
-from whichside.pipeline.solving.concepts import ConceptFile, shipped_concepts
+from whichside.pipeline.solving.concepts import shipped_concepts
 from whichside.pipeline.solving.dream_bank import dream_bank
-from whichside.pipeline.solving.replies import SolveReply
 from whichside.pipeline.solving.rivals import rivals_of
 from whichside.pipeline.solving.status import SOLVED_ABOVE, status_of
 from whichside.pipeline.solving.stopwatch import Stopwatch
 from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
-
-MAX_SIDE_PANELS = 200
-MAX_QUERIES = 1000
-
-
-class SolveRequest(Model):
-    left: list[Image] = Field(default=[], max_length=MAX_SIDE_PANELS)
-    right: list[Image] = Field(default=[], max_length=MAX_SIDE_PANELS)
-    sheet: Image | None = None
-    """A page of framed panels, or a zip, in place of `left` and `right`."""
-    queries: list[Image] = Field(default=[], max_length=MAX_QUERIES)
-    """Panels to sort. They affect neither the rule nor each other."""
-    include: list[Literal["programs", "panels", "diagrams"]] = []
-    """More to return. `diagrams` adds each state diagram to `panels`."""
-    library: LibraryField = []
-    """Functions to add to the shipped library, or a learned library to use in its place."""
-    concepts: ConceptFile | None = None
-    """Named clauses from /v1/concepts/learn, to use in place of the shipped ones."""
 
 
 def solve(request: SolveRequest, context: Context) -> SolveReply:

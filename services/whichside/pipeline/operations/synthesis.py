@@ -1,48 +1,21 @@
 """Drawings to programs, programs to drawings, and drawings to a library."""
 
-from pydantic import Field
-
+from whichside.api import (
+    LearnLibraryReply,
+    LearnLibraryRequest,
+    LibraryFile,
+    RenderReply,
+    RenderRequest,
+    SynthesizedProgram,
+    SynthesizeReply,
+    SynthesizeRequest,
+)
+from whichside.common.context import Context
 from whichside.common.errors import UnavailableError
 from whichside.images.decoding import decode_all, png_of, to_raster
-from whichside.images.field import Image
-from whichside.pipeline.context import Context
-from whichside.pipeline.libraries import (
-    LibraryField,
-    LibraryFile,
-    function_messages,
-    functions_of,
-    synthesis_with,
-)
-from whichside.pipeline.operation import Model, Operation
-from whichside.pipeline.solving.replies import Function, Program
+from whichside.pipeline.libraries import function_messages, functions_of, synthesis_with
+from whichside.pipeline.operation import Operation
 from whichside.v1 import synthesis_pb2 as pb
-
-MAX_SIDE = 16_384
-
-
-class SynthesizeRequest(Model):
-    panels: list[Image] = Field(min_length=1, max_length=200)
-    library: LibraryField = Field(default=[])
-    """Functions to add to the shipped library, or a learned library to use in its place."""
-    invent: bool = True
-    """Make a function of each figure that recurs across the panels."""
-    rivals: int = Field(default=0, ge=0, le=4)
-    """The most other readings to return for a panel whose ink is ambiguous."""
-
-
-class SynthesizedProgram(Program):
-    tokens: int
-    """Its names and numbers."""
-    bits: float
-    """Its cost under the library's prior."""
-    rivals: list[str]
-    """Programs for other readings of the same ink."""
-
-
-class SynthesizeReply(Model):
-    programs: list[SynthesizedProgram]
-    library: list[Function]
-    """The functions that the programs call."""
 
 
 def synthesize(request: SynthesizeRequest, context: Context) -> SynthesizeReply:
@@ -68,21 +41,6 @@ def synthesize(request: SynthesizeRequest, context: Context) -> SynthesizeReply:
     )
 
 
-class RenderRequest(Model):
-    source: str
-    library: LibraryField = Field(default=[])
-    """The shipped library's functions need not be listed."""
-    width: int = Field(default=400, ge=1, le=MAX_SIDE)
-    height: int = Field(default=400, ge=1, le=MAX_SIDE)
-    svg: bool = False
-    """Return SVG as well."""
-
-
-class RenderReply(Model):
-    image: Image
-    svg: str | None = None
-
-
 def render(request: RenderRequest, context: Context) -> RenderReply:
     """Runs a LOGO program, and returns its drawing as a PNG."""
     message = pb.RenderRequest(
@@ -94,20 +52,6 @@ def render(request: RenderRequest, context: Context) -> RenderReply:
     )
     response = context.ask(message, pb.RenderResponse)
     return RenderReply(image=png_of(response.image), svg=response.svg or None)
-
-
-class LearnLibraryRequest(Model):
-    panels: list[Image] = Field(min_length=2, max_length=3000)
-    invent: bool = True
-    """Also make a function of each figure that recurs."""
-
-
-class LearnLibraryReply(Model):
-    library: LibraryFile
-    """Save it, and pass it as `library` in later requests."""
-    tokens_before: int
-    """The size of all the panels' programs, written with the primitives alone."""
-    tokens_after: int
 
 
 def learn_library(request: LearnLibraryRequest, context: Context) -> LearnLibraryReply:

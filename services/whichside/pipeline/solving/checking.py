@@ -1,10 +1,10 @@
 """Has SWI-Prolog confirm that a rule's text sorts the examples as the solver says."""
 
+from whichside.common.context import Context
 from whichside.common.errors import ServiceDownError, UnavailableError
 from whichside.logic import prolog
 from whichside.logic.evaluation import Evaluator
 from whichside.logic.prolog_rules import theory_text
-from whichside.pipeline.context import Context
 from whichside.pipeline.solving.ranking import Ranked
 from whichside.v1.ilp_pb2 import CheckRequest, CheckResponse
 

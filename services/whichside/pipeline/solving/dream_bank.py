@@ -9,8 +9,8 @@ from pathlib import Path
 from google.protobuf.message import DecodeError
 from platformdirs import user_cache_path
 
+from whichside.common.context import Context
 from whichside.logic.facts import Facts, concatenate, from_messages, to_messages
-from whichside.pipeline.context import Context
 from whichside.pipeline.solving.perceiving import facts_of
 from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
 from whichside.v1.transducer_pb2 import TabulateResponse

@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from whichside.api import Box, PanelExplanation, Side
 from whichside.common.arrays import Floats
+from whichside.common.context import Context
 from whichside.images.decoding import encode_png
 from whichside.logic.evaluation import Evaluator, members_of
 from whichside.logic.theory import Quantity, Theory
 from whichside.logo.drawing import PANEL_UNITS
-from whichside.pipeline.context import Context
 from whichside.pipeline.solving.english import reading
 from whichside.pipeline.solving.perceiving import Percept, names_of, panels_of, sources_of
-from whichside.pipeline.solving.replies import Box, PanelExplanation, Side
 from whichside.v1.transducer_pb2 import DrawDiagramsRequest, DrawDiagramsResponse
 
 MOST_BOXES = 40

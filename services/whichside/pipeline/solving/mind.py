@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from whichside.api import ConceptFile
 from whichside.logic.evaluation import Evaluator
 from whichside.logic.facts import panel_count
 from whichside.logic.operators import OPERATOR_BITS, exception_bits
 from whichside.logic.prolog_rules import name_of
 from whichside.logic.scales import scale_of_test
 from whichside.logic.theory import Clause, Quantity, Test, Theory
-from whichside.pipeline.solving.concepts import WORTH_NAMING, ConceptFile
+from whichside.pipeline.solving.concepts import WORTH_NAMING
 from whichside.pipeline.solving.partings import Parting
 from whichside.v1.complog_pb2 import MindRule
 

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from whichside.api import Function, LibraryFile
 from whichside.common.arrays import Gray
+from whichside.common.context import Context
 from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import to_raster
 from whichside.logic.evaluation import Evaluator
 from whichside.logic.facts import Facts, from_messages
-from whichside.pipeline.context import Context
-from whichside.pipeline.libraries import LibraryFile, synthesis_with
-from whichside.pipeline.solving.replies import Function
+from whichside.pipeline.libraries import synthesis_with
 from whichside.v1.common_pb2 import LibraryFunction
 from whichside.v1.facts_pb2 import Table
 from whichside.v1.synthesis_pb2 import SynthesizeResponse

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
+from whichside.api import Function, Program, Rule, SavedRule
 from whichside.common.arrays import Bools
+from whichside.common.context import Context
 from whichside.images.decoding import png_of
 from whichside.logic.evaluation import Evaluator
 from whichside.logic.prolog_rules import theory_text
 from whichside.logic.theory import Theory
 from whichside.logo.syntax import parse, tokens
-from whichside.pipeline.context import Context
 from whichside.pipeline.libraries import functions_of
 from whichside.pipeline.solving import english, voting
 from whichside.pipeline.solving.perceiving import Percept, names_of
 from whichside.pipeline.solving.ranking import Ranked
-from whichside.pipeline.solving.replies import Function, Program, Rule, SavedRule
 from whichside.v1.common_pb2 import LibraryFunction
 from whichside.v1.synthesis_pb2 import RenderRequest, RenderResponse, SynthesizeResponse
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from whichside.api import ConceptFile
 from whichside.common.arrays import Bools, Indices
+from whichside.common.context import Context
 from whichside.logic import theory as theories
 from whichside.logic.evaluation import Evaluator
 from whichside.logic.theory import Clause, Theory
-from whichside.pipeline.context import Context
 from whichside.pipeline.solving import world
-from whichside.pipeline.solving.concepts import ConceptFile
 from whichside.pipeline.solving.mind import Mind
 from whichside.pipeline.solving.partings import Parting, parting_of
 from whichside.v1.complog_pb2 import RankSituationsRequest, RankSituationsResponse

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from whichside.api import Status
 from whichside.pipeline.solving.ranking import Ranked
-from whichside.pipeline.solving.replies import Status
 
 SOLVED_ABOVE = 9.0
 """Calibrated on shuffled problems: docs/results.md gives the method."""

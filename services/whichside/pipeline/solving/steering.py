@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from whichside.api import SavedRule
 from whichside.common.arrays import Bools, Floats, Gray
+from whichside.common.context import Context
 from whichside.images.decoding import from_raster
 from whichside.logic.evaluation import Evaluator
 from whichside.logic.facts import Facts, concatenate, only_panels
 from whichside.logic.theory import Quantity
-from whichside.pipeline.context import Context
 from whichside.pipeline.libraries import function_messages
 from whichside.pipeline.solving import perceiving
 from whichside.pipeline.solving.partings import steps_past
-from whichside.pipeline.solving.replies import SavedRule
 from whichside.pipeline.solving.voting import saved_leaning
 from whichside.v1.common_pb2 import LibraryFunction
 from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse

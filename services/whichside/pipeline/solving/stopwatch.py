@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from whichside.pipeline.context import Context
-from whichside.pipeline.solving.replies import STAGES
+from whichside.api import STAGES
+from whichside.common.context import Context
 
 
 class Stopwatch:

@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from whichside.api import SavedRule
+from whichside.common.context import Context
 from whichside.logic.evaluation import Evaluator
 from whichside.logic.facts import only_panels, to_messages
-from whichside.pipeline.context import Context
 from whichside.pipeline.solving import ranking
 from whichside.pipeline.solving.concepts import shipped_concepts
 from whichside.pipeline.solving.dream_bank import dream_bank
 from whichside.pipeline.solving.ranking import Ranked
-from whichside.pipeline.solving.replies import SavedRule
 from whichside.pipeline.solving.steering import Herd, Style, breed
 from whichside.pipeline.solving.voting import softness_of
 

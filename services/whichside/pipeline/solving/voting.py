@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from whichside.api import Prediction, SavedRule
 from whichside.common.arrays import Floats
 from whichside.common.errors import InvalidInputError
 from whichside.logic.evaluation import Evaluator
@@ -11,7 +12,6 @@ from whichside.logic.facts import panel_count
 from whichside.logic.theory import Theory
 from whichside.pipeline.solving.partings import steps_past
 from whichside.pipeline.solving.ranking import Ranked
-from whichside.pipeline.solving.replies import Prediction, SavedRule
 
 TEMPERING = 0.8
 """The bits are estimates, so the vote trusts their differences a little less than fully."""

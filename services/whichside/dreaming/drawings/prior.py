@@ -41,17 +41,17 @@ def _company(count: int) -> str:
 
 
 @dataclass(frozen=True)
-class Habits:
+class Prior:
     tallies: Tallies
 
     @classmethod
-    def fitted(cls) -> "Habits":
+    def fitted(cls) -> "Prior":
         """The shipped prior, from scripts/fit_dream_prior.py."""
         return cls(json.loads(FITTED_PATH.read_bytes())["tallies"])
 
-    def weighing(self, weight: float) -> "Habits":
-        """The same habits, worth only `weight` observations."""
-        return Habits(
+    def weighing(self, weight: float) -> "Prior":
+        """The same prior, worth only `weight` observations."""
+        return Prior(
             {name: [weight * n / sum(bins) for n in bins] for name, bins in self.tallies.items()}
         )
 

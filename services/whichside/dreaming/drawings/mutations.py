@@ -11,7 +11,7 @@ from whichside.dreaming.drawings.sketch import Sketch
 from whichside.logo.drawing import Drawing, Pen
 from whichside.logo.geometry import end_pose
 
-Rework = Callable[[Figure, Sketch], Figure | None]
+Mutation = Callable[[Figure, Sketch], Figure | None]
 
 
 def resize(figure: Figure, sketch: Sketch) -> Figure | None:
@@ -109,7 +109,7 @@ def substitute(figure: Figure, sketch: Sketch) -> Figure | None:
     return sketch.figure(3, max(figure.size, 3.0)).at(figure.centre)
 
 
-REWORKS: dict[Rework, float] = {
+MUTATIONS: dict[Mutation, float] = {
     substitute: 3,
     resize: 2,
     turn: 2,

@@ -9,13 +9,13 @@ from collections.abc import Mapping
 from itertools import chain
 from pathlib import Path
 
+from whichside.cli.stack import site
+from whichside.cli.stack.supervisor import Child, stop
 from whichside.common import telemetry
 from whichside.common.errors import UnavailableError
 from whichside.common.lifecycle import stop_event
 from whichside.common.procedures import SERVICES
 from whichside.common.settings import Settings, check_exposure, read_settings, variable
-from whichside.stack import site
-from whichside.stack.supervisor import Child, stop
 
 TICK_S = 0.2
 MOST_FAILED_STARTS = 3

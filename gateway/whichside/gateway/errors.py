@@ -10,10 +10,10 @@ from pydantic import ValidationError
 from redis.exceptions import RedisError
 from starlette.exceptions import HTTPException
 
+from whichside.api import Model
 from whichside.common import telemetry
 from whichside.common.errors import InvalidInputError, UnavailableError, WhichsideError
 from whichside.common.validation import describe
-from whichside.pipeline.operation import Model
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_AFTER_S = 2

@@ -12,12 +12,13 @@ from fastapi import HTTPException
 from redis.exceptions import RedisError
 from starlette.requests import ClientDisconnect
 
+from whichside.api import Model
 from whichside.common import telemetry
 from whichside.common.errors import UnavailableError
 from whichside.common.settings import Settings
-from whichside.pipeline.jobs.records import FINAL_STATES, NOBODY, Record
-from whichside.pipeline.jobs.store import Event, JobStore
-from whichside.pipeline.operation import Model, Operation
+from whichside.jobs.records import FINAL_STATES, NOBODY, Record
+from whichside.jobs.store import Event, JobStore
+from whichside.pipeline.operation import Operation
 
 LOOK_AROUND_S = 0.5
 """How often a waiting request checks on its client and the server. An event wakes it at once."""
@@ -25,7 +26,7 @@ QUEUE_ALLOWANCE_S = 120
 UNCLAIMED_RETENTION_S = 60
 
 
-class Desk:
+class Dispatcher:
     def __init__(
         self, store: JobStore, settings: Settings, is_stopping: Callable[[], bool]
     ) -> None:

@@ -12,8 +12,8 @@ from redis.retry import Retry
 
 from whichside.common.errors import WhichsideError
 from whichside.common.settings import Settings
-from whichside.pipeline.jobs import records
-from whichside.pipeline.jobs.records import FIELDS, GROUP, MOST_TRIES, Record, Ticket, lane_key
+from whichside.jobs import records
+from whichside.jobs.records import FIELDS, GROUP, MOST_TRIES, Record, Ticket, lane_key
 
 # Leases lapse by age, whoever holds them, so all workers share a name and none is left to tidy up.
 CONSUMER = "worker"

@@ -13,8 +13,8 @@ from redis.exceptions import OutOfMemoryError
 
 from whichside.common.errors import CancelledError, DeadlineError, QueueFullError, WhichsideError
 from whichside.common.settings import Settings
-from whichside.pipeline.jobs import records
-from whichside.pipeline.jobs.records import FIELDS, FINAL_STATES, LANES, Record
+from whichside.jobs import records
+from whichside.jobs.records import FIELDS, FINAL_STATES, LANES, Record
 
 LONGEST_DEADLINE_S = 24 * 3600
 PAGE = 200

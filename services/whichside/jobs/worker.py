@@ -13,15 +13,15 @@ from redis.exceptions import RedisError
 
 from whichside.common import telemetry
 from whichside.common.call import Call
+from whichside.common.context import Context
 from whichside.common.errors import CancelledError, ServiceDownError, WhichsideError
 from whichside.common.lifecycle import become_ready, stop_event
 from whichside.common.procedures import SERVICES
 from whichside.common.rpc.client import Channels, GrpcTransport
 from whichside.common.settings import Settings
-from whichside.pipeline.context import Context
-from whichside.pipeline.jobs.lanes import Lanes
-from whichside.pipeline.jobs.records import LANES, MOST_TRIES, NOBODY, Record, Ticket
-from whichside.pipeline.jobs.runner import Runner, kept_dying
+from whichside.jobs.lanes import Lanes
+from whichside.jobs.records import LANES, MOST_TRIES, NOBODY, Record, Ticket
+from whichside.jobs.runner import Runner, kept_dying
 from whichside.pipeline.operation import Operation
 from whichside.pipeline.operations import all_operations, warm_up
 

@@ -20,7 +20,7 @@ _HALF = int(PANEL_UNITS / 2)
 _TRIES = np.arange(48)[:, None] * np.array([0.7548776662, 0.5698402910])
 
 
-class Floor:
+class Placement:
     """A map of the panel with a cell for each unit: taken, outside all figures, or inside one."""
 
     def __init__(self, corner: complex, figures: Iterable[Figure] = ()) -> None:

@@ -1,4 +1,4 @@
-"""Dreams of drawings, on the general loop. Their reward is a label that cannot be wrong."""
+"""Dreams a dataset of drawings, each labelled with the program that draws it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -11,38 +11,38 @@ from whichside.dreaming.drawings.model import DrawingModel, Picture, Wish
 from whichside.dreaming.drawings.source import spell
 from whichside.logo.drawing import Drawing
 
-PICTURES_A_NIGHT = 5
+PICTURES_A_BATCH = 5
 
 
 def programs_of(pictures: Sequence[Picture]) -> list[str]:
-    """However odd a dream is, this is the program that draws it."""
+    """The labels. They are exact, because each drawing is made from its program."""
     return [spell(picture.drawing) for picture in pictures]
 
 
 @dataclass
-class Album:
-    """The H that keeps each dream with its label, for a learner in another service."""
+class Dataset:
+    """The agent's strategy: it collects labelled dreams, which another service learns from."""
 
     wish: Wish
-    pages: list[tuple[Picture, str]] = field(default_factory=list)
+    examples: list[tuple[Picture, str]] = field(default_factory=list)
 
     def wonder(self, rng: Generator) -> Wish:
-        return replace(self.wish, count=min(self.wish.count - len(self.pages), PICTURES_A_NIGHT))
+        return replace(self.wish, count=min(self.wish.count - len(self.examples), PICTURES_A_BATCH))
 
     def learn(self, experience: Sequence[Picture], verdict: list[str], *, awake: bool) -> None:
         if not awake:
-            self.pages += zip(experience, verdict, strict=True)
+            self.examples += zip(experience, verdict, strict=True)
 
 
-def dream_album(
+def dream_dataset(
     wish: Wish, style: Sequence[Drawing], rng: Generator, call: Call
 ) -> list[tuple[Picture, str]]:
-    album = Album(wish)
-    agent = Agent(DrawingModel(), album, programs_of)
+    dataset = Dataset(wish)
+    agent = Agent(DrawingModel(), dataset, programs_of)
     for drawing in style:
         call.check()
         agent.wake(Real([Picture(drawing)]))
-    while len(album.pages) < wish.count:
+    while len(dataset.examples) < wish.count:
         call.check()
         agent.dream(rng)
-    return album.pages
+    return dataset.examples

@@ -28,7 +28,7 @@ def run_part(part: str) -> None:
 
         app.serve(settings)
     elif part == "worker":
-        from whichside.pipeline.jobs import worker
+        from whichside.jobs import worker
 
         worker.serve(settings)
     else:

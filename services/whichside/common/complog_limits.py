@@ -1,4 +1,4 @@
-"""The stated limits. docs/complog.md lists them."""
+"""CompLog's limits, which its service and its requests share. docs/complog.md lists them."""
 
 MAX_PROGRAM_CHARACTERS = 16_000_000
 # Of the marks . , ; and (, which is a count of terms that needs no parsing.

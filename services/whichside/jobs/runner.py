@@ -6,10 +6,10 @@ from collections import Counter
 from typing import Any
 
 from whichside.common.call import Call
+from whichside.common.context import Context
 from whichside.common.errors import ServiceDownError, UnavailableError
 from whichside.common.rpc.client import RECONNECT_S, Channels
-from whichside.pipeline.context import Context
-from whichside.pipeline.jobs.records import MOST_TRIES
+from whichside.jobs.records import MOST_TRIES
 from whichside.pipeline.operation import Operation
 
 # Longer than a channel rests, or a job could fail after /readyz has seen its service return.

@@ -1,26 +1,15 @@
-"""What a solve tells its user."""
+"""A rule, and what can be done with one once it is saved."""
 
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from whichside.api.libraries import Function
+from whichside.api.model import Model
 from whichside.images.field import Image
 from whichside.logic.theory import Theory
-from whichside.pipeline.operation import Model
 
 Side = Literal["left", "right"]
-Status = Literal["solved", "tentative", "unsolved"]
-
-STAGES = ("reading", "drawing", "describing", "learning", "ranking", "checking")
-
-
-class Function(Model):
-    """A LOGO function."""
-
-    name: str
-    source: str
-    picture: Image | None = None
-    """What it draws, for a function that a rule speaks of."""
 
 
 class SavedRule(Model):
@@ -68,52 +57,37 @@ class Prediction(Model):
     probability_left: float = Field(ge=0, le=1)
 
 
-class Program(Model):
-    source: str
-    redraw: Image
-    fidelity: float
+class ApplyRequest(Model):
+    rule: SavedRule
+    panels: list[Image] = Field(min_length=1, max_length=1000)
 
 
-class Box(Model):
-    """In pixels from the panel's top left corner."""
-
-    x: float
-    y: float
-    width: float
-    height: float
-
-
-class PanelExplanation(Model):
-    name: str
-    """Such as "left[0]" or "queries[1]"."""
-    given_side: Side | None
-    """None for a query."""
-    rule_side: Side | None
-    """Where the rule puts it. None if there is no rule."""
-    image: Image
-    """The panel as it was read."""
-    highlights: list[Box]
-    """The things that make the rule true or false here."""
-    reading: str
-    """What the rule measured here."""
-    diagram: str | None = None
-    """The program's state diagram, as SVG."""
-
-
-class SolveReply(Model):
-    status: Status
-    """`tentative`: a rule fits, but could be a coincidence."""
-    rule: Rule | None
-    alternatives: list[Rule]
-    """Rivals that fit the examples as well, but mean something else."""
+class ApplyReply(Model):
     predictions: list[Prediction]
-    checked_by_prolog: bool
-    solved_above: float
-    """The unexpectedness, in bits, above which a rule counts as solved."""
-    seconds: dict[str, float]
-    """The time that each stage took."""
-    programs: list[Program] | None = None
-    """One for each example, left panels first."""
-    library: list[Function] | None = None
-    panels: list[PanelExplanation] | None = None
-    """Left panels, right panels, then queries."""
+
+
+class RuleDreamRequest(Model):
+    rule: SavedRule
+    rival: SavedRule | None = None
+    """If given, every dream is one on which it disagrees with `rule`."""
+    like: list[Image] = Field(default=[], max_length=100)
+    """Panels in whose style to dream."""
+    count: int = Field(default=6, ge=1, le=24)
+    """For each side."""
+    seed: int = Field(default=0, ge=0, lt=2**32)
+
+
+class Dream(Model):
+    image: Image
+    source: str
+
+
+class RuleDreamReply(Model):
+    left: list[Dream]
+    """The side that `rule` gives them. A list is short if too few such drawings were found."""
+    right: list[Dream]
+
+
+class LearnConceptsRequest(Model):
+    rules: list[SavedRule] = Field(min_length=2, max_length=5000)
+    """The rule of each solved problem."""

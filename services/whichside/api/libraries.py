@@ -1,0 +1,33 @@
+"""A library of LOGO functions: a list of them, or the file that library learning makes."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from whichside.api.model import Model
+from whichside.images.field import Image
+
+MAX_FUNCTIONS = 200
+
+
+class Function(Model):
+    """A LOGO function."""
+
+    name: str
+    source: str
+    picture: Image | None = None
+    """What it draws, for a function that a rule speaks of."""
+
+
+class LibraryFile(Model):
+    """A learned library. It takes the place of the shipped one."""
+
+    format_version: Literal[1]
+    functions: list[Function] = Field(max_length=MAX_FUNCTIONS)
+    weights: dict[str, Annotated[float, Field(gt=0, le=1)]] = Field(default={})
+    """The probability of each name."""
+    examples: dict[str, str] = Field(default={})
+    """A typical call of each function, for its picture."""
+
+
+LibraryField = Annotated[list[Function], Field(max_length=MAX_FUNCTIONS)] | LibraryFile

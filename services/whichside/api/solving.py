@@ -1,0 +1,79 @@
+"""A Bongard problem, and its answer."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from whichside.api.concepts import ConceptFile
+from whichside.api.libraries import Function, LibraryField
+from whichside.api.model import Model
+from whichside.api.rules import Prediction, Rule, Side
+from whichside.api.synthesis import Program
+from whichside.images.field import Image
+
+Status = Literal["solved", "tentative", "unsolved"]
+
+STAGES = ("reading", "drawing", "describing", "learning", "ranking", "checking")
+
+MAX_SIDE_PANELS = 200
+MAX_QUERIES = 1000
+
+
+class SolveRequest(Model):
+    left: list[Image] = Field(default=[], max_length=MAX_SIDE_PANELS)
+    right: list[Image] = Field(default=[], max_length=MAX_SIDE_PANELS)
+    sheet: Image | None = None
+    """A page of framed panels, or a zip, in place of `left` and `right`."""
+    queries: list[Image] = Field(default=[], max_length=MAX_QUERIES)
+    """Panels to sort. They affect neither the rule nor each other."""
+    include: list[Literal["programs", "panels", "diagrams"]] = []
+    """More to return. `diagrams` adds each state diagram to `panels`."""
+    library: LibraryField = []
+    """Functions to add to the shipped library, or a learned library to use in its place."""
+    concepts: ConceptFile | None = None
+    """Named clauses from /v1/concepts/learn, to use in place of the shipped ones."""
+
+
+class Box(Model):
+    """In pixels from the panel's top left corner."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+class PanelExplanation(Model):
+    name: str
+    """Such as "left[0]" or "queries[1]"."""
+    given_side: Side | None
+    """None for a query."""
+    rule_side: Side | None
+    """Where the rule puts it. None if there is no rule."""
+    image: Image
+    """The panel as it was read."""
+    highlights: list[Box]
+    """The things that make the rule true or false here."""
+    reading: str
+    """What the rule measured here."""
+    diagram: str | None = None
+    """The program's state diagram, as SVG."""
+
+
+class SolveReply(Model):
+    status: Status
+    """`tentative`: a rule fits, but could be a coincidence."""
+    rule: Rule | None
+    alternatives: list[Rule]
+    """Rivals that fit the examples as well, but mean something else."""
+    predictions: list[Prediction]
+    checked_by_prolog: bool
+    solved_above: float
+    """The unexpectedness, in bits, above which a rule counts as solved."""
+    seconds: dict[str, float]
+    """The time that each stage took."""
+    programs: list[Program] | None = None
+    """One for each example, left panels first."""
+    library: list[Function] | None = None
+    panels: list[PanelExplanation] | None = None
+    """Left panels, right panels, then queries."""

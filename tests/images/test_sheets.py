@@ -134,6 +134,11 @@ WEAR = {
 }
 
 
+def sides_of(sheet):
+    problem = split_sheet(sheet)
+    return problem.left, problem.right
+
+
 def assert_same(found, wanted):
     assert len(found) == len(wanted)
     for panel, clean in zip(found, wanted, strict=True):
@@ -159,7 +164,7 @@ def assert_same(found, wanted):
     ],
 )
 def test_a_clean_grid_gives_its_panels_exactly(panels, columns, rows, layout):
-    left, right = split_sheet(lay_out(panels, columns, rows, **layout))
+    left, right = sides_of(lay_out(panels, columns, rows, **layout))
     half = columns * rows // 2
     assert_same(left, panels[:half])
     assert_same(right, panels[half : 2 * half])
@@ -183,7 +188,7 @@ def test_frames_need_not_be_ruled_in_black(panels, radius, shade, wobble):
             pen.line(points.ravel().tolist(), shade, 2)
         else:
             pen.rounded_rectangle((x, y, x + 123, y + 123), radius, outline=shade, width=2)
-    left, right = split_sheet(np.array(page))
+    left, right = sides_of(np.array(page))
     assert [(panel < 128).sum() for panel in left + right] == pytest.approx(
         [(panel < 128).sum() for panel in panels[:12]], rel=0.1
     )
@@ -191,25 +196,25 @@ def test_frames_need_not_be_ruled_in_black(panels, radius, shade, wobble):
 
 
 def test_the_wider_gap_parts_sides_of_different_sizes(panels):
-    left, right = split_sheet(lay_out(panels, 5, 2))
+    left, right = sides_of(lay_out(panels, 5, 2))
     assert_same(left, panels[:4])
     assert_same(right, panels[4:10])
 
 
 def test_a_cropped_sheet_may_have_blank_panels(panels):
     drawn = [np.full_like(panels[0], 255)] * 6 + panels[:6]
-    left, right = split_sheet(lay_out(drawn)[:-22])
+    left, right = sides_of(lay_out(drawn)[:-22])
     assert [(p < 128).sum() for p in left + right] == [(p < 128).sum() for p in drawn]
 
 
 def test_a_side_may_lack_a_frame(panels):
-    left, right = split_sheet(lay_out(panels[:11]))
+    left, right = sides_of(lay_out(panels[:11]))
     assert_same(left + right, panels[:11])
     assert len(left) == 6
 
 
 def test_sides_may_be_stacked(panels):
-    top, bottom = split_sheet(lay_out(panels, 4, 3).T.copy())
+    top, bottom = sides_of(lay_out(panels, 4, 3).T.copy())
     by_columns = [0, 3, 1, 4, 2, 5]
     assert_same(top, [panels[index].T for index in by_columns])
     assert_same(bottom, [panels[6 + index].T for index in by_columns])
@@ -217,13 +222,13 @@ def test_sides_may_be_stacked(panels):
 
 def test_a_box_round_each_side_is_not_a_frame(panels):
     halves = [boxed(lay_out(panels[start:], 2, 3, middle=0)) for start in (0, 6)]
-    left, right = split_sheet(np.hstack(halves))
+    left, right = sides_of(np.hstack(halves))
     assert_same(left + right, panels[:12])
 
 
 @pytest.mark.parametrize("wear", WEAR)
 def test_a_worn_sheet_gives_the_clean_panels(panels, likeness, wear):
-    left, right = split_sheet(WEAR[wear](lay_out(panels)))
+    left, right = sides_of(WEAR[wear](lay_out(panels)))
     assert (len(left), len(right)) == (6, 6)
     assert min(map(likeness, left + right, panels)) > 0.97
 
@@ -259,7 +264,7 @@ def test_any_scribble_is_cut_up_or_refused(seed):
             )
         assert without_frame(page).size
         try:
-            assert all(side and side[0].size for side in split_sheet(page))
+            assert all(side and side[0].size for side in sides_of(page))
         except InvalidInputError as error:
             assert "frames" in str(error)
 
@@ -306,7 +311,7 @@ def test_the_classic_sheets_give_their_published_panels(likeness):
         files = read_problem(sheet.parent)
         published = (files.left, files.right)
         page = gray_of(decode(sheet.read_bytes(), ""))
-        for found, side in zip(split_sheet(page), published, strict=True):
+        for found, side in zip(sides_of(page), published, strict=True):
             assert len(found) == 6
             for data in side:
                 clean = without_frame(decode(data, ""))

@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 
-from whichside.api import Prediction
+from whichside.api import Layout, Prediction
 
 
-def print_predictions(names: Sequence[str], predictions: Sequence[Prediction]) -> None:
+def print_predictions(
+    names: Sequence[str], predictions: Sequence[Prediction], layout: Layout | None = None
+) -> None:
+    name_of = (layout or Layout()).name_of
+    width = max(len(name_of("left")), len(name_of("right")))
     for name, prediction in zip(names, predictions, strict=True):
         chance = max(prediction.probability_left, 1 - prediction.probability_left)
-        print(f"{prediction.side:<5} {min(chance, 0.99):4.0%}  {name}")
+        print(f"{name_of(prediction.side):<{width}} {min(chance, 0.99):4.0%}  {name}")

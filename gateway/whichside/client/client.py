@@ -26,6 +26,7 @@ from whichside.common.ilp_files import task_files
 from whichside.common.text import read_text
 from whichside.common.validation import describe
 from whichside.images.folders import ProblemFiles
+from whichside.images.layout import Parting
 
 Extra = Literal["programs", "panels", "diagrams"]
 EVERYTHING: tuple[Extra, ...] = ("programs", "panels", "diagrams")
@@ -82,12 +83,14 @@ class Client:
         left: Pictures = (),
         right: Pictures = (),
         queries: Pictures = (),
+        parting: Parting | None = None,
         include: Iterable[Extra] = ("panels",),
         library: api.LibraryField | None = None,
     ) -> api.SolveReply:
         """Solves a sheet, a folder or a zip, or else `left` and `right`.
 
-        The predictions are for the folder's own queries, if it has any, and then for `queries`.
+        The predictions are for the problem's own queries, if it has any, and then for `queries`.
+        `parting` says how to part a sheet, where `reply.layout` shows that it was parted wrongly.
         """
         files = ProblemFiles() if problem is None else problem_files(problem)
         own_queries = Files(list(files.queries), list(files.queries.values()))
@@ -97,14 +100,17 @@ class Client:
             left=Files.of([*files.left, *listed(left)], "left"),
             right=Files.of([*files.right, *listed(right)], "right"),
             sheet=files.sheet,
+            parting=parting,
             queries=own_queries + Files.of(queries, "queries"),
             include=include,
             library=library,
         )
 
-    def panels(self, problem: Picture) -> api.PanelsReply:
+    def panels(self, problem: Picture, *, parting: Parting | None = None) -> api.PanelsReply:
         """The panels of a sheet or a zip, as a solve would see them."""
-        return self._ask(api.PanelsRequest, api.PanelsReply, sheet=file_of(problem, "sheet"))
+        return self._ask(
+            api.PanelsRequest, api.PanelsReply, sheet=file_of(problem, "sheet"), parting=parting
+        )
 
     def apply(self, rule: AnyRule, drawings: Pictures) -> api.ApplyReply:
         """Sorts any number of drawings by a rule, or by the file in which one was saved."""

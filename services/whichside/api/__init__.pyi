@@ -56,6 +56,7 @@ from .libraries import Function as Function
 from .libraries import LibraryField as LibraryField
 from .libraries import LibraryFile as LibraryFile
 from .model import Model as Model
+from .panels import Layout as Layout
 from .panels import PanelsReply as PanelsReply
 from .panels import PanelsRequest as PanelsRequest
 from .rules import ApplyReply as ApplyReply

@@ -1,11 +1,34 @@
 """The panels that a solve would see."""
 
+from typing import Self
+
 from pydantic import Field
 
 from whichside.api.model import Model
 from whichside.images.field import Image
 from whichside.images.folders import MAX_ZIP_ENTRIES
+from whichside.images.layout import Parting, Problem, side_names
 from whichside.images.panels import MAX_PANELS
+
+
+class Layout(Model):
+    """How the sides lie, and how their panels were found."""
+
+    parting: Parting = "left-right"
+    """If the sides are stacked, sentences call `left` the top and `right` the bottom."""
+    other_parting: Parting | None = None
+    """One that is as likely. To choose it, send it as the request's `parting`."""
+    text: str = ""
+    """How the sheet was parted, and what was not taken for drawing."""
+
+    @classmethod
+    def of(cls, problem: Problem) -> Self:
+        text = " ".join(problem.notes)
+        return cls(parting=problem.parting, other_parting=problem.other_parting, text=text)
+
+    def name_of(self, side: str) -> str:
+        """What a person would call "left" or "right". Any other word is returned as it is."""
+        return dict(zip(("left", "right"), side_names(self.parting), strict=True)).get(side, side)
 
 
 class PanelsRequest(Model):
@@ -15,9 +38,13 @@ class PanelsRequest(Model):
     """Instead of a sheet: the files of a problem's folder, by their paths."""
     queries: list[Image] = Field(default=[], max_length=MAX_PANELS)
     """Single panels."""
+    parting: Parting | None = None
+    """How to part a sheet. By default its gaps and lines decide."""
 
 
 class PanelsReply(Model):
     left: list[Image]
     right: list[Image]
     queries: list[Image]
+    """Those on the sheet, those in the folder, and then those of the request."""
+    layout: Layout = Layout()

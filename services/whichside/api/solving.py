@@ -7,9 +7,11 @@ from pydantic import Field
 from whichside.api.concepts import ConceptFile
 from whichside.api.libraries import Function, LibraryField
 from whichside.api.model import Model
+from whichside.api.panels import Layout
 from whichside.api.rules import Prediction, Rule, Side
 from whichside.api.synthesis import Program
 from whichside.images.field import Image
+from whichside.images.layout import Parting
 
 Status = Literal["solved", "tentative", "unsolved"]
 
@@ -23,7 +25,9 @@ class SolveRequest(Model):
     left: list[Image] = Field(default=[], max_length=MAX_SIDE_PANELS)
     right: list[Image] = Field(default=[], max_length=MAX_SIDE_PANELS)
     sheet: Image | None = None
-    """A page of framed panels, or a zip, in place of `left` and `right`."""
+    """A page of panels, or a zip, in place of `left` and `right`."""
+    parting: Parting | None = None
+    """How to part a sheet: by default its gaps and lines decide. It also names the sides."""
     queries: list[Image] = Field(default=[], max_length=MAX_QUERIES)
     """Panels to sort. They affect neither the rule nor each other."""
     include: list[Literal["programs", "panels", "diagrams"]] = []
@@ -67,6 +71,8 @@ class SolveReply(Model):
     alternatives: list[Rule]
     """Rivals that fit the examples as well, but mean something else."""
     predictions: list[Prediction]
+    """For the queries that come with the sheet, if any, and then for `queries`."""
+    layout: Layout = Layout()
     checked_by_prolog: bool
     solved_above: float
     """The unexpectedness, in bits, above which a rule counts as solved."""

@@ -12,6 +12,9 @@ from whichside.images.paper import erase, even_out
 
 Points = NDArray[np.float64]
 
+MAX_PANEL_SIDE = 2048
+"""A larger panel is scaled down to this."""
+
 _THICKEST_FRAME = 0.09
 _WIDEST_MARGIN = 0.09
 """Between a lone panel's edge and its frame. A square farther in is a figure."""

@@ -7,9 +7,11 @@ import numpy as np
 
 from whichside.common.arrays import Gray
 from whichside.common.errors import InvalidInputError
-from whichside.images.frames import Frame, cut_out, find_frames
-from whichside.images.grid import Grid, find_grid, sides_of
+from whichside.images.frames import MAX_PANEL_SIDE, Frame, cut_out, find_frames
+from whichside.images.grid import Grid, find_grid
+from whichside.images.layout import Parting, Problem
 from whichside.images.paper import erase_specks, is_light_on_dark, shrink
+from whichside.images.partings import sides_of
 
 _SEARCH_SIDE = 1600
 _SHORTEST_FRAME = 24
@@ -18,7 +20,7 @@ _LEAST_UNCROPPED = 0.85
 """The share of a frame that must be in the picture."""
 
 
-def split_sheet(gray: Gray) -> tuple[list[Gray], list[Gray]]:
+def split_sheet(gray: Gray, parting: Parting | None = None) -> Problem:
     """Each side's panels, column by column, without their frames."""
     page = shrink(gray, _SEARCH_SIDE)
     scale = np.divide(gray.shape, page.shape)[::-1]
@@ -27,13 +29,16 @@ def split_sheet(gray: Gray) -> tuple[list[Gray], list[Gray]]:
 
     def panel_in(frame: Frame) -> Gray:
         panel = cut_out(gray, Frame(frame.corners * scale, frame.is_inner))
-        return erase_specks(panel, speck_area) if speck_area else panel
+        return shrink(erase_specks(panel, speck_area) if speck_area else panel, MAX_PANEL_SIDE)
 
     # A frame too worn to find still has its drawing, where the grid says that it should be.
     expected = {cell: frame for cell in grid.gaps() if (frame := grid.expected_at(cell))}
     worn = {cell: frame for cell, frame in expected.items() if (panel_in(frame) < 128).any()}
-    left, right = sides_of(Grid(grid.frames | worn), ink)
-    return [panel_in(frame) for frame in left], [panel_in(frame) for frame in right]
+    sides = sides_of(Grid(grid.frames | worn), ink, parting)
+    left, right, queries = (
+        list(map(panel_in, frames)) for frames in (sides.first, sides.second, sides.queries)
+    )
+    return Problem(left, right, queries, sides.parting, sides.other_parting, sides.notes)
 
 
 def _best_grid(page: Gray) -> tuple[Grid, Gray]:

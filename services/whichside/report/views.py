@@ -10,7 +10,7 @@ import jinja2
 import PIL.Image
 from pydantic import BaseModel
 
-from whichside.api import PanelExplanation, SolveReply
+from whichside.api import Layout, PanelExplanation, SolveReply
 
 _LABEL = re.compile(r"(?!\s)([^;:]+): ")
 
@@ -83,7 +83,8 @@ def _shared_labels(panels: list[PanelExplanation]) -> list[str]:
     return list(labels.pop()) if len(labels) == 1 else []
 
 
-def panel_name(field: str) -> str:
+def panel_name(field: str, layout: Layout) -> str:
     """People count from one: "left[0]" is "left 1"."""
     side, _, index = field.removesuffix("]").partition("[")
-    return f"{side.replace('queries', 'new')} {int(index) + 1}" if index.isdecimal() else field
+    name = layout.name_of(side).replace("queries", "new")
+    return f"{name} {int(index) + 1}" if index.isdecimal() else field

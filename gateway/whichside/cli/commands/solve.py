@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -13,7 +13,7 @@ from whichside.cli.support import Json, Url, connect, print_json
 from whichside.common.errors import WhichsideError
 
 if TYPE_CHECKING:
-    from whichside.api import Rule, SolveReply
+    from whichside.api import Layout, Rule, SolveReply
 
 _STATUS = {
     "solved": ("Solved", "green"),
@@ -38,6 +38,10 @@ def solve(
             metavar="PATH",
             help="A new drawing to sort, or a folder of them. Repeatable.",
         ),
+    ] = None,
+    parting: Annotated[
+        Literal["left-right", "top-bottom"] | None,
+        typer.Option(help="How to part a sheet. By default its gaps and lines decide."),
     ] = None,
     report: Annotated[
         Path | None, output_file(help="Write the whole explanation as one HTML file.")
@@ -67,12 +71,15 @@ def solve(
     functions = read_library(library)
     include = client.EVERYTHING if report else ("programs",) if programs else ()
     with connect(url) as solver:
-        reply = solver.solve(files, queries=query_paths, include=include, library=functions)
+        reply = solver.solve(
+            files, queries=query_paths, parting=parting, include=include, library=functions
+        )
 
     if as_json:
         print_json(reply)
     else:
         _print_rule(reply)
+        _print_layout(reply.layout)
         _print_predictions(reply, [*files.queries, *map(str, query_paths)])
         if programs:
             _print_programs(reply)
@@ -106,7 +113,7 @@ def _print_rule(reply: SolveReply) -> None:
         f" ({rule.unexpectedness:.1f} bits of unexpectedness; {reply.solved_above:.1f} are needed)"
     )
     if rule.exceptions:
-        print(f"It puts {_exceptions(rule)} on the wrong side.")
+        print(f"It puts {_exceptions(rule, reply.layout)} on the wrong side.")
     print(f"\n{rule.prolog.strip()}")
     typer.secho(
         f"% {'Checked' if reply.checked_by_prolog else 'Not checked'} by SWI-Prolog.", dim=True
@@ -114,22 +121,32 @@ def _print_rule(reply: SolveReply) -> None:
     if reply.alternatives:
         typer.secho("\nRival rules", bold=True)
     for number, rival in enumerate(reply.alternatives, 1):
-        misses = f"; misses {_exceptions(rival)}" if rival.exceptions else ""
+        misses = f"; misses {_exceptions(rival, reply.layout)}" if rival.exceptions else ""
         print(f"{number}. {rival.text} ({rival.unexpectedness:.1f} bits{misses})")
 
 
-def _exceptions(rule: Rule) -> str:
+def _print_layout(layout: Layout) -> None:
+    if layout.other_parting:
+        choice = f"To choose that, add --parting {layout.other_parting}."
+        typer.secho(f"\n{layout.text} {choice}", fg="yellow")
+    elif layout.text:
+        typer.secho(f"\n{layout.text}", dim=True)
+
+
+def _exceptions(rule: Rule, layout: Layout) -> str:
     from whichside.report.views import panel_name
 
-    return " and ".join(map(panel_name, rule.exceptions))
+    return " and ".join(panel_name(field, layout) for field in rule.exceptions)
 
 
 def _print_predictions(reply: SolveReply, names: list[str]) -> None:
     from whichside.cli.predictions import print_predictions
 
+    on_sheet = len(reply.predictions) - len(names)
+    names = [*(f"query {number + 1} on the sheet" for number in range(on_sheet)), *names]
     if names:
         typer.secho("\nNew drawings", bold=True)
-        print_predictions(names, reply.predictions)
+        print_predictions(names, reply.predictions, reply.layout)
 
 
 def _print_programs(reply: SolveReply) -> None:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from whichside.api import SolveReply, SolveRequest
+from whichside.api import Layout, SolveReply, SolveRequest
 from whichside.common.context import Context
 from whichside.images.decoding import png_of
-from whichside.images.panels import read_panels, read_sides
+from whichside.images.panels import read_problem_panels
 from whichside.logic.evaluation import Evaluator
 from whichside.pipeline.libraries import functions_of
 from whichside.pipeline.operation import Operation
@@ -23,16 +23,19 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
     """Finds the rule that tells the left panels from the right ones, and sorts the queries."""
     watch, include = Stopwatch(context), set(request.include)
     with watch.stage("reading"):
-        left, right = read_sides(request.left, request.right, request.sheet)
+        problem = read_problem_panels(
+            request.left, request.right, request.sheet, request.queries, request.parting
+        )
+        left, right, layout = problem.left, problem.right, Layout.of(problem)
         sides, is_left = {"left": left, "right": right}, np.arange(len(left + right)) < len(left)
-        queries = {"queries": read_panels(request.queries, "queries")}
+        queries = {"queries": problem.queries}
     with watch.stage("drawing"):
         redraw = "programs" in include
         drawn = perceiving.draw(sides, request.library, context, invent=True, redraw=redraw)
     with watch.stage("describing"):
         examples = perceiving.describe(sides, drawn, context)
         percepts = [examples]
-        if request.queries:
+        if problem.queries:
             percepts.append(perceiving.perceive(queries, request.library, context, drawn.library))
     with watch.stage("learning"):
         candidates = ranking.learn(examples.tables, is_left, context)
@@ -40,8 +43,8 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
         dreams, concepts = Evaluator(dream_bank(context)), request.concepts or shipped_concepts()
         ranked = ranking.rank(candidates, is_left, examples.evaluator, dreams, concepts, context)
         shown = [ranked[0], *rivals_of(ranked, examples.facts, dreams)] if ranked else []
-        rules = presenting.rules_of(shown, ranked, examples, is_left, context)
-        predictions = voting.vote(ranked, percepts[1].evaluator) if request.queries else []
+        rules = presenting.rules_of(shown, ranked, examples, is_left, layout, context)
+        predictions = voting.vote(ranked, percepts[1].evaluator) if problem.queries else []
     with watch.stage("checking"):
         checked = bool(ranked) and prolog_agrees(ranked[0], examples.evaluator, context)
 
@@ -50,6 +53,7 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
         rule=rules[0] if rules else None,
         alternatives=rules[1:],
         predictions=predictions,
+        layout=layout,
         checked_by_prolog=checked,
         solved_above=SOLVED_ABOVE,
         seconds=watch.seconds,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from whichside.api import Function, Program, Rule, SavedRule
+from whichside.api import Function, Layout, Program, Rule, SavedRule
 from whichside.common.arrays import Bools
 from whichside.common.context import Context
 from whichside.images.decoding import png_of
@@ -25,6 +25,7 @@ def rules_of(
     ranked: Sequence[Ranked],
     examples: Percept,
     is_left: Bools,
+    layout: Layout,
     context: Context,
 ) -> list[Rule]:
     shares = dict(zip(ranked, voting.vote_shares(ranked).tolist(), strict=True))
@@ -33,7 +34,7 @@ def rules_of(
     for function in functions:
         if function.name in spoken_of:
             function.picture = _picture(function.name, examples.drawn.library, context)
-    return [_rule(each, shares[each], examples, is_left, functions) for each in shown]
+    return [_rule(each, shares[each], examples, is_left, layout, functions) for each in shown]
 
 
 def _picture(figure: str, library: Sequence[LibraryFunction], context: Context) -> bytes:
@@ -43,11 +44,17 @@ def _picture(figure: str, library: Sequence[LibraryFunction], context: Context) 
 
 
 def _rule(
-    ranked: Ranked, share: float, percept: Percept, is_left: Bools, library: Sequence[Function]
+    ranked: Ranked,
+    share: float,
+    percept: Percept,
+    is_left: Bools,
+    layout: Layout,
+    library: Sequence[Function],
 ) -> Rule:
     theory, names, examples = ranked.theory, names_of(percept.fields), percept.evaluator
     left_text, right_text = english.describe(theory, examples, is_left)
-    text = f"Left: {left_text}. Right: {right_text}."
+    first, second = (layout.name_of(side).capitalize() for side in ("left", "right"))
+    text = f"{first}: {left_text}. {second}: {right_text}."
     return Rule(
         text=text,
         left_text=left_text,

@@ -1,8 +1,10 @@
-"""The running server that tests share. Those that would disturb it start their own."""
+"""The browser and server that tests share. Those that would disturb the server start their own."""
 
+import shutil
 from collections.abc import Iterator
 
 import pytest
+from playwright.sync_api import sync_playwright
 from real_stack import Stack
 
 
@@ -16,3 +18,13 @@ def stack(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Stack]:
 @pytest.fixture(scope="session")
 def server_url(stack: Stack) -> str:
     return stack.url
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    with sync_playwright() as playwright:
+        # On macOS, Chrome is an application that is not on the PATH.
+        where = {"executable_path": program} if program else {"channel": "chrome"}
+        yield playwright.chromium.launch(**where)

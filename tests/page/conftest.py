@@ -1,26 +1,14 @@
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 PATIENCE_MS = 120_000
-
-
-@pytest.fixture(scope="module")
-def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    program = next(filter(None, map(shutil.which, names)), None)
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        # On macOS, Chrome is an application that is not on the PATH.
-        where = {"executable_path": program} if program else {"channel": "chrome"}
-        yield playwright.chromium.launch(**where)
 
 
 @pytest.fixture
 def visit(browser):
     """Opens an address. The test fails on a script error, a blocked resource or an outside one."""
     faults = []
+    expect.set_options(timeout=PATIENCE_MS)
     context = browser.new_context(viewport={"width": 1280, "height": 860})
     context.set_default_timeout(PATIENCE_MS)
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from whichside.common.arrays import Gray, Picture
 from whichside.common.errors import InvalidInputError, LimitExceededError
+from whichside.images.bmp import restore_alpha
 from whichside.images.pictures import simplest
 from whichside.images.svg import is_svg, svg_to_png
 from whichside.v1.common_pb2 import Raster
@@ -30,6 +31,8 @@ def decode(data: bytes, name: str) -> Picture:
     """The picture in a file, upright and on white. Errors call it `name`, such as "left[2]"."""
     with _opened(svg_to_png(data, name) if is_svg(data) else data, name) as image:
         image.load()
+        if image.format == "BMP":
+            restore_alpha(image, data)
         # Cameras and editors write faulty tags, and those are no reason to refuse the pixels.
         with suppress(Exception):
             PIL.ImageOps.exif_transpose(image, in_place=True)

@@ -33,6 +33,9 @@ def svg_to_png(data: bytes, name: str) -> bytes:
             root.set("xmlns", "http://www.w3.org/2000/svg")
         elif _local(root.tag) != "svg":
             raise ValueError(f"it starts with <{_local(root.tag)[:40]}>")
+        # Browsers ignore this test. If it fails, draw.io's files show a notice in the drawing.
+        for group in root.findall(".//{*}g[@requiredFeatures]"):
+            del group.attrib["requiredFeatures"]
         # The renderer gets the tree that was checked, not text that it might read differently.
         return _render(root, name)
     except (ElementTree.ParseError, ValueError, LookupError) as error:

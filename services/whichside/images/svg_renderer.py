@@ -3,6 +3,7 @@ only a process of its own can be held to limits."""
 
 import json
 import os
+import re
 import sys
 
 import resvg_py
@@ -13,6 +14,18 @@ MAX_MEMORY = 2**30
 _NO_FILTERS = "* { filter: none !important }"
 
 
+def _with_plain_styles(svg: str) -> str:
+    if not re.search(r"(var|light-dark)\(", svg, re.I):
+        return svg
+    from xml.etree import ElementTree
+
+    from whichside.images.svg_styles import resolve_styles
+
+    root = ElementTree.fromstring(svg)
+    resolve_styles(root)
+    return ElementTree.tostring(root, "unicode")
+
+
 def main() -> None:
     if sys.platform == "linux":
         import resource
@@ -20,7 +33,7 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
     try:
         png = resvg_py.svg_to_bytes(
-            sys.stdin.buffer.read().decode(),
+            _with_plain_styles(sys.stdin.buffer.read().decode()),
             dpi=96,
             style_sheet=_NO_FILTERS,
             resources_dir=os.devnull,

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
+from whichside.common.colours import WHITE
 from whichside.common.errors import LimitExceededError
 from whichside.logo.drawing import Segment, Stroke
 from whichside.logo.fidelity import fidelity
@@ -72,7 +73,7 @@ def name(stroke):
         return "curve" if not is_straight else "polyline" if count > 1 else "line"
     smooth = "circle" if count == 1 else "oval"
     shape = f"{count}-gon" if is_straight else "shape" if corners(stroke) else smooth
-    return ("white " if stroke.colour == "white" else "solid ") * stroke.filled + shape
+    return ("white " if stroke.erases else "solid ") * stroke.filled + shape
 
 
 def names(drawing):
@@ -213,7 +214,7 @@ def test_solids_are_told_from_the_lines_that_they_sit_on(read):
 
 
 def test_a_hole_is_painted_white_after_its_solid(read):
-    hole = polygon(3, 9, width=0.5, filled=True, colour="white")
+    hole = polygon(3, 9, width=0.5, filled=True, colour=WHITE, erases=True)
     found = read(circle(28, filled=True), hole)
     assert list(map(name, found)) == ["solid circle", "white 3-gon"]
 

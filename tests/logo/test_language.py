@@ -45,8 +45,8 @@ def test_where_the_last_stroke_ends(source, pose):
 def test_styles_hold_only_within_their_blocks():
     source = "(width 3) (white (fill (arc 5 360))) (pen dots 2 4 (forward 8)) (forward 1)"
     disc, line = run(source).drawing
-    assert (disc.colour, disc.filled, disc.width) == ("white", True, 3)
-    assert (line.colour, line.filled) == ("black", False)
+    assert (disc.erases, disc.filled, disc.width) == (True, True, 3)
+    assert (line.erases, line.filled) == (False, False)
     assert [segment.pen for segment in line.segments] == [Pen("dots", 2, 4), Pen()]
 
 

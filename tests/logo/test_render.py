@@ -55,3 +55,26 @@ def test_fidelity_allows_a_hundredth_of_the_longer_side():
     assert fidelity(dots((9, 9)), dots((9, 12))) == 0
     assert fidelity(dots((9, 9), (30, 30)), dots((9, 9))) == pytest.approx(2 / 3)
     assert (fidelity(dots(), dots()), fidelity(dots(), dots((1, 1)))) == (1, 0)
+
+
+def test_colours_are_painted_in_order_on_the_ground_as_pixels_and_as_svg():
+    ran = run(
+        "(ground 20 30 60) (colour 255 0 0) (fill (arc 20 360)) "
+        "(save (colour 0 200 0) (fill (arc 10 360))) (white (fill (arc 5 360))) "
+        "(width 4) (goto 0 -30)"
+    )
+    svg = decode(to_svg(ran.drawing, 100, 100, ran.ground).encode(), "svg")
+    for painted in (render(ran.drawing, 100, 100, ran.ground), svg):
+        assert painted[[2, 15, 35, 44, 70], 50].tolist() == [
+            [20, 30, 60], [255, 0, 0], [0, 200, 0], [255, 255, 255], [255, 0, 0]
+        ]  # fmt: skip
+
+
+def test_a_drawing_in_greys_is_a_grey_picture():
+    ran = run("(ground 40 40 40) (colour 200 200 200) (width 10) (forward 90) (goto 200 200)")
+    assert render(ran.drawing, 100, 100, ran.ground)[50, [10, 70]].tolist() == [40, 200]
+
+
+def test_a_program_may_have_a_ground_and_a_colour_of_its_own():
+    own = "(define (ground colour) (forward colour)) (ground 30)"
+    np.testing.assert_array_equal(picture(own), picture("(forward 30)"))

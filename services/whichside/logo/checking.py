@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 from whichside.common.errors import InvalidInputError, LimitExceededError
-from whichside.logo.primitives import ACTIONS, ARITHMETIC, PATTERNS, RESERVED
+from whichside.logo.primitives import ACTIONS, ARITHMETIC, PATTERNS, REDEFINABLE, RESERVED
 from whichside.logo.syntax import Form, Term, show
 
 MAX_DEPTH = 120
@@ -68,6 +68,9 @@ class Checker:
 
     def __init__(self, definitions: Mapping[str, Definition], known: Mapping[str, Type]) -> None:
         self.types: dict[str, Type] = {**_BUILT_IN, **known}
+        for name in REDEFINABLE.intersection(definitions):
+            if self.types[name] is _BUILT_IN[name]:
+                del self.types[name]
         self._definitions = definitions
         self._unfinished: set[str] = set()
         self._steps = 0

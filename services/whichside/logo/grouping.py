@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whichside.common.arrays import Bools
-from whichside.logo.drawing import Drawing, Segment, segments_of
+from whichside.logo.drawing import Drawing, Segment, Stroke, segments_of
 from whichside.logo.geometry import is_closed, length_of, points
 
 TOUCHING = 1.2
@@ -19,7 +19,7 @@ Steps = NDArray[np.complex128]
 
 
 def figures(drawing: Drawing) -> list[Drawing]:
-    """The strokes, grouped by touch, with the longest group first."""
+    """The strokes, grouped by touch and colour, with the longest group first."""
     if len(drawing) == 1:
         return [drawing]
     cells = [np.floor(points(s, 0.8) / TOUCHING) @ (1, 1j) for s in drawing]
@@ -27,13 +27,18 @@ def figures(drawing: Drawing) -> list[Drawing]:
     for index, own in enumerate(cells):
         around = set((own[:, None] + (0, 1, -1, 1j, -1j)).ravel().tolist())
         joined, members = set(own.tolist()), [index]
-        for group in [group for group in groups if not group[0].isdisjoint(around)]:
+        touched = [group for group in groups if not group[0].isdisjoint(around)]
+        for group in [g for g in touched if _may_join(drawing[index], drawing[min(g[1])])]:
             groups.remove(group)
             joined |= group[0]
             members += group[1]
         groups.append((joined, members))
     found = [tuple(drawing[index] for index in sorted(members)) for _, members in groups]
     return sorted(found, key=lambda figure: -sum(map(length_of, figure)))
+
+
+def _may_join(stroke: Stroke, first: Stroke) -> bool:
+    return stroke.colour == first.colour or stroke.erases or first.erases
 
 
 def with_halves(touching: list[Drawing]) -> list[Drawing]:

@@ -8,9 +8,10 @@ Evaluation is pure: it gives numbers, functions and actions. Performing an actio
 
 import operator
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from whichside.common.colours import WHITE, Colour
 from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.logo.checking import Checker, Definition
 from whichside.logo.drawing import Drawing, Pen
@@ -39,6 +40,7 @@ class Run:
     drawing: Drawing
     states: tuple[State, ...]
     """`start` comes first. Loops are unrolled, and a library function is one step."""
+    ground: Colour = WHITE
 
 
 def execute(
@@ -48,7 +50,9 @@ def execute(
     machine = _Machine(definitions, max_steps)
     machine.perform(machine.evaluate(("do", *actions), {}, 0), 0, is_traced=True)
     machine.turtle.end_stroke()
-    return Run(tuple(machine.turtle.strokes), tuple(machine.states))
+    ground = machine.turtle.paper
+    strokes = (replace(s, erases=True) if s.colour == ground else s for s in machine.turtle.strokes)
+    return Run(tuple(strokes), tuple(machine.states), ground)
 
 
 def run(source: str, library: Iterable[HasSource] = (), max_steps: int = MAX_STEPS) -> Run:
@@ -98,7 +102,7 @@ class _Machine:
             self._spend(len(scope), depth)
             scope = scope | dict(zip(parameters, arguments, strict=True))
             return self.evaluate(body[0] if len(body) == 1 else ("do", *body), scope, depth)
-        if function in ACTIONS:
+        if function in ACTIONS and function not in self._definitions:
             return _Action(function, arguments)
         if function in _OPERATORS:
             return _calculate(function, *arguments)
@@ -146,15 +150,19 @@ class _Machine:
             pen, turtle.pen = turtle.pen, Pen(*arguments[:count])
             perform_body()
             turtle.pen = pen
-        else:
+        elif name == "white":
+            ink = turtle.ink
             turtle.end_stroke()
-            paint = turtle.filled, turtle.colour
-            turtle.filled, turtle.colour = (
-                (True, paint[1]) if name == "fill" else (paint[0], "white")
-            )
+            turtle.ink = WHITE
             perform_body()
             turtle.end_stroke()
-            turtle.filled, turtle.colour = paint
+            turtle.ink = ink
+        else:
+            turtle.end_stroke()
+            filled, turtle.filled = turtle.filled, True
+            perform_body()
+            turtle.end_stroke()
+            turtle.filled = filled
 
     def _rounds(self, count: float) -> range:
         rounds = range(round(count))

@@ -1,6 +1,7 @@
 """The marks that a patterned pen leaves along its path."""
 
 import math
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from whichside.logo.drawing import Segment, Stroke
@@ -23,14 +24,14 @@ def expand(stroke: Stroke) -> tuple[Stroke, ...]:
     plain = []
     if stroke.filled:
         path = tuple(Segment(*segment[:5]) for segment in stroke.segments)
-        plain.append(Stroke(path, 0.0, stroke.colour, filled=True))
+        plain.append(replace(stroke, segments=path, width=0.0))
     for pen, group in groupby(stroke.segments, key=lambda segment: segment.pen):
         segments = tuple(group)
         if pen.pattern == "plain":
-            plain.append(Stroke(segments, stroke.width, stroke.colour))
+            plain.append(_line(stroke, segments, stroke.width))
         elif pen.pattern == "zigzag":
             teeth = tuple(tooth for segment in segments for tooth in _zigzag(segment))
-            plain.append(Stroke(teeth, stroke.width, stroke.colour))
+            plain.append(_line(stroke, teeth, stroke.width))
         else:
             poses = [pose_at(segments[0], 0.0)]
             for segment in segments:
@@ -38,6 +39,10 @@ def expand(stroke: Stroke) -> tuple[Stroke, ...]:
                 poses += [pose_at(segment, (index + 1) / count) for index in range(count)]
             plain += [_mark(pose, segments[0], stroke) for pose in poses]
     return tuple(plain)
+
+
+def _line(like: Stroke, segments: tuple[Segment, ...], width: float) -> Stroke:
+    return Stroke(segments, width, like.colour, erases=like.erases)
 
 
 def _zigzag(segment: Segment) -> list[Segment]:
@@ -55,10 +60,10 @@ def _mark(centre: Pose, along: Segment, stroke: Stroke) -> Stroke:
     pattern, size, _ = along.pen
     x, y, heading = centre
     if pattern == "dots":
-        return Stroke((Segment(x, y, heading, 0.0),), size, stroke.colour)
+        return _line(stroke, (Segment(x, y, heading, 0.0),), size)
     if pattern == "hatch":
         start = advance(x, y, heading - 90, size / 2)
-        return Stroke((Segment(*start[:2], heading + 90, size),), stroke.width, stroke.colour)
+        return _line(stroke, (Segment(*start[:2], heading + 90, size),), stroke.width)
     if pattern == "circles":
         start = advance(x, y, heading - 90, size / 2)
         outline: tuple[Segment, ...] = (Segment(*start[:2], heading, math.pi * size, 360.0),)
@@ -70,4 +75,4 @@ def _mark(centre: Pose, along: Segment, stroke: Stroke) -> Stroke:
         ]
         outline = tuple(joining(start, end) for start, end in pairwise(tips))
     # A small mark keeps its hole, however wide the stroke.
-    return Stroke(outline, min(OUTLINE_SHARE * stroke.width, size / 3), stroke.colour)
+    return _line(stroke, outline, min(OUTLINE_SHARE * stroke.width, size / 3))

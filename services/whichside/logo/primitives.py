@@ -20,6 +20,8 @@ ACTIONS = {
     "pen_up": Primitive(),
     "pen_down": Primitive(),
     "width": Primitive(("thickness",)),
+    "colour": Primitive(("red", "green", "blue")),
+    "ground": Primitive(("red", "green", "blue")),
     "for": Primitive(("count", "step")),
     "repeat": Primitive(("count",), is_block=True),
     "do": Primitive(is_block=True),
@@ -31,4 +33,6 @@ ACTIONS = {
 }
 ARITHMETIC = ("+", "-", "*", "/")
 PATTERNS: tuple[Pattern, ...] = get_args(Pattern)
-RESERVED = frozenset({*ACTIONS, *ARITHMETIC, *PATTERNS, "define", "lambda"})
+REDEFINABLE = frozenset({"colour", "ground"})
+"""Programs older than these actions may use the names for their own ends."""
+RESERVED = frozenset({*ACTIONS, *ARITHMETIC, *PATTERNS, "define", "lambda"}) - REDEFINABLE

@@ -1,11 +1,14 @@
 """Paints a drawing as pixels or as SVG."""
 
 import math
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from whichside.common.arrays import Gray
+from whichside.common.arrays import Floats, Gray, Picture
+from whichside.common.colours import BLACK, WHITE, Colour
 from whichside.common.jit import kernel
 from whichside.logo.drawing import PANEL_UNITS, Drawing, Stroke
 from whichside.logo.geometry import corners, is_closed, pose_at
@@ -14,23 +17,63 @@ from whichside.logo.marks import expand
 FLATNESS_PX = 0.05
 
 
-def render(drawing: Drawing, width: int, height: int) -> Gray:
-    """Black on white with smooth edges. Lines have round ends, and are at least a pixel wide."""
-    scale = max(width, height) / PANEL_UNITS
+def render(drawing: Drawing, width: int, height: int, ground: Colour = WHITE) -> Picture:
+    """With smooth edges. Lines have round ends, and are at least a pixel wide."""
+    if ground == WHITE and all(s.colour == (WHITE if s.erases else BLACK) for s in drawing):
+        return render_ink(drawing, width, height)
+    channels = 1 if ground.is_grey and all(s.colour.is_grey for s in drawing) else 3
+    canvas = np.full((height, width, channels), ground[:channels], np.uint8)
+    for colour, strokes in groupby(_in_pixels(drawing, width, height), lambda s: s.stroke.colour):
+        _overlay(canvas, list(strokes), colour[:channels])
+    return canvas if channels == 3 else canvas[..., 0]
+
+
+def render_ink(drawing: Drawing, width: int, height: int) -> Gray:
+    """Black on white, whatever the drawing's colours."""
     canvas = np.full((height, width), 255, dtype=np.uint8)
+    for stroke, path, radius in _in_pixels(drawing, width, height):
+        _paint(canvas, path, radius, stroke.filled, stroke.erases)
+    return canvas
+
+
+class _Placed(NamedTuple):
+    stroke: Stroke
+    path: Floats
+    radius: float
+
+
+def _in_pixels(drawing: Drawing, width: int, height: int) -> Iterator[_Placed]:
+    scale = max(width, height) / PANEL_UNITS
     for stroke in (plain for patterned in drawing for plain in expand(patterned)):
         path = np.array(corners(stroke, FLATNESS_PX / scale), dtype=np.float64)
         path = path * (scale, -scale) + ((width - 1) / 2, (height - 1) / 2)
-        white = stroke.colour == "white"
-        if stroke.filled:
-            _fill(canvas, path, 255 * white)
-        _line(canvas, path, max(stroke.width * scale, 1.0) / 2, white)
-    return canvas
+        yield _Placed(stroke, path, max(stroke.width * scale, 1.0) / 2)
+
+
+def _overlay(canvas: Picture, strokes: list[_Placed], levels: tuple[int, ...]) -> None:
+    """Strokes of one colour are blended in together, so that their joints do not show."""
+    points = np.concatenate([each.path for each in strokes])
+    reach = max(each.radius for each in strokes) + 2
+    left, top = (points.min(axis=0) - reach).clip(0).astype(int)
+    right, bottom = (points.max(axis=0) + reach).clip(0).astype(int)
+    window = canvas[top:bottom, left:right]
+    bare = np.full(window.shape[:2], 255, np.uint8)
+    for stroke, path, radius in strokes:
+        _paint(bare, path - (left, top), radius, stroke.filled, False)
+    showing = bare.astype(np.uint16)
+    for channel, level in enumerate(levels):
+        window[..., channel] = (window[..., channel] * showing + level * (255 - showing)) // 255
+
+
+def _paint(canvas: Gray, path: Floats, radius: float, filled: bool, white: bool) -> None:
+    if filled:
+        _fill(canvas, path, 255 * white)
+    _line(canvas, path, radius, white)
 
 
 # OpenCV's lines come only in odd whole widths, so coverage is computed here.
 @kernel
-def _line(canvas: Gray, path: NDArray[np.float64], radius: float, white: bool) -> None:
+def _line(canvas: Gray, path: Floats, radius: float, white: bool) -> None:
     height, width = canvas.shape
     reach = radius + 0.5
     for index in range(len(path) - 1):
@@ -55,7 +98,7 @@ def _line(canvas: Gray, path: NDArray[np.float64], radius: float, white: bool) -
 
 
 @kernel
-def _fill(canvas: Gray, path: NDArray[np.float64], shade: int) -> None:
+def _fill(canvas: Gray, path: Floats, shade: int) -> None:
     """Paints the pixels that the path winds around."""
     height, width = canvas.shape
     top, bottom = float(height), 0.0
@@ -76,12 +119,13 @@ def _fill(canvas: Gray, path: NDArray[np.float64], shade: int) -> None:
                 canvas[row, column] = shade
 
 
-def to_svg(drawing: Drawing, width: int, height: int) -> str:
+def to_svg(drawing: Drawing, width: int, height: int, ground: Colour = WHITE) -> str:
     """The same picture as `render`, with true arcs."""
     across, down = (PANEL_UNITS * side / max(width, height) for side in (width, height))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {across:g} {down:g}"><rect width="100%" height="100%" fill="white"/>'
+        f'viewBox="0 0 {across:g} {down:g}">'
+        f'<rect width="100%" height="100%" fill="{ground.hex}"/>'
         f'<g transform="translate({across / 2:g} {down / 2:g})">'
         f"{svg_group(drawing, PANEL_UNITS / max(width, height))}</g></svg>"
     )
@@ -90,8 +134,8 @@ def to_svg(drawing: Drawing, width: int, height: int) -> str:
 def svg_group(drawing: Drawing, thinnest: float) -> str:
     """An SVG element in panel units, centred on the origin."""
     paths = "".join(
-        f'<path d="{_path_data(stroke)}" fill="{stroke.colour if stroke.filled else "none"}" '
-        f'stroke="{stroke.colour}" stroke-width="{max(stroke.width, thinnest):.3g}"/>'
+        f'<path d="{_path_data(stroke)}" fill="{stroke.colour.hex if stroke.filled else "none"}" '
+        f'stroke="{stroke.colour.hex}" stroke-width="{max(stroke.width, thinnest):.3g}"/>'
         for patterned in drawing
         for stroke in expand(patterned)
     )

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from whichside.common.colours import BLACK, WHITE, Colour
 from whichside.common.errors import InvalidInputError, LimitExceededError
-from whichside.logo.drawing import Colour, Pen, Segment, Stroke
+from whichside.logo.drawing import Pen, Segment, Stroke
 from whichside.logo.geometry import Pose, advance, joining, signed_angle
 from whichside.logo.marks import mark_count
 
@@ -23,13 +24,21 @@ class _Frame(NamedTuple):
     size: float = 1.0
 
 
+def _colour(action: str, levels: tuple[float, ...]) -> Colour:
+    for level in levels:
+        if not 0 <= level <= 255:
+            raise InvalidInputError(f"{action} takes levels from 0 to 255, not {level:g}")
+    return Colour(*map(round, levels))
+
+
 class Turtle:
     """The pose is kept in panel units. Commands are in those of the current frame."""
 
     def __init__(self) -> None:
         self.pose = Pose(0.0, 0.0, 0.0)
         self.pen = Pen()
-        self.colour: Colour = "black"
+        self.ink = BLACK
+        self.paper = WHITE
         self.filled = False
         self.strokes: list[Stroke] = []
         self._frame = _Frame()
@@ -77,23 +86,31 @@ class Turtle:
             self.end_stroke()
             self._width = thickness
 
+    def colour(self, *levels: float) -> None:
+        if (ink := _colour("colour", levels)) != self.ink:
+            self.end_stroke()
+            self.ink = ink
+
+    def ground(self, *levels: float) -> None:
+        self.paper = _colour("ground", levels)
+
     @contextmanager
     def saved(self, size: float | None = None) -> Iterator[None]:
         """Puts the turtle back afterwards. With a size, its pose is meanwhile the origin."""
         self.end_stroke()
-        before = self.pose, self._frame, self._is_down, self._width
+        before = self.pose, self._frame, self._is_down, self._width, self.ink
         if size is not None:
             self._frame = _Frame(self.pose, self._frame.size * size)
             if abs(self._frame.size) > MAX_DISTANCE:
                 raise LimitExceededError(f"the program scales by more than {MAX_DISTANCE:,}")
         yield
         self.end_stroke()
-        self.pose, self._frame, self._is_down, self._width = before
+        self.pose, self._frame, self._is_down, self._width, self.ink = before
 
     def end_stroke(self) -> None:
         if self._segments:
             segments, self._segments = tuple(self._segments), []
-            self.strokes.append(Stroke(segments, self._width, self.colour, self.filled))
+            self.strokes.append(Stroke(segments, self._width, self.ink, self.filled))
 
     def _handed(self, angle: float) -> float:
         return -angle if self._frame.size < 0 else angle

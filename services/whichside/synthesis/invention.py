@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import groupby
 
-from whichside.logo.drawing import Drawing, segments_of
+from whichside.common.colours import BLACK
+from whichside.logo.drawing import Drawing, recoloured, segments_of
 from whichside.logo.figures import define_figure
 from whichside.logo.geometry import is_closed, joints, transform
 from whichside.logo.grouping import figures, with_halves
@@ -27,7 +28,7 @@ MOST_RIVALS = 40
 
 
 class Figure:
-    """Touching strokes of one width, drawn with a plain black pen."""
+    """Touching strokes of one width and colour, drawn with a plain pen."""
 
     def __init__(self, strokes: Drawing) -> None:
         self.strokes = strokes
@@ -59,9 +60,11 @@ class Figure:
 
 def _is_plain(strokes: Drawing) -> bool:
     styles = {
-        (s.width, s.colour, s.filled, part.pen.pattern) for s in strokes for part in s.segments
+        (s.width, s.colour, s.erases, s.filled, part.pen.pattern)
+        for s in strokes
+        for part in s.segments
     }
-    return styles == {(strokes[0].width, "black", strokes[0].filled, "plain")}
+    return styles == {(strokes[0].width, strokes[0].colour, False, strokes[0].filled, "plain")}
 
 
 class Panel:
@@ -106,7 +109,8 @@ def _templates(library: Library) -> dict[str, Figure]:
     return {
         name: Figure(drawing)
         for name, drawing in library.figures.items()
-        if drawing and _is_plain(drawing) and drawing[0].width == 1 and not drawing[0].filled
+        if drawing and _is_plain(drawing)
+        if (drawing[0].width, drawing[0].colour, drawing[0].filled) == (1, BLACK, False)
     }
 
 
@@ -143,10 +147,13 @@ def recurring(panels: Sequence[Panel]) -> list[Drawing]:
 
 
 def with_figures(library: Library, drawings: Sequence[Drawing]) -> Library:
-    """The library, and a function for each drawing that it does not yet have as a figure."""
+    """The library, and a function for each drawing that it does not yet have as a figure.
+
+    The functions set no colour: a figure is the same figure in any ink.
+    """
     definitions = dict(library.definitions)
     known = [Shape(drawing) for drawing in library.figures.values() if drawing]
-    for drawing in drawings:
+    for drawing in map(recoloured, drawings):
         shape = Shape(drawing)
         if all(match(shape, other, pens=True).distance > SAME / 3 for other in known):
             known.append(shape)

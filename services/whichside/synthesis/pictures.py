@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from whichside.common.arrays import Gray
+from whichside.common.arrays import Picture
+from whichside.common.colours import BLACK, WHITE, Colour
 from whichside.common.errors import InvalidInputError, LimitExceededError
-from whichside.logo.drawing import PANEL_UNITS, Drawing
+from whichside.logo.drawing import PANEL_UNITS, Drawing, inks_of
 from whichside.logo.geometry import corners, length_of, transform
 from whichside.logo.interpreter import run
 from whichside.logo.marks import expand
@@ -20,7 +21,7 @@ MAX_PAINTED = 1e9
 """Pixels, counted each time that they are painted over."""
 
 
-def paint(drawing: Drawing, width: int, height: int) -> Gray:
+def paint(drawing: Drawing, width: int, height: int, ground: Colour = WHITE) -> Picture:
     if not width or not height:
         raise InvalidInputError("width and height must be at least 1")
     if width * height > MAX_PIXELS:
@@ -28,19 +29,21 @@ def paint(drawing: Drawing, width: int, height: int) -> Gray:
     plain = tuple(part for stroke in drawing for part in expand(stroke))
     scale = max(width, height) / PANEL_UNITS
     painted = 0.0
+    is_blended = ground != WHITE or inks_of(drawing) != [BLACK]
     for stroke in plain:
         pieces, length = len(corners(stroke, 0.05 / scale)), length_of(stroke) * scale
         across = stroke.width * scale + 2
         painted += 100 * pieces + min(pieces * width * height, across * (length + pieces * across))
         painted += stroke.filled * min(length, height) * (width + pieces) / 4
+        painted += is_blended * min((length / 2 + across) ** 2, width * height) / 4
         if painted > MAX_PAINTED:
             raise LimitExceededError(
                 "the program paints too much for an image of this size: lower width and height"
             )
-    return render(plain, width, height)
+    return render(plain, width, height, ground)
 
 
-def picture(name: str, library: Library) -> Gray | None:
+def picture(name: str, library: Library) -> Picture | None:
     """A figure, or a function's example call, enlarged to fill a small square."""
     drawing = library.figures.get(name)
     if drawing is None and name in library.examples:

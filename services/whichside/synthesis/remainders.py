@@ -8,7 +8,7 @@ from itertools import combinations, product
 import numpy as np
 
 from whichside.common.arrays import Floats
-from whichside.logo.drawing import Drawing, Segment, Stroke, segments_of
+from whichside.logo.drawing import Drawing, Segment, segments_of
 from whichside.logo.geometry import end_pose, joining, points, pose_at, reverse
 from whichside.synthesis.ink.curves import distances_to
 
@@ -35,7 +35,7 @@ def remainder(tangle: Drawing, figure: Drawing) -> Drawing:
     """The pieces are joined up again, also where the figure hides a stretch between them."""
     taken = segments_of(figure)
     pieces = (_clear_part(segment, taken) for segment in segments_of(tangle))
-    strokes = [Stroke((piece,), tangle[0].width) for piece in pieces if piece]
+    strokes = [replace(tangle[0], segments=(piece,)) for piece in pieces if piece]
     while len(strokes) > 1:
         ways = [(stroke, reverse(stroke)) for stroke in strokes]
         one, other, first, second = min(

@@ -5,10 +5,11 @@ the other. A figure that other panels draw settles both.
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from whichside.logo.drawing import Drawing, Segment, Stroke, segments_of
+from whichside.logo.drawing import Drawing, Segment, segments_of
 from whichside.logo.geometry import length_of, transform
 from whichside.logo.grouping import FEWEST_SEGMENTS, LONGEST_TANGLE, cross, figures
 from whichside.logo.likeness import SAME, TANGLE_SAMPLES, Shape, find, is_like
@@ -39,7 +40,7 @@ def known_figures(drawings: Iterable[Drawing]) -> list[Shape]:
 
 def separated(drawing: Drawing, known: Sequence[Shape]) -> Drawing:
     """Where two figures overlap, all the strokes of one and then all those of the other."""
-    is_lines = all(not stroke.filled and stroke.colour == "black" for stroke in drawing)
+    is_lines = all(not (stroke.filled or stroke.erases) for stroke in drawing)
     if known and is_lines and 0 < len(drawing) <= MOST_STROKES:
         for tangle in figures(drawing):
             if parted := _parted(tangle, known):
@@ -95,4 +96,4 @@ def _inked(figure: Drawing, tangle: Drawing) -> Drawing:
 
         return segment._replace(pen=min(segments_of(tangle), key=missed).pen)
 
-    return tuple(Stroke(tuple(map(inked, stroke.segments)), tangle[0].width) for stroke in figure)
+    return tuple(replace(tangle[0], segments=tuple(map(inked, s.segments))) for s in figure)

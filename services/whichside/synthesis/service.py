@@ -87,10 +87,10 @@ def _pictures(names: Iterable[str], library: Library) -> dict[str, Raster]:
 def render(request: pb.RenderRequest, call: Call) -> pb.RenderResponse:
     library = shipped_library().extended(read_library(each.source for each in request.library))
     own, _ = read_program(request.source)
-    drawing = run(request.source, library.extended(own).functions).drawing
+    ran = run(request.source, library.extended(own).functions)
     return pb.RenderResponse(
-        image=to_raster(paint(drawing, request.width, request.height)),
-        svg=to_svg(drawing, request.width, request.height) if request.svg else "",
+        image=to_raster(paint(ran.drawing, request.width, request.height, ran.ground)),
+        svg=to_svg(ran.drawing, request.width, request.height, ran.ground) if request.svg else "",
     )
 
 

@@ -52,7 +52,8 @@ def state_diagram(run: Run) -> str:
         f'viewBox="0 0 {WIDTH} {height}" font-family="monospace" font-size="12">'
         f'<rect width="100%" height="100%" fill="white"/>'
         f'<svg x="10" y="10" width="{PANEL}" height="{PANEL}" viewBox="-50 -50 100 100">'
-        f'<g opacity="0.4">{svg_group(run.drawing, 0.5)}</g>{"".join(marks)}</svg>'
+        f'<g opacity="0.4"><path d="M-50 -50h100v100h-100z" fill="{run.ground.hex}"/>'
+        f"{svg_group(run.drawing, 0.5)}</g>{''.join(marks)}</svg>"
         f'<rect x="10" y="10" width="{PANEL}" height="{PANEL}" fill="none" stroke="#bbb"/>'
         f"{''.join(chain)}</svg>"
     )

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
+from whichside.common.colours import WHITE
 from whichside.dreaming.drawings import families
 from whichside.dreaming.drawings.curves import around, circle, polar, polygon, polyline
 from whichside.logo.drawing import Drawing, Stroke
@@ -52,7 +53,10 @@ def pierced(rng: Random) -> Drawing:
     centres = [polar(0.35 * (count > 1), angle) for angle in around(count, 0, rng)]
     body = rng.choice([circle(), polygon([polar(1.1, angle) for angle in around(4, 0, rng)])])
     holes = [circle(at, rng.uniform(0.2, 0.6 if count == 1 else 0.26)) for at in centres]
-    return (replace(body, filled=True), *(replace(h, filled=True, colour="white") for h in holes))
+    return (
+        replace(body, filled=True),
+        *(replace(h, filled=True, colour=WHITE, erases=True) for h in holes),
+    )
 
 
 def _joined(body: Stroke, limb: Stroke, rng: Random) -> Drawing:

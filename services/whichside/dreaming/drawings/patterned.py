@@ -11,6 +11,7 @@ import numpy as np
 from numpy.random import Generator
 
 from whichside.common.arrays import Gray
+from whichside.common.colours import WHITE
 from whichside.dreaming.agent import Real
 from whichside.dreaming.drawings.model import DrawingModel, Picture, Wish
 from whichside.logo.drawing import PANEL_UNITS, Drawing, Pattern, Pen, Segment, Stroke
@@ -50,7 +51,7 @@ class TileModel:
             scene = tuple(replace(plain, width=width) for s in scene for plain in expand(s))
             # A solid has no centre line, so it is in the picture but not in the label.
             lines = tuple(s for s in scene if not s.filled and min(p.length for p in s.segments))
-            black = all(stroke.colour == "black" for stroke in scene)
+            black = not any(stroke.erases for stroke in scene)
             if black and 0 < sum(len(stroke.segments) for stroke in lines) <= MOST_SEGMENTS:
                 return lines, _scanned(render(scene, TILE_PX, TILE_PX), dice)
         drawing = tuple(_figure(dice, width) for _ in range(dice.choice((1, 1, 1, 2))))
@@ -125,7 +126,7 @@ def _inked(stroke: Stroke, outline: float, grid: float, rng: Random) -> list[Str
             if pattern not in ("plain", "zigzag"):
                 mark = replace(mark, width=outline)
                 if opaque:
-                    ink.append(replace(mark, width=0.0, colour="white", filled=True))
+                    ink.append(replace(mark, width=0.0, colour=WHITE, filled=True, erases=True))
             ink.append(mark)
     return ink
 

@@ -78,7 +78,7 @@ class Sketch:
         return tuple(
             replace(s, filled=False, segments=tuple(part._replace(pen=pen) for part in s.segments))
             for s in strokes
-            if s.colour == "black"
+            if not s.erases
         )
 
     def _invent(self, kind: Kind, size: float) -> Figure:

@@ -27,7 +27,7 @@ def _stroke(stroke: Stroke) -> str:
     body = " ".join(runs)
     if stroke.filled:
         body = f"(fill {body})"
-    if stroke.colour == "white":
+    if stroke.erases:
         body = f"(white {body})"
     start = _call("goto", *stroke.segments[0][:2])
     return f"(pen_up) {start} (pen_down) {_call('width', stroke.width)} {body}"

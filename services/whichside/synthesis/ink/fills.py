@@ -1,13 +1,15 @@
 """The filled strokes that paint solid areas."""
 
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from whichside.common.arrays import Floats, Gray
+from whichside.common.colours import WHITE
 from whichside.common.jit import kernel
-from whichside.logo.drawing import Colour, Stroke
+from whichside.logo.drawing import Stroke
 from whichside.synthesis.ink.bitmap import Bitmap, Contour
 from whichside.synthesis.ink.curves import Circle, Shape
 from whichside.synthesis.ink.graph import Edge
@@ -18,9 +20,13 @@ from whichside.synthesis.ink.solids import Solid
 LARGEST_BLOB = 7.5
 
 
-def filled(shape: Shape, bitmap: Bitmap, colour: Colour = "black") -> Stroke:
+def filled(shape: Shape, bitmap: Bitmap) -> Stroke:
     """Outlines run through the middle of the outermost pixels, so the pen is one pixel wide."""
-    return Stroke(shape.segments(), 1 / bitmap.scale, colour, filled=True)
+    return Stroke(shape.segments(), 1 / bitmap.scale, filled=True)
+
+
+def _hole(contour: Contour, bitmap: Bitmap) -> Stroke:
+    return replace(filled(fit_closed(bitmap.outline(contour)), bitmap), colour=WHITE, erases=True)
 
 
 def fills(solids: list[Solid], lines: list[Edge], bitmap: Bitmap) -> list[Stroke]:
@@ -51,7 +57,7 @@ def fills(solids: list[Solid], lines: list[Edge], bitmap: Bitmap) -> list[Stroke
             strokes.append(filled(Circle(profile.centre, profile.radius), bitmap))
         else:
             strokes.append(filled(fit_closed(outline), bitmap))
-        strokes += [filled(fit_closed(bitmap.outline(h)), bitmap, "white") for h in region.holes]
+        strokes += [_hole(hole, bitmap) for hole in region.holes]
     return strokes
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from whichside.common.colours import BLACK, WHITE
 from whichside.logo.syntax import Form, Term, show_lines
 from whichside.synthesis.writing.rewriting import Rewriter
 from whichside.synthesis.writing.sketches import Sketch
@@ -11,13 +12,18 @@ from whichside.synthesis.writing.steps import Actions
 def write(sketches: Iterable[Sketch], rewriter: Rewriter) -> list[Actions]:
     """The most probable actions for each part, with the widths and colours that it needs."""
     parts: list[Actions] = []
-    width = 1.0
+    width, colour = 1.0, BLACK
     for strokes, rivals in sketches:
         actions = min(map(rewriter.rewrite, rivals), key=lambda written: written.bits).actions
         if strokes[0].width != width:
             width = strokes[0].width
             parts.append((("width", width),))
-        parts.append((("white", *actions),) if strokes[0].colour == "white" else actions)
+        if strokes[0].erases and strokes[0].colour == WHITE:
+            actions = (("white", *actions),)
+        elif strokes[0].colour != colour:
+            colour = strokes[0].colour
+            parts.append((("colour", *colour),))
+        parts.append(actions)
     return parts
 
 

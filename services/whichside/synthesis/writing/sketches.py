@@ -25,7 +25,7 @@ class Sketch(NamedTuple):
 
 
 def sketch(drawing: Drawing) -> list[Sketch]:
-    """In paint order. A row moves up to its first mark, but never past the other colour."""
+    """In paint order. A row moves up to its first mark, but never past another colour."""
     sketches = []
     for _, layer in groupby(_with_shared_widths(drawing), key=lambda stroke: stroke.colour):
         strokes = tuple(layer)

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from whichside.logo.drawing import PANEL_UNITS, Drawing
 from whichside.logo.geometry import Points
-from whichside.logo.render import render
+from whichside.logo.render import render_ink
 
 PIXELS = 250
 SCALE = PIXELS / PANEL_UNITS
@@ -16,7 +16,7 @@ Mask = NDArray[np.uint8]
 
 
 def ink_of(drawing: Drawing) -> Mask:
-    return (render(drawing, PIXELS, PIXELS) < 140).view(np.uint8)
+    return (render_ink(drawing, PIXELS, PIXELS) < 140).view(np.uint8)
 
 
 def to_pixels(points: Points) -> Points:

@@ -1,12 +1,13 @@
-"""Figures, which are connected ink, and their parts: white cells and solid regions."""
+"""Figures, which are connected ink of one colour, and their parts: cells and solid regions."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 import cv2
 import numpy as np
 
 from whichside.common.arrays import Floats
+from whichside.common.colours import BLACK, Colour
 from whichside.logo.geometry import Points
 from whichside.transducer.geometry.polygons import anticlockwise, share_inside, signed_area
 from whichside.transducer.perception import canvas
@@ -22,6 +23,8 @@ class Part(Thing):
     is_solid: bool
     is_closed: bool = True
     in_solid: bool = False
+    colour: Colour = BLACK
+    """Its figure's."""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -34,6 +37,7 @@ class Figure(Thing):
     depth: int = 0
     """How many other figures surround it."""
     container: "Figure | None" = None
+    colour: Colour = BLACK
 
     @cached_property
     def _ink_moments(self) -> dict[str, float]:
@@ -50,7 +54,7 @@ class Figure(Thing):
 
     @cached_property
     def solids(self) -> list[Path]:
-        return [p for p in self.paths if p.stroke.filled and p.stroke.colour == "black"]
+        return [p for p in self.paths if p.stroke.filled and not p.stroke.erases]
 
     @cached_property
     def lines(self) -> list[Path]:
@@ -97,12 +101,10 @@ class Figure(Thing):
     def parts(self) -> list[Part]:
         simple = len(self.paths) == 1 and self.paths[0].is_closed and len(self.holes) == 1
         cells = [self.outline] if simple else self.holes
+        part = partial(Part, owner=self.owner, colour=self.colour)
         return [
-            *(Part(outline=path.outline, owner=self.owner, is_solid=True) for path in self.solids),
-            *(
-                Part(outline=c, owner=self.owner, is_solid=False, in_solid=self.is_solid)
-                for c in cells
-            ),
+            *(part(outline=path.outline, is_solid=True) for path in self.solids),
+            *(part(outline=c, is_solid=False, in_solid=self.is_solid) for c in cells),
         ]
 
 
@@ -147,7 +149,7 @@ def find_figures(ink: canvas.Mask, paths: list[Path]) -> list[Figure]:
 def _nested_paths(figure: Figure) -> list[Path]:
     """Small closed figures that touch, from inside, the outline around them."""
     paths = figure.paths
-    if not 1 < len(paths) < 6 or not all(p.is_closed and p.stroke.colour == "black" for p in paths):
+    if not 1 < len(paths) < 6 or not all(p.is_closed and not p.stroke.erases for p in paths):
         return []
     rim = max(paths, key=lambda path: signed_area(path.outline))
 
@@ -177,8 +179,8 @@ def _peel(figure: Figure, path: Path, owner: int) -> Figure:
 
 def _label_under(path: Path, labels: cv2.typing.MatLike) -> int:
     pixels = canvas.to_pixels(path.points[:: max(len(path.points) // 6, 1)])
-    # White ink has the figure beside it, not under it.
-    beside = int(path.stroke.width * canvas.SCALE) + 2 if path.stroke.colour == "white" else 0
+    # An erasing stroke has the figure beside it, not under it.
+    beside = int(path.stroke.width * canvas.SCALE) + 2 if path.stroke.erases else 0
     for x, y in np.rint(pixels).astype(int).tolist():
         around = labels[max(y - beside, 0) : y + beside + 1, max(x - beside, 0) : x + beside + 1]
         if label := int(around.max(initial=0)):
@@ -188,7 +190,7 @@ def _label_under(path: Path, labels: cv2.typing.MatLike) -> int:
 
 def _sharpen(figure: Figure) -> None:
     """Where one closed stroke bounds the figure, its path is a truer outline than the pixels."""
-    closed = [path for path in figure.paths if path.is_closed and path.stroke.colour == "black"]
+    closed = [path for path in figure.paths if path.is_closed and not path.stroke.erases]
     if closed:
         rim = max(closed, key=lambda path: signed_area(path.outline))
         painted = signed_area(rim.outline) + rim.length * rim.stroke.width / 2

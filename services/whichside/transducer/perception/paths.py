@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from whichside.common.colours import Colour
 from whichside.logo import geometry
 from whichside.logo.drawing import Pen, Segment, Stroke
 from whichside.logo.geometry import Points, signed_angle
@@ -29,7 +30,7 @@ def centre_line(stroke: Stroke) -> Stroke:
     if not stroke.filled and geometry.length_of(stroke) < stroke.width / 2:
         radius = max(stroke.width - THINNEST, THINNEST) / 2
         rim = Segment(first.x, first.y - radius, 0, 2 * math.pi * radius, 360)
-        return Stroke((rim,), THINNEST, stroke.colour, filled=True)
+        return replace(stroke, segments=(rim,), width=THINNEST, filled=True)
     segments = tuple(Segment(*segment[:5], Pen()) for segment in stroke.segments)
     end = geometry.end_pose(stroke)
     gap = math.hypot(end.x - first.x, end.y - first.y)
@@ -51,6 +52,10 @@ class Path(Thing):
     parent: "Path | None" = None
     """The stroke on which it ends, if it is a branch."""
     branches: list["Path"] = field(default_factory=list)
+
+    @property
+    def colour(self) -> Colour:
+        return self.stroke.colour
 
     @property
     def is_solid(self) -> bool:

@@ -10,7 +10,8 @@ from whichside.logo.drawing import Drawing
 from whichside.logo.geometry import Points
 from whichside.transducer.geometry.polygons import anticlockwise, hull_of
 from whichside.transducer.perception import canvas
-from whichside.transducer.perception.figures import Figure, find_figures
+from whichside.transducer.perception.figures import Figure
+from whichside.transducer.perception.inks import figures_by_colour
 from whichside.transducer.perception.paths import centre_line, path_of
 
 SAMPLES = 240
@@ -24,7 +25,7 @@ class Scene:
         """As the program drew it, with its pens."""
         plain = tuple(centre_line(stroke) for stroke in drawing if stroke.segments)
         self.ink = canvas.ink_of(plain)
-        self.figures = find_figures(self.ink, [path_of(stroke) for stroke in plain])
+        self.figures = figures_by_colour([path_of(stroke) for stroke in plain], self.ink)
 
     @cached_property
     def whole(self) -> list[Figure]:

@@ -10,23 +10,23 @@ import numpy as np
 from whichside.common.arrays import Gray
 from whichside.logo.drawing import Drawing, Stroke
 from whichside.logo.geometry import points, transform
-from whichside.synthesis.ink.beads import find_beads
-from whichside.synthesis.ink.bitmap import Bitmap, find_ink
-from whichside.synthesis.ink.circles import find_circles
 from whichside.synthesis.ink.curves import Curve
-from whichside.synthesis.ink.fills import fills
-from whichside.synthesis.ink.grain import grain_of
-from whichside.synthesis.ink.graph import skeleton_graph
-from whichside.synthesis.ink.landing import SPACING, land_ends
-from whichside.synthesis.ink.limits import check_picture
-from whichside.synthesis.ink.lines import Line, fit_path
-from whichside.synthesis.ink.lobes import take_lobes
-from whichside.synthesis.ink.marks import take_marks
-from whichside.synthesis.ink.overlaps import find_tangles, separated
-from whichside.synthesis.ink.regions import Region, clean_regions
-from whichside.synthesis.ink.repairs import mend_gaps, prune_bumps, restore_tips
-from whichside.synthesis.ink.routing import route
-from whichside.synthesis.ink.solids import split_solids
+from whichside.synthesis.ink.fitting.landing import SPACING, land_ends
+from whichside.synthesis.ink.fitting.lines import Line, fit_path
+from whichside.synthesis.ink.overlaps.tangles import find_tangles, separated
+from whichside.synthesis.ink.pixels.bitmap import Bitmap, find_ink
+from whichside.synthesis.ink.pixels.grain import grain_of
+from whichside.synthesis.ink.pixels.limits import check_picture
+from whichside.synthesis.ink.pixels.regions import Region, clean_regions
+from whichside.synthesis.ink.routing.routes import route
+from whichside.synthesis.ink.thinning.graph import skeleton_graph
+from whichside.synthesis.ink.thinning.repairs import mend_gaps, prune_bumps, restore_tips
+from whichside.synthesis.ink.wholes.beads import find_beads
+from whichside.synthesis.ink.wholes.circles import find_circles
+from whichside.synthesis.ink.wholes.fills import fills
+from whichside.synthesis.ink.wholes.lobes import take_lobes
+from whichside.synthesis.ink.wholes.marks import take_marks
+from whichside.synthesis.ink.wholes.solids import split_solids
 
 
 class Doubt(Enum):

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from whichside.synthesis.ink.curves import dot, jags, resample, turn, unit
-from whichside.synthesis.ink.graph import Edge, End, Graph
 from whichside.synthesis.ink.neighbours import close_pairs
+from whichside.synthesis.ink.thinning.graph import Edge, End, Graph
 
 BUMP = 0.7
 """A branch that sticks out less than this is the roughness of the ink's edge."""

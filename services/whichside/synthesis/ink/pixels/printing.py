@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from whichside.synthesis.ink.bitmap import MARGIN, Bitmap, Contour
+from whichside.synthesis.ink.pixels.bitmap import MARGIN, Bitmap, Contour
 
 FRAME_WIDTH = 3.3
 FRAME_LENGTH = 0.6

@@ -6,9 +6,16 @@ from itertools import combinations
 import numpy as np
 
 from whichside.synthesis.ink.curves import cross, turn
-from whichside.synthesis.ink.graph import Edge
 from whichside.synthesis.ink.neighbours import close_pairs
-from whichside.synthesis.ink.ports import GOOD_CONTINUATION, Port, link, meeting_point, strain, way
+from whichside.synthesis.ink.routing.ports import (
+    GOOD_CONTINUATION,
+    Port,
+    link,
+    meeting_point,
+    strain,
+    way,
+)
+from whichside.synthesis.ink.thinning.graph import Edge
 
 LONGEST_CORNER = 11.0
 CORNER_STRAIN = math.radians(25)

@@ -11,9 +11,9 @@ import cv2
 import numpy as np
 
 from whichside.common.arrays import Floats
-from whichside.synthesis.ink.bitmap import Bitmap
 from whichside.synthesis.ink.curves import Curve, smoothed, travelled, unit
-from whichside.synthesis.ink.skeleton import centre_lines
+from whichside.synthesis.ink.pixels.bitmap import Bitmap
+from whichside.synthesis.ink.thinning.skeleton import centre_lines
 
 Item = TypeVar("Item", bound=Hashable)
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import cv2
 
 from whichside.common.arrays import Gray
-from whichside.synthesis.ink.bitmap import Bitmap, Contour
-from whichside.synthesis.ink.limits import check_outlines
-from whichside.synthesis.ink.printing import fill_halftones, remove_frame
+from whichside.synthesis.ink.pixels.bitmap import Bitmap, Contour
+from whichside.synthesis.ink.pixels.limits import check_outlines
+from whichside.synthesis.ink.pixels.printing import fill_halftones, remove_frame
 
 SPECK_AREA = 2.7
 SPECK_EXTENT = 3.5

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from whichside.synthesis.ink.bitmap import Bitmap
 from whichside.synthesis.ink.curves import Chain, Curve, dot, turn
-from whichside.synthesis.ink.graph import End
+from whichside.synthesis.ink.pixels.bitmap import Bitmap
+from whichside.synthesis.ink.thinning.graph import End
 
 GOOD_CONTINUATION = math.radians(42)
 LONGEST_FUSION = 7.0

@@ -6,13 +6,13 @@ Costs are description lengths, in the units of `segmenting`.
 
 import numpy as np
 
-from whichside.synthesis.ink.bitmap import Bitmap
 from whichside.synthesis.ink.curves import Circle, Shape, concavity, distances_to
-from whichside.synthesis.ink.fitting import CONCAVITY_COST, NUMBER_COST, SMOOTH_SAVING, jumps
-from whichside.synthesis.ink.graph import Edge, Graph, connected
-from whichside.synthesis.ink.lines import Line
-from whichside.synthesis.ink.loops import loop_pairs
-from whichside.synthesis.ink.ports import fused_radius
+from whichside.synthesis.ink.fitting.chains import CONCAVITY_COST, NUMBER_COST, SMOOTH_SAVING, jumps
+from whichside.synthesis.ink.fitting.lines import Line
+from whichside.synthesis.ink.overlaps.loops import loop_pairs
+from whichside.synthesis.ink.pixels.bitmap import Bitmap
+from whichside.synthesis.ink.routing.ports import fused_radius
+from whichside.synthesis.ink.thinning.graph import Edge, Graph, connected
 
 MOST_HOLES, MOST_EDGES = 7, 30
 LONGEST_SPUR = 5.0

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from whichside.common.arrays import Floats
-from whichside.synthesis.ink.beads import Bead
 from whichside.synthesis.ink.curves import Circle, Curve
-from whichside.synthesis.ink.graph import Edge, Graph
-from whichside.synthesis.ink.paths import width_of
+from whichside.synthesis.ink.routing.paths import width_of
+from whichside.synthesis.ink.thinning.graph import Edge, Graph
+from whichside.synthesis.ink.wholes.beads import Bead
 
 MOST_SEEDS = 12
 SHORTEST_SEED = 16.0

@@ -6,8 +6,15 @@ from collections import Counter
 import numpy as np
 
 from whichside.synthesis.ink.curves import Curve, jags
-from whichside.synthesis.ink.graph import Edge, End, Graph, connected, length_along, points_along
-from whichside.synthesis.ink.paths import Path, width_of
+from whichside.synthesis.ink.routing.paths import Path, width_of
+from whichside.synthesis.ink.thinning.graph import (
+    Edge,
+    End,
+    Graph,
+    connected,
+    length_along,
+    points_along,
+)
 
 MOST_EDGES = 24
 LONGEST_BRIDGE = 4.0

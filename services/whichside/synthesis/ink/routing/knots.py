@@ -3,7 +3,7 @@
 import math
 
 from whichside.synthesis.ink.curves import dot, turn, unit
-from whichside.synthesis.ink.graph import Edge, End, Graph
+from whichside.synthesis.ink.thinning.graph import Edge, End, Graph
 
 LONGEST_KNOT = 24.0
 

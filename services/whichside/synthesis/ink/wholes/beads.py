@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from whichside.synthesis.ink.bitmap import Bitmap, Contour
 from whichside.synthesis.ink.curves import Circle, Curve, as_rows, distances_to, dot, unit, widened
-from whichside.synthesis.ink.graph import Edge, Graph
-from whichside.synthesis.ink.lines import Line
-from whichside.synthesis.ink.outlines import Profile, fit_closed, is_round, oval, profile_of
+from whichside.synthesis.ink.fitting.lines import Line
+from whichside.synthesis.ink.fitting.outlines import Profile, fit_closed, is_round, oval, profile_of
+from whichside.synthesis.ink.pixels.bitmap import Bitmap, Contour
+from whichside.synthesis.ink.thinning.graph import Edge, Graph
 
 SMALLEST_HOLE = 1.5
 LARGEST_ROUGH_BEAD = 9.0

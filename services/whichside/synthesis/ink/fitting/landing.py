@@ -7,7 +7,7 @@ from collections import defaultdict
 import numpy as np
 
 from whichside.synthesis.ink.curves import Chain, Circle, Curve, Shape, turn, unit
-from whichside.synthesis.ink.paths import Path
+from whichside.synthesis.ink.routing.paths import Path
 
 SPACING = 0.2
 FARTHEST = 4.0

@@ -7,12 +7,12 @@ from itertools import combinations, product
 import cv2
 import numpy as np
 
-from whichside.synthesis.ink.bitmap import Bitmap
 from whichside.synthesis.ink.curves import as_rows
-from whichside.synthesis.ink.graph import Edge, End, Graph, length_along, points_along
-from whichside.synthesis.ink.lines import Line, fit_path
-from whichside.synthesis.ink.paths import width_of
-from whichside.synthesis.ink.ports import is_inked, port_of, strain, way
+from whichside.synthesis.ink.fitting.lines import Line, fit_path
+from whichside.synthesis.ink.pixels.bitmap import Bitmap
+from whichside.synthesis.ink.routing.paths import width_of
+from whichside.synthesis.ink.routing.ports import is_inked, port_of, strain, way
+from whichside.synthesis.ink.thinning.graph import Edge, End, Graph, length_along, points_along
 
 LONGEST_CRUMB = 5.0
 """A shorter edge may be only the inside of a junction, so no loop has to take it."""

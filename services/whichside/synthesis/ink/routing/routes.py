@@ -2,21 +2,12 @@
 
 from collections import defaultdict
 
-from whichside.synthesis.ink.bitmap import Bitmap
-from whichside.synthesis.ink.graph import (
-    Edge,
-    End,
-    Graph,
-    Groups,
-    looped_edges,
-    points_along,
-    shortest_way,
-)
-from whichside.synthesis.ink.knots import LONGEST_KNOT, is_knot
 from whichside.synthesis.ink.neighbours import close_pairs
-from whichside.synthesis.ink.pairing import LONGEST_CORNER, close_loops, pair_simply, settle
-from whichside.synthesis.ink.paths import Path, paths_through
-from whichside.synthesis.ink.ports import (
+from whichside.synthesis.ink.pixels.bitmap import Bitmap
+from whichside.synthesis.ink.routing.knots import LONGEST_KNOT, is_knot
+from whichside.synthesis.ink.routing.pairing import LONGEST_CORNER, close_loops, pair_simply, settle
+from whichside.synthesis.ink.routing.paths import Path, paths_through
+from whichside.synthesis.ink.routing.ports import (
     GOOD_CONTINUATION,
     Port,
     is_inked,
@@ -26,8 +17,17 @@ from whichside.synthesis.ink.ports import (
     sweep,
     way,
 )
-from whichside.synthesis.ink.solids import Solid
-from whichside.synthesis.ink.untangling import untangled
+from whichside.synthesis.ink.routing.untangling import untangled
+from whichside.synthesis.ink.thinning.graph import (
+    Edge,
+    End,
+    Graph,
+    Groups,
+    looped_edges,
+    points_along,
+    shortest_way,
+)
+from whichside.synthesis.ink.wholes.solids import Solid
 
 LONGEST_PASSAGE = 18.0
 LONGEST_HIDDEN_LINE = 32.0

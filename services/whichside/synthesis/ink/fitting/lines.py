@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from whichside.synthesis.ink.curves import Curve, Shape
-from whichside.synthesis.ink.fitting import fit_open
-from whichside.synthesis.ink.graph import Edge
-from whichside.synthesis.ink.outlines import fit_closed
+from whichside.synthesis.ink.fitting.chains import fit_open
+from whichside.synthesis.ink.fitting.outlines import fit_closed
+from whichside.synthesis.ink.thinning.graph import Edge
 
 THICKEST_FINE_PEN = 2.6
 LARGEST_FINE_FIGURE = 55.0

@@ -8,8 +8,15 @@ import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Indices
 from whichside.synthesis.ink.curves import Chain, Curve, resample, turn
-from whichside.synthesis.ink.refining import refine
-from whichside.synthesis.ink.segmenting import ARCS, LINE_COST, LINES, MIXED, best_cuts, pieces
+from whichside.synthesis.ink.fitting.refining import refine
+from whichside.synthesis.ink.fitting.segmenting import (
+    ARCS,
+    LINE_COST,
+    LINES,
+    MIXED,
+    best_cuts,
+    pieces,
+)
 
 STEP = 0.7
 NUMBER_COST = LINE_COST / 2

@@ -10,7 +10,7 @@ import numpy as np
 from whichside.common.arrays import Bools, Floats
 from whichside.common.jit import kernel
 from whichside.synthesis.ink.curves import turn
-from whichside.synthesis.ink.graph import Edge, End, Graph, connected
+from whichside.synthesis.ink.thinning.graph import Edge, End, Graph, connected
 
 USUAL_RADIUS = 1.0
 THICKEST_PEN = 4.2

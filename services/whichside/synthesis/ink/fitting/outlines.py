@@ -13,7 +13,7 @@ import numpy as np
 from whichside.common.arrays import Indices
 from whichside.common.jit import kernel
 from whichside.synthesis.ink.curves import Chain, Circle, Curve, Shape, resample
-from whichside.synthesis.ink.fitting import STEP, Fit, best_fit, cornered, starting_at
+from whichside.synthesis.ink.fitting.chains import STEP, Fit, best_fit, cornered, starting_at
 
 MOST_CORNERS = 12
 SMALL_RADIUS = 7.0

@@ -4,10 +4,10 @@ import math
 from collections import Counter
 
 from whichside.synthesis.ink.curves import concavity, jags, resample
-from whichside.synthesis.ink.fitting import CONCAVITY_COST, STEP, best_fit
-from whichside.synthesis.ink.graph import End
-from whichside.synthesis.ink.paths import Path, paths_through
-from whichside.synthesis.ink.ports import Port, is_smooth, link, strain, way
+from whichside.synthesis.ink.fitting.chains import CONCAVITY_COST, STEP, best_fit
+from whichside.synthesis.ink.routing.paths import Path, paths_through
+from whichside.synthesis.ink.routing.ports import Port, is_smooth, link, strain, way
+from whichside.synthesis.ink.thinning.graph import End
 
 MOST_MEETINGS = 4
 """A path that meets itself more often is a scribble."""

@@ -11,8 +11,8 @@ import numpy as np
 
 from whichside.common.arrays import Gray
 from whichside.logo.drawing import PANEL_UNITS
-from whichside.synthesis.ink.bitmap import Bitmap, resized
 from whichside.synthesis.ink.curves import Curve, resample
+from whichside.synthesis.ink.pixels.bitmap import Bitmap, resized
 
 SURVEY_SIDE = 600
 FINEST = 0.55

@@ -7,7 +7,7 @@ import numpy as np
 from whichside.common.arrays import Bools, Floats, Indices
 from whichside.common.jit import kernel
 from whichside.synthesis.ink.curves import Curve
-from whichside.synthesis.ink.segmenting import misfit
+from whichside.synthesis.ink.fitting.segmenting import misfit
 
 ROUNDS = 4
 BAND = 15

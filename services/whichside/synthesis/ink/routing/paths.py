@@ -7,8 +7,8 @@ import numpy as np
 
 from whichside.common.arrays import Floats
 from whichside.synthesis.ink.curves import Curve, travelled
-from whichside.synthesis.ink.graph import Edge, End
-from whichside.synthesis.ink.ports import Port, way
+from whichside.synthesis.ink.routing.ports import Port, way
+from whichside.synthesis.ink.thinning.graph import Edge, End
 
 WIDEST_CLOSURE = 12.0
 SHORTEST_LOOP = 11.0

@@ -10,13 +10,13 @@ import numpy as np
 from whichside.common.arrays import Floats
 from whichside.common.jit import kernel
 from whichside.logo.drawing import Stroke
-from whichside.synthesis.ink.bitmap import Bitmap, Contour
 from whichside.synthesis.ink.curves import Chain, Circle, Curve, as_rows, cross, distances_to, unit
-from whichside.synthesis.ink.fills import filled
-from whichside.synthesis.ink.graph import Groups
+from whichside.synthesis.ink.fitting.outlines import Profile, corner_places, fit_closed, profile_of
 from whichside.synthesis.ink.neighbours import close_pairs
-from whichside.synthesis.ink.outlines import Profile, corner_places, fit_closed, profile_of
-from whichside.synthesis.ink.regions import SMALL_RING, Region, erase, extent_of
+from whichside.synthesis.ink.pixels.bitmap import Bitmap, Contour
+from whichside.synthesis.ink.pixels.regions import SMALL_RING, Region, erase, extent_of
+from whichside.synthesis.ink.thinning.graph import Groups
+from whichside.synthesis.ink.wholes.fills import filled
 
 LARGEST_MARK = 20.0
 LARGEST_DOT = 2.6

@@ -10,12 +10,12 @@ from whichside.common.arrays import Floats, Gray
 from whichside.common.colours import WHITE
 from whichside.common.jit import kernel
 from whichside.logo.drawing import Stroke
-from whichside.synthesis.ink.bitmap import Bitmap, Contour
 from whichside.synthesis.ink.curves import Circle, Shape
-from whichside.synthesis.ink.graph import Edge
-from whichside.synthesis.ink.outlines import Profile, fit_closed, profile_of
-from whichside.synthesis.ink.regions import regions_of
-from whichside.synthesis.ink.solids import Solid
+from whichside.synthesis.ink.fitting.outlines import Profile, fit_closed, profile_of
+from whichside.synthesis.ink.pixels.bitmap import Bitmap, Contour
+from whichside.synthesis.ink.pixels.regions import regions_of
+from whichside.synthesis.ink.thinning.graph import Edge
+from whichside.synthesis.ink.wholes.solids import Solid
 
 LARGEST_BLOB = 7.5
 

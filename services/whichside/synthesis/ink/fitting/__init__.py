@@ -1,0 +1,1 @@
+"""Curves are fitted with lines and arcs."""

@@ -1,0 +1,1 @@
+"""First, the ink is found in the pixels, and cleaned."""

@@ -1,0 +1,1 @@
+"""The pen is routed through the junctions that are left."""

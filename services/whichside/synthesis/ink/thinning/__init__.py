@@ -1,0 +1,1 @@
+"""Ink is thinned to a graph of its centre lines."""

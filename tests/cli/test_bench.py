@@ -111,6 +111,21 @@ def test_folders_above_the_problems_name_the_groups(tmp_path):
     assert found == [("abstract", "abstract/1"), ("basic", "basic/9"), ("basic", "basic/10")]
 
 
+def test_an_unreadable_twin_is_passed_over_and_a_lone_one_fails(whichside):
+    write_problem(Path("set/good/png"))
+    for path in Path("set/good/png").glob("*/*.png"):
+        for folder in ("set/good/ps", "set/lone/eps"):
+            Path(folder, path.parent.name).mkdir(parents=True, exist_ok=True)
+            Path(folder, path.parent.name, f"{path.stem}.ps").write_text("%!PS")
+    Path("set/misspelt/lfet").mkdir(parents=True)
+    shutil.copy(ABOVE / "left/1.png", "set/misspelt/lfet")
+    done = whichside("bench", "set")
+    assert "problem: set/misspelt/lfet/1.png, set/good/ps\n" in done.err
+    rows = csv.DictReader(Path("bench-set/results.csv").read_text().splitlines())
+    failed = [(row["name"], row["status"] == "failed") for row in rows]
+    assert failed == [("good/png", False), ("lone/eps", True)]
+
+
 def test_the_interval_is_wilsons_for_independent_trials():
     assert confidence_interval([1] * 8 + [0] * 2, 10) == pytest.approx((0.490, 0.943), abs=0.001)
 

@@ -6,7 +6,12 @@ import pytest
 
 from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.images.decoding import encode_png
-from whichside.images.folders import read_problem, read_problem_file, read_problem_tree
+from whichside.images.folders import (
+    picture_paths,
+    read_problem,
+    read_problem_file,
+    read_problem_tree,
+)
 
 STRAYS = {
     ".DS_Store": b"\0",
@@ -89,7 +94,7 @@ def test_queries_may_stand_beside_a_wrapped_problem(read, pngs):
     assert (files.left, files.queries) == ([pngs[0]], {"test/0.png": pngs[2]})
 
 
-def test_sides_come_before_a_sheet(read, pngs):
+def test_a_problem_may_keep_its_sheet_beside_its_sides(read, pngs):
     assert read(problem(pngs) | {"sheet.png": pngs[0]}).sheet is None
 
 
@@ -98,16 +103,64 @@ def test_an_image_needs_no_suffix(read, pngs):
     assert (files.left, files.right) == ([pngs[0]], [pngs[1]])
 
 
+def test_a_picture_is_told_by_its_content_whatever_its_suffix(read, pngs):
+    notes = {"left/why.html": b"<html><svg/></html>", "left/0.png.bak": pngs[2]}
+    files = read({"left/scan.dat": pngs[0], "right/0.png": pngs[1], **notes})
+    assert files.left == [pngs[0]]
+
+
+def test_what_holds_no_new_picture_is_passed_over(read, pngs):
+    extras = ["left/p1.drawio", "left/notes/a.txt", "rivals/1.json", "problem.zip"]
+    assert read(problem(pngs) | dict.fromkeys(extras, b"other")).left == pngs[:3]
+
+
+def test_queries_are_found_at_any_depth_and_beside_a_wrapper(read, pngs):
+    paths = ["p/a/0.png", "p/b/0.png", "test/0.png", "test/a/0.png", "p/test/0.png"]
+    files = read(dict(zip(paths, pngs, strict=False)))
+    assert files.queries == dict(zip(paths[2:], pngs[2:], strict=False))
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        ("left\\p1.png", "left/p1.png twice"),
+        ("../left/9.png", "leads out of its folder"),
+        ("queries/" * 20 + "0.png", "folders deep"),
+    ],
+)
+def test_an_entry_with_no_place_in_the_tree_is_named(pngs, path, cause):
+    with pytest.raises(InvalidInputError, match=cause):
+        read_problem_file(zipped(problem(pngs) | {path: pngs[0]}), "sheet")
+
+
+def test_a_folder_of_drawings_is_read_to_any_depth_and_each_once(tmp_path, pngs):
+    paths = [tmp_path / name for name in ("z.png", "a/1.png", "a/b/1.png")]
+    for path in paths:
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(pngs[0])
+    (tmp_path / "a/b/up").symlink_to(tmp_path)
+    assert picture_paths([tmp_path]) == paths
+
+
 @pytest.mark.parametrize(
     ("paths", "cause"),
     [
         (["left/0.png", "right/0.png", "pos/0.png", "neg/0.png"], "both left/right and pos/neg"),
         (["left/0.png", "rihgt/0.png"], "It has left/, rihgt/"),
-        (["sheet.png", "old/sheet.png"], "It has old/ and 1 image"),
+        (["sheet.png", "old/sheet.png"], "It has old/, sheet.png"),
         (["left/0.png"], "needs a folder for each side"),
         (["left/0.png", "right/notes.txt"], "right holds no images"),
-        (["0.png", "1.png"], "no folders and 2 image"),
-        (["left/0.png", "right/0.png", "right/1.heic"], "right/1.heic is not an image"),
+        (["0.png", "1.png"], "It has 0.png, 1.png"),
+        (["left/0.png", "right/0.png", "right/1.xcf"], "right/1.xcf is not an image"),
+        (["left/0.png", "right/0.png", "right/1.ps"], "right/1.ps is not an image"),
+        (["left/0.png", "right/0.png", "right/1.pdf"], "right/1.pdf is not an image"),
+        (["left/0.png", "right/0.png", "right/more.zip"], "right/more.zip is not an image"),
+        (["left/0.png", "right/0.png", "test/a/1.drawio"], "test/a/1.drawio is not an image"),
+        (["A/0.png", "B/0.png", "C/0.png", "D/deep/0.png"], "left out: C/, D/"),
+        (["0/0.png", "1/0.png", "2/0.png"], "left out: 2/"),
+        (["left/0.png", "right/0.png", "query.png"], "left out: query.png"),
+        (["p/left/0.png", "p/right/0.png", "new.png"], "left out: new.png"),
+        (["left/0.png", "left/a/1.png", "right/b/c/0.png"], "left out: .*left/a/, .*right/b/"),
     ],
 )
 def test_an_unclear_folder_is_refused(read, pngs, paths, cause):

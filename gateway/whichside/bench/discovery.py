@@ -4,13 +4,15 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
 from whichside.common.errors import InvalidInputError
 from whichside.common.text import read_text
-from whichside.images.folders import in_natural_order, is_stray, picture_paths, side_pairs
+from whichside.images.folders import side_pairs
+from whichside.images.listing import Folder, in_natural_order, on_disk
 
 
 @dataclass(frozen=True)
@@ -21,9 +23,16 @@ class Problem:
 
 
 def find_problems(root: Path, splits: Sequence[str], limit: int | None) -> list[Problem]:
+    return survey(root, splits, limit)[0]
+
+
+def survey(
+    root: Path, splits: Sequence[str], limit: int | None
+) -> tuple[list[Problem], list[Path]]:
+    """The problems, and the pictures and folders that were passed over as being none."""
     if not root.is_dir():
         raise InvalidInputError(f"{root} is not a folder")
-    paths = list(_problem_folders(root)) or _sheets(root)
+    paths, passed_over = _problem_paths(root)
     split_file = next(iter(sorted([*root.glob("*split.json"), *root.glob("*/*split.json")])), None)
     if split_file:
         groups = _groups_in(split_file, splits, {path.name: path for path in paths})
@@ -39,7 +48,7 @@ def find_problems(root: Path, splits: Sequence[str], limit: int | None) -> list[
         if limit is None or taken[group] <= limit:
             name = path.relative_to(root).as_posix() if path != root else root.resolve().name
             problems.append(Problem(printable(name), printable(group), path))
-    return problems
+    return problems, passed_over
 
 
 def printable(text: str) -> str:
@@ -47,31 +56,64 @@ def printable(text: str) -> str:
     return os.fsencode(text).decode(errors="backslashreplace")
 
 
-def _problem_folders(folder: Path) -> Iterator[Path]:
-    with os.scandir(folder) as entries:
-        names = [entry.name for entry in entries if entry.is_dir() and not is_stray(entry.name)]
+def _problem_paths(root: Path) -> tuple[list[Path], list[Path]]:
+    loose: list[Path] = []
+    found = list(_problem_folders(on_disk(root), loose))
+    if not found:
+        if not (sheets := [path for path in loose if path.parent == root]):
+            raise InvalidInputError(
+                f"{root} holds no problems: no folder with two sides in it, and no sheet"
+            )
+        return sheets, [path for path in loose if path.parent != root]
+    paths: list[Path] = []
+    for folder in found:
+        (loose if _is_unreadable_twin(folder, found) else paths).append(Path(folder.name))
+    return paths, loose
+
+
+def _problem_folders(folder: Folder, loose: list[Path]) -> Iterator[Folder]:
+    """Adds the pictures that are in none of them to `loose`."""
     # Problems numbered 0 and 1 are not a pair of sides: sides hold no folders that are problems.
-    pairs = side_pairs(names)
-    if pairs and not any(_problem_folders(folder / pairs[0][0])):
+    pairs = side_pairs(folder.folders)
+    if pairs and not any(
+        side_pairs(inner.folders) for _, inner in folder.folders[pairs[0][0]]().walk()
+    ):
         yield folder
         return
-    for name in in_natural_order(names):
-        if not folder.resolve().is_relative_to((folder / name).resolve()):  # A link that loops.
-            yield from _problem_folders(folder / name)
+    loose += (Path(folder.name, name) for name in folder.picture_names)
+    for name in in_natural_order(folder.folders):
+        yield from _problem_folders(folder.folders[name](), loose)
 
 
-def _sheets(root: Path) -> list[Path]:
-    try:
-        return picture_paths([root])
-    except InvalidInputError:
-        raise InvalidInputError(
-            f"{root} holds no problems: no folder with two sides in it, and no sheet"
-        ) from None
+def _is_unreadable_twin(problem: Folder, problems: Sequence[Folder]) -> bool:
+    """Bongard-LOGO's generator writes each problem twice, under png/ and under ps/."""
+    if _is_readable(problem) or not _stems(problem):
+        return False
+    parts = Path(problem.name).parts
+    return any(
+        sum(ours != theirs for ours, theirs in zip_longest(parts, Path(other.name).parts)) == 1
+        and _is_readable(other)
+        and _stems(other) == _stems(problem)
+        for other in problems
+    )
+
+
+def _is_readable(problem: Folder) -> bool:
+    return any(folder.readable_names for _, folder in problem.walk())
+
+
+def _stems(problem: Folder) -> set[str]:
+    return {
+        prefix + Path(name).stem
+        for prefix, folder in problem.walk()
+        for name in folder.files
+        if prefix
+    }
 
 
 def _group_of(path: Path, root: Path) -> str:
-    parts = [part for part in path.relative_to(root).parts[:-1] if part != "images"]
-    return "/".join(parts) or root.resolve().name
+    parts = [part for part in path.relative_to(root).parts if part not in ("images", "png")]
+    return "/".join(parts[:-1]) or root.resolve().name
 
 
 def _groups_in(file: Path, wanted: Sequence[str], found: dict[str, Path]) -> list[tuple[str, Path]]:

@@ -15,15 +15,14 @@ from whichside.client.pictures import (
     Picture,
     Pictures,
     batches,
-    file_of,
     listed,
     path_of,
+    problem_file,
     problem_files,
 )
 from whichside.client.saving import AnyRule, saved_rule
 from whichside.common.errors import InvalidInputError
-from whichside.common.ilp_files import task_files
-from whichside.common.text import read_text
+from whichside.common.ilp_files import task_files, texts_by_name
 from whichside.common.validation import describe
 from whichside.images.folders import ProblemFiles
 from whichside.images.layout import Parting
@@ -97,8 +96,8 @@ class Client:
         return self._ask(
             api.SolveRequest,
             api.SolveReply,
-            left=Files.of([*files.left, *listed(left)], "left"),
-            right=Files.of([*files.right, *listed(right)], "right"),
+            left=Files.of([*files.left, *listed(left, is_side=True)], "left"),
+            right=Files.of([*files.right, *listed(right, is_side=True)], "right"),
             sheet=files.sheet,
             parting=parting,
             queries=own_queries + Files.of(queries, "queries"),
@@ -109,7 +108,7 @@ class Client:
     def panels(self, problem: Picture, *, parting: Parting | None = None) -> api.PanelsReply:
         """The panels of a sheet or a zip, as a solve would see them."""
         return self._ask(
-            api.PanelsRequest, api.PanelsReply, sheet=file_of(problem, "sheet"), parting=parting
+            api.PanelsRequest, api.PanelsReply, sheet=problem_file(problem), parting=parting
         )
 
     def apply(self, rule: AnyRule, drawings: Pictures) -> api.ApplyReply:
@@ -188,7 +187,7 @@ class Client:
         if isinstance(files, str | os.PathLike):
             files = task_files(path_of(files))
         elif not isinstance(files, Mapping):
-            files = {path.name: read_text(path) for path in map(path_of, files)}
+            files = texts_by_name(map(path_of, files))
         return self._ask(api.LearnRequest, api.LearnReply, files=files, timeout_s=timeout_s)
 
     def query_complog(

@@ -13,7 +13,13 @@ from numpy.typing import NDArray
 
 from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import check_header
-from whichside.images.folders import ProblemFiles, picture_paths, read_problem, read_problem_file
+from whichside.images.folders import (
+    ProblemFiles,
+    picture_paths,
+    read_problem,
+    read_problem_file,
+    side_paths,
+)
 
 Location = str | os.PathLike[str]
 Picture = Location | bytes | PIL.Image.Image | NDArray[Any]
@@ -73,13 +79,25 @@ def problem_files(problem: Picture | ProblemFiles) -> ProblemFiles:
     return read_problem_file(file_of(problem, "problem"), "problem")
 
 
-def listed(pictures: Pictures) -> list[Picture]:
+def problem_file(problem: Picture) -> bytes:
+    """A sheet or a zip. Its faults are found here, where its name is known."""
+    if not isinstance(problem, str | os.PathLike):
+        return file_of(problem, "sheet")
+    data = path_of(problem).read_bytes()
+    read_problem_file(data, os.fspath(problem))
+    return data
+
+
+def listed(pictures: Pictures, *, is_side: bool = False) -> list[Picture]:
     is_one = isinstance(pictures, str | os.PathLike | bytes | PIL.Image.Image) or (
         isinstance(pictures, np.ndarray) and _has_picture_shape(pictures)
     )
     found: list[Picture] = []
     for each in cast(Iterable[Picture], [pictures] if is_one else pictures):
-        found += picture_paths([path_of(each)]) if isinstance(each, str | os.PathLike) else [each]
+        if isinstance(each, str | os.PathLike):
+            found += side_paths(path_of(each)) if is_side else picture_paths([path_of(each)])
+        else:
+            found.append(each)
     return found
 
 

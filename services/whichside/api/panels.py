@@ -6,8 +6,8 @@ from pydantic import Field
 
 from whichside.api.model import Model
 from whichside.images.field import Image
-from whichside.images.folders import MAX_ZIP_ENTRIES
 from whichside.images.layout import Parting, Problem, side_names
+from whichside.images.listing import MAX_ZIP_ENTRIES
 from whichside.images.panels import MAX_PANELS
 
 

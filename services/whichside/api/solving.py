@@ -25,7 +25,8 @@ class SolveRequest(Model):
     left: list[Image] = Field(default=[], max_length=MAX_SIDE_PANELS)
     right: list[Image] = Field(default=[], max_length=MAX_SIDE_PANELS)
     sheet: Image | None = None
-    """A page of panels, or a zip, in place of `left` and `right`."""
+    """A page of panels, or a zip, in place of `left` and `right`.
+    Its own queries are sorted first."""
     parting: Parting | None = None
     """How to part a sheet: by default its gaps and lines decide. It also names the sides."""
     queries: list[Image] = Field(default=[], max_length=MAX_QUERIES)

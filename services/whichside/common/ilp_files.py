@@ -1,6 +1,7 @@
 """Finds the files of an Aleph or Popper task on disk, for the command line and the client."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from whichside.common.errors import InvalidInputError
@@ -17,7 +18,7 @@ def task_files(path: Path) -> dict[str, str]:
     """The task's own files, and those that they consult from the same folder or below it."""
     paths = _own_files(path)
     folder = paths[0].parent
-    files = {each.name: read_text(each) for each in paths}
+    files = texts_by_name(paths)
     texts = list(files.values())
     for text in texts:
         for name in ",".join(_CONSULTS.findall(text)).split(","):
@@ -27,6 +28,15 @@ def task_files(path: Path) -> dict[str, str]:
                     files[each] = read_text(folder / each)
                     texts.append(files[each])
     return files
+
+
+def texts_by_name(paths: Iterable[Path]) -> dict[str, str]:
+    texts: dict[str, str] = {}
+    for path in paths:
+        text = read_text(path)
+        if texts.setdefault(path.name, text) != text:
+            raise InvalidInputError(f"{path}: another file is also called {path.name}: rename one")
+    return texts
 
 
 def _own_files(path: Path) -> list[Path]:

@@ -1,15 +1,17 @@
-"""Finds a problem's files in a folder or a zip, whatever its sides are called."""
+"""Finds a problem's files in a folder or a zip, whatever its sides are called.
+
+Every picture is used or named in an error: leaving one out unsaid could change the answer.
+"""
 
 import io
-import re
 import zipfile
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path, PurePath
 
-from whichside.common.errors import InvalidInputError, LimitExceededError
+from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import check_header
+from whichside.images.listing import Folder, in_memory, in_natural_order, in_zip, on_disk
 
 SIDE_NAMES = (
     ("left", "right"),
@@ -21,16 +23,7 @@ SIDE_NAMES = (
 )
 QUERY_NAMES = ("queries", "query", "test")
 
-MAX_ZIP_ENTRIES = 5000
-MAX_ZIP_BYTES = 256 * 2**20
-MAX_ZIP_DEPTH = 16
-
-# Pictures that cannot be read are listed too: leaving a panel out unsaid would change the answer.
-_PICTURE = re.compile(
-    r"\.(a?png|gif|jp(e?g|e)|jfif?|webp|bmp|dib|tiff?|svgz?|p[bgpn]m|avif"
-    r"|hei[cf]|jxl|jp2|psd|xcf|eps|[ew]mf|tga|dng)$",
-    re.I,
-)
+_MOST_NAMED = 20
 
 
 @dataclass(frozen=True)
@@ -44,40 +37,10 @@ class ProblemFiles:
     """By file name."""
 
 
-@dataclass(frozen=True)
-class _Folder:
-    """Lists a folder on disk or in a zip. Nothing is read until it is asked for."""
-
-    name: str
-    files: dict[str, Callable[[], bytes]] = field(default_factory=dict)
-    folders: dict[str, Callable[[], "_Folder"]] = field(default_factory=dict)
-
-    def picture_names(self) -> list[str]:
-        return in_natural_order(filter(self._is_picture, self.files))
-
-    def _is_picture(self, name: str) -> bool:
-        if re.search(r"\.[a-z]\w*$", name, re.I):
-            return bool(_PICTURE.search(name))
-        try:
-            check_header(self.files[name](), name)
-        except InvalidInputError as error:
-            return isinstance(error, LimitExceededError)
-        return True
-
-    def is_bare(self) -> bool:
-        return not (self.folders or self.picture_names())
-
-    def pictures(self) -> dict[str, bytes]:
-        pictures = {name: self.files[name]() for name in self.picture_names()}
-        for name, data in pictures.items():
-            check_header(data, f"{self.name}/{name}")
-        return pictures
-
-
 def read_problem(path: Path) -> ProblemFiles:
     """A folder, a zip or a sheet."""
     if path.is_dir():
-        return _problem_in(_on_disk(path))
+        return _problem_in(on_disk(path))
     return read_problem_file(path.read_bytes(), str(path))
 
 
@@ -88,29 +51,37 @@ def read_problem_file(data: bytes, name: str) -> ProblemFiles:
         return ProblemFiles(sheet=data)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return _problem_in(_in_zip(archive, name))
+            return _problem_in(in_zip(archive, name))
     except InvalidInputError:
         raise
     except Exception as error:  # Each compression method, and encryption, has errors of its own.
         raise InvalidInputError(f"{name} is a zip that cannot be read: {error}") from error
 
 
-def read_problem_tree(files: Mapping[str, bytes], name: str) -> ProblemFiles:
+def read_problem_tree(files: dict[str, bytes], name: str) -> ProblemFiles:
     """A folder's files, by their paths."""
-    return _problem_in(_tree({path: partial(bytes, data) for path, data in files.items()}, name))
+    return _problem_in(in_memory(files, name))
 
 
 def picture_paths(paths: Iterable[Path]) -> list[Path]:
-    """The given files, and the pictures in the given folders."""
+    """The given files, and the pictures in the given folders, at any depth."""
     found = []
     for path in paths:
         if not path.is_dir():
             found.append(path)
-        elif names := _on_disk(path).picture_names():
-            found += [path / name for name in names]
+        elif inside := [name for name, _, _ in _panels_under(on_disk(path))]:
+            found += [path / name for name in inside]
         else:
             raise InvalidInputError(f"{path} holds no images")
     return found
+
+
+def side_paths(path: Path) -> list[Path]:
+    """The given file, or the panels of the side that the given folder holds."""
+    if not path.is_dir():
+        return [path]
+    (names,) = _panel_names([on_disk(path)])
+    return [path / name for name in names]
 
 
 def side_pairs(folder_names: Iterable[str]) -> list[tuple[str, str]]:
@@ -123,39 +94,44 @@ def side_pairs(folder_names: Iterable[str]) -> list[tuple[str, str]]:
     ]
 
 
-def in_natural_order(names: Iterable[str]) -> list[str]:
-    """2.png before 10.png."""
-    return sorted(names, key=lambda name: (re.sub(r"\d+", _padded, name.lower()), name))
+def named(names: Sequence[str]) -> str:
+    """A list that is short enough for a message."""
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
 
 
-def _padded(number: re.Match[str]) -> str:
-    return number[0].zfill(20)
-
-
-def _problem_in(folder: _Folder) -> ProblemFiles:
-    if sides := _side_names(folder):
-        left, right = (_side_in(folder.folders[name]()) for name in sides)
+def _problem_in(folder: Folder) -> ProblemFiles:
+    if side_names := _side_names(folder):
+        _check_all_used(folder, side_names)
+        sides = [folder.folders[name]() for name in side_names]
+        left, right = (
+            list(map(side.read_picture, names))
+            for side, names in zip(sides, _panel_names(sides), strict=True)
+        )
         return ProblemFiles(left, right, queries=_queries_in(folder))
-    picture_count = len(folder.picture_names())
-    others = [name for name in folder.folders if name.lower() not in QUERY_NAMES]
-    if picture_count == 1 and all(folder.folders[name]().is_bare() for name in others):
-        (sheet,) = folder.pictures().values()
-        return ProblemFiles(sheet=sheet, queries=_queries_in(folder))
-    if len(wrappers := others or list(folder.folders)) == 1:
+    pictures, filled = folder.picture_names, folder.folders_with_pictures()
+    others = [name for name in filled if name.lower() not in QUERY_NAMES]
+    if len(pictures) == 1 and not others:
+        return ProblemFiles(sheet=folder.read_picture(pictures[0]), queries=_queries_in(folder))
+    if len(wrappers := others or filled) == 1:
         inner = folder.folders[wrappers[0]]()
         # Pictures in a folder such as left/ or test/ are panels, and not a wrapped sheet.
         is_reserved = any(wrappers[0].lower() in names for names in (*SIDE_NAMES, QUERY_NAMES))
-        if inner.folders or not (is_reserved or picture_count):
+        if inner.folders_with_pictures() or not (is_reserved or pictures):
             files = _problem_in(inner)
-            return replace(files, queries=_queries_in(folder) | files.queries) if others else files
-    found = ", ".join(f"{name}/" for name in in_natural_order(folder.folders)[:6]) or "no folders"
+            _check_all_used(folder, wrappers)
+            if not others or not (outer := _queries_in(folder)):
+                return files
+            own = {f"{wrappers[0]}/{name}": data for name, data in files.queries.items()}
+            return replace(files, queries=outer | own)
+    found = named([*(f"{name}/" for name in in_natural_order(folder.folders)), *pictures])
     raise InvalidInputError(
         f"{folder.name} needs a folder for each side (left and right, pos and neg, A and B, or "
-        f"1 and 0), or one sheet. It has {found} and {picture_count} image(s)"
+        f"1 and 0), or one sheet. It has {found or 'no folders and no images'}"
     )
 
 
-def _side_names(folder: _Folder) -> tuple[str, str] | None:
+def _side_names(folder: Folder) -> tuple[str, str] | None:
     if not (pairs := side_pairs(folder.folders)):
         return None
     if len(pairs) > 1:
@@ -168,67 +144,49 @@ def _side_names(folder: _Folder) -> tuple[str, str] | None:
     return pairs[0]
 
 
-def _queries_in(folder: _Folder) -> dict[str, bytes]:
+def _check_all_used(folder: Folder, used: Collection[str]) -> None:
+    unused = [
+        f"{name}/"
+        for name in folder.folders_with_pictures()
+        if name not in used and name.lower() not in QUERY_NAMES
+    ]
+    # Collections keep the whole page beside the panels that were cut from it.
+    unused += [name for name in folder.picture_names if PurePath(name).stem.lower() != "sheet"]
+    if unused:
+        raise InvalidInputError(
+            f"{folder.name} has pictures that would be left out: {named(unused)}. A problem has "
+            "two sides: move them into a side, into queries/, or out of the problem"
+        )
+
+
+def _panel_names(sides: Sequence[Folder]) -> list[list[str]]:
+    # Such a folder could as well be old/ or test/ as more of the side.
+    if inner := [f"{side.name}/{name}/" for side in sides for name in side.folders_with_pictures()]:
+        raise InvalidInputError(
+            f"pictures in a folder within a side would be left out: {named(inner)}. Move them "
+            "up into the side, or out of the problem"
+        )
+    for side in sides:
+        if not side.panel_names:
+            raise InvalidInputError(
+                f"{side.name} holds no images: each side needs at least one panel"
+            )
+    return [side.panel_names for side in sides]
+
+
+def _queries_in(folder: Folder) -> dict[str, bytes]:
     return {
-        f"{name}/{file}": data
+        f"{name}/{path}": holder.read_picture(file)
         for name in sorted(folder.folders)
         if name.lower() in QUERY_NAMES
-        for file, data in folder.folders[name]().pictures().items()
+        for path, holder, file in _panels_under(folder.folders[name]())
     }
 
 
-def _side_in(folder: _Folder) -> list[bytes]:
-    if pictures := folder.pictures():
-        return list(pictures.values())
-    raise InvalidInputError(f"{folder.name} holds no images: each side needs at least one panel")
-
-
-def is_stray(name: str) -> bool:
-    return name.startswith(".") or name.endswith("~") or name in ("__MACOSX", "@eaDir")
-
-
-def _on_disk(path: Path) -> _Folder:
-    folder = _Folder(str(path))
-    for entry in path.iterdir():
-        if is_stray(entry.name):
-            continue
-        if entry.is_dir():
-            folder.folders[entry.name] = partial(_on_disk, entry)
-        else:
-            folder.files[entry.name] = entry.read_bytes
-    return folder
-
-
-def _in_zip(archive: zipfile.ZipFile, name: str) -> _Folder:
-    entries = archive.infolist()
-    if len(entries) > MAX_ZIP_ENTRIES or sum(e.file_size for e in entries) > MAX_ZIP_BYTES:
-        raise LimitExceededError(
-            f"{name} is too large a zip: the limits are {MAX_ZIP_ENTRIES} files and "
-            f"{MAX_ZIP_BYTES // 2**20} MB unpacked"
-        )
-    return _tree({entry.filename: partial(_unpack, archive, entry) for entry in entries}, name)
-
-
-def _tree(files: Mapping[str, Callable[[], bytes]], name: str) -> _Folder:
-    root = _Folder(name)
-    for given, read in files.items():
-        path = given.replace("\\", "/")  # Windows PowerShell writes backslashes.
-        parts = PurePath(path.lstrip("/")).parts
-        if not parts or len(parts) > MAX_ZIP_DEPTH or any(map(is_stray, parts)):
-            continue
-        folder = root
-        for part in parts if path.endswith("/") else parts[:-1]:
-            # Each call of this partial gives a view of the same two dicts.
-            new = partial(_Folder, f"{folder.name}/{part}", {}, {})
-            folder = folder.folders.setdefault(part, new)()
-        if not path.endswith("/"):
-            folder.files[parts[-1]] = read
-    return root
-
-
-def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
-    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        # The other methods unpack a whole block at once, whatever size the entry claims.
-        raise NotImplementedError("use ordinary (deflate) compression")
-    with archive.open(entry) as file:
-        return file.read(entry.file_size)
+def _panels_under(folder: Folder) -> list[tuple[str, Folder, str]]:
+    """Each picture's path from `folder`, the folder that holds it, and its name there."""
+    return [
+        (prefix + name, holder, name)
+        for prefix, holder in folder.walk()
+        for name in holder.panel_names
+    ]

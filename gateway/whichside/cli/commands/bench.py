@@ -47,11 +47,15 @@ def bench(
     """
     from dataclasses import asdict
 
-    from whichside.bench.discovery import find_problems
+    from whichside.bench.discovery import printable, survey
     from whichside.bench.results import markdown_table, summarise, write_results
     from whichside.bench.running import run_all
+    from whichside.images.folders import named
 
-    problems = find_problems(folder, splits or [], limit)
+    problems, passed_over = survey(folder, splits or [], limit)
+    if passed_over:
+        names = printable(named([str(path) for path in passed_over]))
+        print(f"Passed over, as part of no readable problem: {names}", file=sys.stderr)
     out = out or Path(f"bench-{folder.resolve().name}")
     with connect(url, shows_progress=False) as client, progress_bar() as progress:
         outcomes = run_all(problems, client, out, jobs=jobs, fresh=fresh, progress=progress)

@@ -7,8 +7,7 @@ import typer
 
 from whichside.cli.support import Json, Url, print_json, progress_bar, run
 from whichside.common.errors import InvalidInputError
-from whichside.common.ilp_files import task_files
-from whichside.common.text import read_text
+from whichside.common.ilp_files import task_files, texts_by_name
 
 if TYPE_CHECKING:
     from whichside.api import Confusion, LearnReply
@@ -56,7 +55,7 @@ def learn(
             raise InvalidInputError(f"--set {setting}: write NAME=VALUE")
     request = LearnRequest(
         files=task_files(path),
-        test_files={file.name: read_text(file) for file in test or ()},
+        test_files=texts_by_name(test or ()),
         settings=overrides,
         timeout_s=timeout,
         folds=folds,

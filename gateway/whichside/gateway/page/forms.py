@@ -31,10 +31,12 @@ async def _field(name: str, parts: list[Part], kind: Any) -> Any:
     if container in (list, set, tuple):
         return [await _value(name, part, _bare(members[0])) for part in parts]
     if container is dict and isinstance(parts[0], UploadFile):
-        return {
-            getattr(part, "filename", name): await _value(name, part, _bare(members[1]))
-            for part in parts
-        }
+        files = {}
+        for part in parts:
+            if (filename := getattr(part, "filename", name)) in files:
+                raise InvalidInputError(f"{name} has two files called {filename}: rename one")
+            files[filename] = await _value(name, part, _bare(members[1]))
+        return files
     if len(parts) > 1:
         raise InvalidInputError(f"{name} is given {len(parts)} times, but takes one value")
     return await _value(name, parts[0], kind)

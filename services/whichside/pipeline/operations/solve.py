@@ -16,6 +16,7 @@ from whichside.pipeline.solving.dream_bank import dream_bank
 from whichside.pipeline.solving.rivals import rivals_of
 from whichside.pipeline.solving.status import SOLVED_ABOVE, status_of
 from whichside.pipeline.solving.stopwatch import Stopwatch
+from whichside.pipeline.zips import unzipped
 from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
 
 
@@ -23,6 +24,7 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
     """Finds the rule that tells the left panels from the right ones, and sorts the queries."""
     watch, include = Stopwatch(context), set(request.include)
     with watch.stage("reading"):
+        request = unzipped(request)
         problem = read_problem_panels(
             request.left, request.right, request.sheet, request.queries, request.parting
         )

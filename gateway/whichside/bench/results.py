@@ -1,14 +1,16 @@
 """Sums up a run, as a table, CSV files and a gallery."""
 
+import io
 import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, fields
-from pathlib import Path
 
 from whichside.bench.running import Outcome
 from whichside.client.spreadsheet import write_csv
 from whichside.report.views import render
+
+RESULT_NAMES = ("results.csv", "summary.csv", "gallery.html")
 
 _Z_95 = 1.96
 _PROBLEM_COLUMNS = (
@@ -95,17 +97,17 @@ def markdown_table(summaries: Sequence[Summary]) -> str:
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
 
 
-def write_results(
-    outcomes: Sequence[Outcome], summaries: Sequence[Summary], out: Path, title: str
-) -> list[Path]:
-    by_problem, by_group, gallery = out / "results.csv", out / "summary.csv", out / "gallery.html"
-    with by_problem.open("w", encoding="utf-8", newline="") as file:
-        rows = ([getattr(outcome, column) for column in _PROBLEM_COLUMNS] for outcome in outcomes)
-        write_csv(file, _PROBLEM_COLUMNS, rows)
-    with by_group.open("w", encoding="utf-8", newline="") as file:
-        write_csv(file, [field.name for field in fields(Summary)], map(astuple, summaries))
-    page = render(
+def result_files(
+    outcomes: Sequence[Outcome], summaries: Sequence[Summary], title: str
+) -> dict[str, bytes]:
+    by_problem, by_group = io.StringIO(), io.StringIO()
+    rows = ([getattr(outcome, column) for column in _PROBLEM_COLUMNS] for outcome in outcomes)
+    write_csv(by_problem, _PROBLEM_COLUMNS, rows)
+    write_csv(by_group, [field.name for field in fields(Summary)], map(astuple, summaries))
+    gallery = render(
         "gallery.html", title=title, headings=_HEADINGS, summaries=summaries, outcomes=outcomes
     )
-    gallery.write_text(page, encoding="utf-8", errors="replace")
-    return [by_problem, by_group, gallery]
+    texts = (by_problem.getvalue(), by_group.getvalue(), gallery)
+    return {
+        name: text.encode(errors="replace") for name, text in zip(RESULT_NAMES, texts, strict=True)
+    }

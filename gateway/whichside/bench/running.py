@@ -22,6 +22,7 @@ from whichside.images.field import Image
 from whichside.images.folders import ProblemFiles, read_problem
 
 EXAMPLES = 6
+JOURNAL = "journal.jsonl"
 
 
 class Outcome(Model):
@@ -60,7 +61,9 @@ def run_all(
     progress: Progress,
 ) -> list[Outcome]:
     out.mkdir(parents=True, exist_ok=True)
-    journal_path = out / "journal.jsonl"
+    journal_path = out / JOURNAL
+    if journal_path.exists() and journal_path.stat().st_size and not has_journal(out):
+        raise InvalidInputError(f"{journal_path} is not a benchmark's journal: name another folder")
     earlier = {} if fresh else _read_journal(journal_path)
     outcomes: list[Outcome] = []
     progress("warming up", 0, len(problems))
@@ -79,6 +82,13 @@ def run_all(
     finally:
         pool.shutdown(cancel_futures=True)
     return outcomes
+
+
+def has_journal(out: Path) -> bool:
+    if not (out / JOURNAL).is_file():
+        return False
+    with (out / JOURNAL).open("rb") as journal:
+        return journal.read(64).lstrip().startswith(b'{"format_version":1,"name":')
 
 
 def _warm_up(client: Client) -> None:

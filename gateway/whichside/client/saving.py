@@ -1,6 +1,7 @@
 """Rules and reports, as files."""
 
 from whichside.api import Rule, SavedRule, SolveReply
+from whichside.client.overwriting import write_result
 from whichside.client.pictures import Location, path_of
 from whichside.common.errors import InvalidInputError
 from whichside.common.validation import read_saved
@@ -18,12 +19,20 @@ def saved_rule(rule: AnyRule | None) -> SavedRule:
     return read_saved(path_of(rule), SavedRule, "rule", "whichside solve --save-rule")
 
 
+def rule_file(rule: Rule | SavedRule) -> bytes:
+    return f"{saved_rule(rule).model_dump_json(indent=2)}\n".encode()
+
+
 def save_rule(rule: Rule | SavedRule, path: Location) -> None:
-    path_of(path).write_text(saved_rule(rule).model_dump_json(indent=2) + "\n", encoding="utf-8")
+    """Replaces no file but an earlier rule."""
+    write_result(path_of(path), rule_file(rule), "rule")
 
 
 def save_report(reply: SolveReply, path: Location, title: str = "report") -> None:
-    """One HTML file, with as much of the explanation as the solve was asked to include."""
+    """One HTML file, with as much of the explanation as the solve was asked to include.
+
+    Replaces no file but an earlier report.
+    """
     from whichside.report.views import report
 
-    path_of(path).write_text(report(reply, title), encoding="utf-8", errors="replace")
+    write_result(path_of(path), report(reply, title).encode(errors="replace"), "report")

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from whichside.cli.files import output_folder
+from whichside.cli.files import Force, output_folder
+from whichside.cli.output_folders import OutputFolder
 from whichside.cli.support import Json, Url, connect, progress_bar
 
 
@@ -35,6 +36,7 @@ def bench(
     ] = None,
     jobs: Annotated[int, typer.Option(min=1, help="Problems at once. Take timings with 1.")] = 1,
     fresh: Annotated[bool, typer.Option("--fresh", help="Forget the results in --out.")] = False,
+    force: Force = False,
     url: Url = None,
     as_json: Json = False,
 ) -> None:
@@ -48,8 +50,8 @@ def bench(
     from dataclasses import asdict
 
     from whichside.bench.discovery import printable, survey
-    from whichside.bench.results import markdown_table, summarise, write_results
-    from whichside.bench.running import run_all
+    from whichside.bench.results import RESULT_NAMES, markdown_table, result_files, summarise
+    from whichside.bench.running import has_journal, run_all
     from whichside.images.folders import named
 
     problems, passed_over = survey(folder, splits or [], limit)
@@ -57,10 +59,12 @@ def bench(
         names = printable(named([str(path) for path in passed_over]))
         print(f"Passed over, as part of no readable problem: {names}", file=sys.stderr)
     out = out or Path(f"bench-{folder.resolve().name}")
+    results = OutputFolder(out, force, is_earlier_result=lambda file: has_journal(file.parent))
+    results.check(RESULT_NAMES)
     with connect(url, shows_progress=False) as client, progress_bar() as progress:
         outcomes = run_all(problems, client, out, jobs=jobs, fresh=fresh, progress=progress)
     summaries = summarise(outcomes)
-    written = write_results(outcomes, summaries, out, folder.resolve().name)
+    results.write(result_files(outcomes, summaries, folder.resolve().name))
 
     for outcome in outcomes:
         if outcome.error:
@@ -69,4 +73,4 @@ def bench(
         print(json.dumps([asdict(summary) for summary in summaries], indent=2))
     else:
         print(markdown_table(summaries))
-    print(f"Wrote {', '.join(map(str, written))}", file=sys.stderr)
+    print(f"Wrote {', '.join(str(out / name) for name in RESULT_NAMES)}", file=sys.stderr)

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from whichside.cli.files import output_folder, write_files
+from whichside.cli.files import Force, output_folder
+from whichside.cli.output_folders import OutputFolder, write_files
 from whichside.cli.support import Json, Url, connect, print_json
 from whichside.common.complog_limits import DEFAULT_MARGIN, DEFAULT_TIMEOUT_S
 from whichside.common.errors import DeadlineError, InvalidInputError
@@ -58,6 +59,7 @@ def complog(
         float, typer.Option(help="negate: stop once the aggregate is this far below the goal.")
     ] = DEFAULT_MARGIN,
     timeout: Annotated[float, typer.Option(help="Seconds to search.")] = DEFAULT_TIMEOUT_S,
+    force: Force = False,
     url: Url = None,
     as_json: Json = False,
 ) -> None:
@@ -105,7 +107,8 @@ def complog(
         reply = client.run(operation.request(program=text, **wanted), operation.reply)
     if pictures and isinstance(reply, ComplogAnswer):
         witnesses = {"mind.svg": reply.mind, "world.svg": reply.world}
-        write_files(pictures, {name: each.picture or "" for name, each in witnesses.items()})
+        files = {name: each.picture or "" for name, each in witnesses.items()}
+        write_files(OutputFolder(pictures, force), files)
     if as_json:
         print_json(reply)
     else:

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from whichside.cli.files import LikeOption, output_file, output_folder, write_files
+from whichside.cli.files import Force, LikeOption, output_file, output_folder
+from whichside.cli.output_folders import OutputFolder, write_files
 from whichside.cli.support import Json, Url, connect, print_json, run
 
 Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
@@ -37,6 +38,7 @@ def drawings(
     width: Annotated[int, typer.Option(help="In pixels.")] = 200,
     height: Annotated[int | None, typer.Option(help="In pixels; by default, the width.")] = None,
     seed: Seed = 0,
+    force: Force = False,
     url: Url = None,
     as_json: Json = False,
 ) -> None:
@@ -44,10 +46,13 @@ def drawings(
 
     Example: whichside dream drawings dreams --like examples/spirals/left
     """
+    from whichside.images.folders import picture_paths
+
+    models = picture_paths(like or [])
     with connect(url) as client:
         reply = client.dream(
             count,
-            like=like or [],
+            like=models,
             temperature=temperature,
             width=width,
             height=width if height is None else height,
@@ -57,7 +62,7 @@ def drawings(
     for number, dream in enumerate(reply.dreams, 1):
         files[f"dream-{seed}-{number}.png"] = dream.image
         files[f"dream-{seed}-{number}.logo"] = f"{dream.source}\n"
-    write_files(out, files)
+    write_files(OutputFolder(out, force, inputs=models), files)
     if as_json:
         print_json(reply)
 
@@ -66,7 +71,7 @@ def gym(
     environment: Annotated[str, typer.Argument(help="Such as CartPole-v1 or Taxi-v4.")],
     real_steps: Annotated[int, typer.Option(help="Steps to take in the real environment.")] = 500,
     load: Annotated[Path | None, typer.Option(metavar="FILE", help="Continue this agent.")] = None,
-    save: Annotated[Path | None, output_file(help="Save the agent here.")] = None,
+    save: Annotated[Path | None, output_file("saved agent", help="Save the agent here.")] = None,
     test_episodes: Annotated[int, typer.Option(help="Episodes behind each score.")] = 20,
     seed: Seed = 0,
     url: Url = None,
@@ -103,6 +108,7 @@ def experiment(
     cycles: Annotated[int, typer.Option(help="Days and nights.")] = 60,
     runs: Runs = 50,
     seed: Seed = 0,
+    force: Force = False,
     url: Url = None,
     as_json: Json = False,
 ) -> None:
@@ -124,7 +130,8 @@ def experiment(
             pairs = (f"{awake[n][cycle - 1]:.3g} / {dreaming[n][cycle - 1]:.3g}" for n in awake)
             print(f"{cycle:5}", *(f"{pair:>20}" for pair in pairs))
     if plots:
-        write_files(plots, {f"{name}.svg": svg for name, svg in reply.plots.items()})
+        svgs = {f"{name}.svg": svg for name, svg in reply.plots.items()}
+        write_files(OutputFolder(plots, force), svgs)
 
 
 def counter_example(

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from whichside.cli.files import check_empty
+from whichside.cli.output_folders import check_empty
 from whichside.cli.support import Json
 
 

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from whichside.cli.files import LikeOption, RuleFile, check_empty
+from whichside.cli.files import LikeOption, RuleFile
+from whichside.cli.output_folders import check_empty
 from whichside.cli.support import Json, Url, connect, print_json
 from whichside.common.errors import WhichsideError
 

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from whichside.cli.files import LibraryOption, output_file, output_folder, read_library
+from whichside.cli.files import Force, LibraryOption, output_file, output_folder, read_library
+from whichside.cli.output_folders import OutputFolder
 from whichside.cli.support import Json, Url, connect, print_json
-from whichside.common.errors import WhichsideError
+from whichside.common.errors import InvalidInputError, WhichsideError
 
 if TYPE_CHECKING:
     from whichside.api import Layout, Rule, SolveReply
 
+_RIVAL = r"\d+\.json"
 _STATUS = {
     "solved": ("Solved", "green"),
     "tentative": ("Tentative: the rule fits, but could be a coincidence", "yellow"),
@@ -44,10 +47,10 @@ def solve(
         typer.Option(help="How to part a sheet. By default its gaps and lines decide."),
     ] = None,
     report: Annotated[
-        Path | None, output_file(help="Write the whole explanation as one HTML file.")
+        Path | None, output_file("report", help="Write the whole explanation as one HTML file.")
     ] = None,
     save_rule: Annotated[
-        Path | None, output_file(help="Save the rule for `whichside apply`.")
+        Path | None, output_file("rule", help="Save the rule for `whichside apply`.")
     ] = None,
     save_rivals: Annotated[
         Path | None, output_folder("Save the rival rules as 1.json, 2.json, ...")
@@ -56,6 +59,7 @@ def solve(
         bool, typer.Option("--programs", help="Also give each panel's LOGO program.")
     ] = False,
     library: LibraryOption = None,
+    force: Force = False,
     url: Url = None,
     as_json: Json = False,
 ) -> None:
@@ -66,6 +70,7 @@ def solve(
     from whichside import client
     from whichside.images.folders import picture_paths, read_problem
 
+    _check_apart(report, save_rule, save_rivals)
     files = read_problem(path)
     query_paths = picture_paths(queries or [])
     functions = read_library(library)
@@ -86,16 +91,33 @@ def solve(
     if report:
         client.save_report(reply, report, title=path.resolve().name)
         print(f"Wrote {report}", file=sys.stderr)
-    if save_rivals:
-        save_rivals.mkdir(parents=True, exist_ok=True)
-        for number, rival in enumerate(reply.alternatives, 1):
-            client.save_rule(rival, save_rivals / f"{number}.json")
-        print(f"Wrote {len(reply.alternatives)} rules to {save_rivals}", file=sys.stderr)
-    if save_rule:
-        if reply.rule is None:
-            raise WhichsideError(f"no rule was found, so {save_rule} was not written")
+    if save_rule and reply.rule:
         client.save_rule(reply.rule, save_rule)
         print(f"Wrote {save_rule}", file=sys.stderr)
+    if save_rivals:
+        _save_rivals(reply.alternatives, save_rivals, force)
+    if save_rule and not reply.rule:
+        raise WhichsideError(f"no rule was found, so {save_rule} was not written")
+
+
+def _check_apart(report: Path | None, rule: Path | None, rivals: Path | None) -> None:
+    if report and rule and report.resolve() == rule.resolve():
+        raise InvalidInputError(f"--report and --save-rule both name {rule}")
+    for file in filter(None, (report, rule)):
+        if rivals and file.parent.resolve() == rivals.resolve() and re.fullmatch(_RIVAL, file.name):
+            raise InvalidInputError(f"--save-rivals needs the name {file}: choose another")
+
+
+def _save_rivals(rivals: list[Rule], path: Path, force: bool) -> None:
+    from whichside.client.overwriting import is_of_kind
+    from whichside.client.saving import rule_file
+
+    def is_rule(file: Path) -> bool:
+        return is_of_kind(file.read_bytes(), "rule")
+
+    folder = OutputFolder(path, force, series=_RIVAL, is_earlier_result=is_rule)
+    folder.write({f"{number}.json": rule_file(rival) for number, rival in enumerate(rivals, 1)})
+    print(f"Wrote {len(rivals)} rules to {path}", file=sys.stderr)
 
 
 def _print_rule(reply: SolveReply) -> None:

@@ -8,12 +8,13 @@ import typer
 
 from whichside.cli.files import (
     Drawings,
+    Force,
     LibraryOption,
     output_file,
     output_folder,
     read_library,
-    write_files,
 )
+from whichside.cli.output_folders import OutputFolder, write_files
 from whichside.cli.support import Json, Url, connect, print_json, run
 from whichside.common.errors import InvalidInputError
 from whichside.common.text import read_text
@@ -31,6 +32,7 @@ def synthesize(
         Path | None, output_folder("Also write each program and its redraw into this folder.")
     ] = None,
     rivals: Annotated[int, typer.Option(help="The most other readings to show for each.")] = 0,
+    force: Force = False,
     url: Url = None,
     as_json: Json = False,
 ) -> None:
@@ -49,7 +51,7 @@ def synthesize(
         for number, (path, program) in enumerate(zip(paths, reply.programs, strict=True), 1):
             files[f"{number}-{path.stem}.logo"] = f"{definitions}\n{program.source}\n"
             files[f"{number}-{path.stem}.png"] = program.redraw
-        write_files(out, files)
+        write_files(OutputFolder(out, force, inputs=paths), files)
     if as_json:
         print_json(reply)
         return
@@ -63,7 +65,9 @@ def synthesize(
 
 def render(
     source: Annotated[Path, typer.Argument(help="A LOGO program.")],
-    out: Annotated[Path, output_file("--out", "-o", help="The .png or .svg file to write.")],
+    out: Annotated[
+        Path, output_file("drawing", "--out", "-o", help="The .png or .svg file to write.")
+    ],
     library: LibraryOption = None,
     width: Annotated[int, typer.Option(help="In pixels.")] = 400,
     height: Annotated[int | None, typer.Option(help="In pixels; by default, the width.")] = None,
@@ -94,7 +98,7 @@ def render(
 
 def learn_library(
     drawings: Drawings,
-    out: Annotated[Path, output_file("--out", "-o", help="The library file to write.")],
+    out: Annotated[Path, output_file("library", "--out", "-o", help="The library file to write.")],
     url: Url = None,
     as_json: Json = False,
 ) -> None:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from whichside.cli.files import LibraryOption, output_folder, read_library, write_files
+from whichside.cli.files import Force, LibraryOption, output_folder, read_library
+from whichside.cli.output_folders import OutputFolder, write_files
 from whichside.cli.support import Json, Url, connect, print_json
 from whichside.common.errors import InvalidInputError
 from whichside.common.text import read_text
@@ -36,6 +37,7 @@ def transduce(
         Path | None, output_folder("Also write a problem here as an Aleph task.")
     ] = None,
     library: LibraryOption = None,
+    force: Force = False,
     url: Url = None,
     as_json: Json = False,
 ) -> None:
@@ -63,10 +65,11 @@ def transduce(
         request.paper_facts_only, request.diagrams = paper_facts, bool(diagrams)
         reply = client.run(request, TransduceReply)
 
-    if diagrams:
-        write_files(diagrams, {f"p{n}.svg": svg for n, svg in enumerate(reply.diagrams or [], 1)})
     if aleph:
-        write_files(aleph, reply.aleph_files or {})
+        write_files(OutputFolder(aleph, force), reply.aleph_files or {})
+    if diagrams:
+        svgs = {f"p{number}.svg": svg for number, svg in enumerate(reply.diagrams or [], 1)}
+        write_files(OutputFolder(diagrams, force, inputs=paths, series=r"p\d+\.svg"), svgs)
     if as_json:
         print_json(reply)
     else:

@@ -47,7 +47,7 @@ def locked(data_dir: Path) -> Iterator[int]:
     """Two Redis servers on one append-only file would ruin it. Yields the lock's descriptor."""
     data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     give_up_at = time.monotonic() + LOCK_WAIT_S  # A server that was just killed needs a moment.
-    with (data_dir / "lock").open("w") as lock:
+    with (data_dir / "lock").open("a") as lock:
         while True:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

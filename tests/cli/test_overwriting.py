@@ -36,7 +36,7 @@ FOLDER_COMMANDS = {
 
 @pytest.fixture(autouse=True)
 def sources(whichside):
-    Path("line.logo").write_text("fd 30")
+    Path("line.logo").write_text("(forward 30)")
     Path("bird.complog").write_text("4 :: eagle. 12 :: #eagle. query(eagle).")
 
 
@@ -91,7 +91,7 @@ def test_rules_of_the_users_own_are_not_removed_as_old_rivals(whichside):
 
 def test_new_diagrams_take_the_place_of_a_longer_set(whichside):
     whichside("transduce", "line.logo", "line.logo", "--diagrams=out")
-    Path("line.logo").write_text("fd 10 rt 90 fd 10")
+    Path("line.logo").write_text("(forward 10) (turn 90) (forward 10)")
     assert whichside("transduce", "line.logo", "--diagrams=out").code == 0
     assert set(contents("out")) == {RECORD, "p1.svg"}
 

@@ -4,7 +4,6 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -65,10 +64,8 @@ def _problem_paths(root: Path) -> tuple[list[Path], list[Path]]:
                 f"{root} holds no problems: no folder with two sides in it, and no sheet"
             )
         return sheets, [path for path in loose if path.parent != root]
-    paths: list[Path] = []
-    for folder in found:
-        (loose if _is_unreadable_twin(folder, found) else paths).append(Path(folder.name))
-    return paths, loose
+    paths, twins = [Path(folder.name) for folder in found], _unreadable_twins(found)
+    return [path for path in paths if path not in twins], loose + sorted(twins)
 
 
 def _problem_folders(folder: Folder, loose: list[Path]) -> Iterator[Folder]:
@@ -85,30 +82,30 @@ def _problem_folders(folder: Folder, loose: list[Path]) -> Iterator[Folder]:
         yield from _problem_folders(folder.folders[name](), loose)
 
 
-def _is_unreadable_twin(problem: Folder, problems: Sequence[Folder]) -> bool:
+def _unreadable_twins(problems: Sequence[Folder]) -> set[Path]:
     """Bongard-LOGO's generator writes each problem twice, under png/ and under ps/."""
-    if _is_readable(problem) or not _stems(problem):
-        return False
-    parts = Path(problem.name).parts
-    return any(
-        sum(ours != theirs for ours, theirs in zip_longest(parts, Path(other.name).parts)) == 1
-        and _is_readable(other)
-        and _stems(other) == _stems(problem)
-        for other in problems
-    )
+    readable = {problem.name for problem in problems if _is_readable(problem)}
+    if len(readable) == len(problems):
+        return set()
+    known = {key for each in problems if each.name in readable for key in _twin_keys(each)}
+    unreadable = (each for each in problems if each.name not in readable)
+    return {Path(each.name) for each in unreadable if known & _twin_keys(each)}
 
 
 def _is_readable(problem: Folder) -> bool:
     return any(folder.readable_names for _, folder in problem.walk())
 
 
-def _stems(problem: Folder) -> set[str]:
-    return {
+def _twin_keys(problem: Folder) -> set[object]:
+    """Twins share a key: their panels have the same names, and their paths differ in one part."""
+    stems = frozenset(
         prefix + Path(name).stem
         for prefix, folder in problem.walk()
         for name in folder.files
         if prefix
-    }
+    )
+    parts = Path(problem.name).parts
+    return {(parts[:index], parts[index + 1 :], stems) for index in range(len(parts))}
 
 
 def _group_of(path: Path, root: Path) -> str:

@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
+from whichside.images.pictures import gray_of
 from whichside.logo.fidelity import fidelity
 
 PANEL_SIDE = 120
@@ -30,9 +31,10 @@ def panels():
 
 @pytest.fixture(scope="session")
 def likeness():
-    """Fidelity of a panel to the clean one, at the clean one's size."""
+    """Fidelity of a panel's dark pixels to the clean one's, at the clean one's size."""
 
     def measure(panel, clean):
-        return fidelity(clean, cv2.resize(panel, clean.shape[::-1], interpolation=cv2.INTER_AREA))
+        sized = cv2.resize(gray_of(panel), clean.shape[1::-1], interpolation=cv2.INTER_AREA)
+        return fidelity(*(np.uint8(255) * (each >= 128) for each in (gray_of(clean), sized)))
 
     return measure

@@ -122,7 +122,7 @@ EXACT = {
         b'"-//W3C//DTD SVG 1.1//EN" "svg11.dtd">\r\n' + as_svg(panel)
     ),
     "svg with no namespace": lambda panel: as_svg(panel).replace(b"xmlns=", b"id="),
-    "yellow ink": lambda panel: saved(tinted(panel, (240, 200, 0), (255, 255, 255))),
+    "black on cream": lambda panel: saved(tinted(panel, (20, 20, 20), (235, 225, 190))),
 }
 CLOSE = {
     "jpeg": lambda panel: saved(panel, "JPEG", quality=60),
@@ -137,7 +137,6 @@ CLOSE = {
     "svg with no size": lambda panel: as_svg(panel, 'viewBox="0 0 120 120"'),
     "small": lambda panel: saved(resized(panel, 70)),
     "large": lambda panel: saved(resized(panel, MAX_PANEL_SIDE + 200), "BMP"),
-    "blue on cream": lambda panel: saved(tinted(panel, (70, 90, 200), (235, 225, 190))),
     "faded": lambda panel: saved(panel // 5 + 180),
     "dimly lit": lambda panel: saved(dimly_lit(panel), "JPEG"),
 }

@@ -279,7 +279,7 @@ def test_random_scribbles_are_redrawn_faithfully(seed):
 def test_blank_and_black_panels(shape):
     assert trace(np.full(shape, 250, np.uint8)) == [()]
     black = np.zeros(shape, np.uint8)
-    assert fidelity(black, render(trace(black)[0], *shape[::-1])) > 0.9
+    assert (render(trace(black)[0], *shape[::-1]) < 128).mean() > 0.9
 
 
 def test_dense_blurred_hatching_is_not_a_photograph():

@@ -107,6 +107,7 @@ class SynthesizeRequest(_message.Message):
     REDRAW_FIELD_NUMBER: _builtins.int
     RIVALS_FIELD_NUMBER: _builtins.int
     ONLY_CALLED_FIELD_NUMBER: _builtins.int
+    FIDELITY_FIELD_NUMBER: _builtins.int
     invent: _builtins.bool
     """Invent functions for figures that recur. Without it, no panel affects another's program."""
     redraw: _builtins.bool
@@ -115,6 +116,8 @@ class SynthesizeRequest(_message.Message):
     """The most rival readings to return for each panel."""
     only_called: _builtins.bool
     """Leave out figures that recur too loosely for any program to call them."""
+    fidelity: _builtins.bool
+    """Return each program's fidelity, even without `redraw`."""
     @_builtins.property
     def panels(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.Raster]: ...
     @_builtins.property
@@ -135,10 +138,11 @@ class SynthesizeRequest(_message.Message):
         redraw: _builtins.bool = ...,
         rivals: _builtins.int = ...,
         only_called: _builtins.bool = ...,
+        fidelity: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["library", b"library"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["functions", b"functions", "invent", b"invent", "library", b"library", "only_called", b"only_called", "panels", b"panels", "redraw", b"redraw", "rivals", b"rivals"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fidelity", b"fidelity", "functions", b"functions", "invent", b"invent", "library", b"library", "only_called", b"only_called", "panels", b"panels", "redraw", b"redraw", "rivals", b"rivals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -161,6 +165,7 @@ class SynthesizedProgram(_message.Message):
     bits: _builtins.float
     """Its cost under the library's prior."""
     fidelity: _builtins.float
+    """Set only if it or `redraw` was asked for."""
     @_builtins.property
     def redraw(self) -> _common_pb2.Raster:
         """Set only if `redraw` was asked for."""

@@ -119,7 +119,7 @@ def cut_out(gray: Gray, frame: Frame) -> Gray:
     panel = _straighten(gray, frame)
     if not frame.is_inner:
         panel = _within_line(panel)
-    return _without_slivers(even_out(panel))
+    return _without_slivers(even_out(panel, is_scan=True))
 
 
 def _straighten(gray: Gray, frame: Frame) -> Gray:

@@ -7,14 +7,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whichside.common.arrays import Gray, Picture
-from whichside.images.pictures import gray_of, ink_map
+from whichside.common.colours import BLACK, Colour, chroma_of, lab_of
+from whichside.images.palette import Palette, palette_of
+from whichside.images.pictures import gray_of, ground_of, ink_map, noise_of, shade_like
 
 _WHITE_ENOUGH = 245
 _BLACK_ENOUGH = 80
 _FAINTEST_INK = 18
 _COARSEST_GRAIN = 30
 """Noise above this is no longer the paper's: it is the drawing."""
-_SURVEY_SIDE = 96
+_FINE_GRAIN = 4
+_FADED = 64
+_DIMMEST_PAPER = 100
+_CHALK = 60
+"""What is this much lighter than every edge is light ink, and not well-lit paper."""
+_SURVEY_SIDE, _SHADE_SIDE = 96, 24
 
 
 def shrink(picture: Picture, longest_side: int) -> Picture:
@@ -44,27 +51,75 @@ def _rim(gray: NDArray[Any]) -> Gray:
     return np.concatenate([gray[0], gray[-1], gray[:, 0], gray[:, -1]])
 
 
-def even_out(panel: Picture) -> Picture:
-    """Makes the paper of a scan or a photograph white, and its faded ink black."""
-    if panel.ndim == 2:
-        return _even_grey(panel)
-    lights = [_light_on(np.asarray(channel, np.uint8)) for channel in cv2.split(panel)]
-    light = np.dstack([np.full(panel.shape[:2], 255) if each is None else each for each in lights])
-    return np.asarray(cv2.divide(panel, light.astype(np.uint8), scale=255), np.uint8)
+def even_out(panel: Picture, *, is_scan: bool = False) -> Picture:
+    """Levels the light on a scan or a photograph, whitens its paper and blackens its faded ink.
 
-
-def _even_grey(panel: Gray) -> Gray:
-    light = _light_on(panel)
-    level = panel if light is None else np.asarray(cv2.divide(panel, light, scale=255), np.uint8)
-    counts = cv2.calcHist([level], [0], None, [256], [0, 256]).ravel()
-    grain = _grain(level)
+    A picture with neither grain nor shadow means its colours and keeps them, unless the page that
+    it was cut from shows that it `is_scan`.
+    """
+    gray, ground = gray_of(panel), ground_of(panel)
+    grain, is_shaded = noise_of(gray), _is_shaded(gray)
     if grain > _COARSEST_GRAIN:
         return panel
-    marked = counts[: max(1, int(255 - _FAINTEST_INK - 4 * grain))]
-    if marked.sum() < 3:
+    if not grain and not is_shaded:
+        if min(ground) >= _WHITE_ENOUGH and (_ink_level(gray, 0) or 0) <= _BLACK_ENOUGH:
+            return panel
+        if not is_scan:
+            is_black = is_paper(ground) and _is_meant_black(palette_of(panel, ground))
+            return _in_black(gray) if is_black else panel
+    if cv2.blur(gray, (3, 3)).max() > int(_rim(gray).max()) + _CHALK:
+        return panel
+    level = _levelled(panel, ground) if is_shaded or is_scan else panel
+    smooth = np.asarray(cv2.medianBlur(level, 3), np.uint8) if grain > _FINE_GRAIN else level
+    palette = palette_of(smooth)
+    inks, paper = palette.inks, palette.ground
+    if any(np.greater(ink, paper).all() for ink in inks):
+        return level
+    if len(inks) < 2 and all(ink.is_grey for ink in inks) and (inks or max(paper) > _DIMMEST_PAPER):
+        return _in_black(gray)
+    if is_shaded:
+        white = np.full_like(level, shade_like(level, paper))
+        return np.asarray(cv2.divide(level, white, scale=255), np.uint8)
+    return level
+
+
+def _is_meant_black(palette: Palette) -> bool:
+    """A lone grey that barely shows on greyed paper is black that has faded."""
+    if len(palette.inks) != 1:
+        return False
+    (ink,), paper = palette.inks, max(palette.ground)
+    return ink == BLACK or (ink.is_grey and paper < 250 and 0 < paper - ink.red < _FADED)
+
+
+def is_paper(ground: Colour) -> bool:
+    """White, cream or off-white: a colour that nobody chose."""
+    return bool(lab_of(ground)[0] > 87 and chroma_of(ground) < 24)
+
+
+def _is_shaded(gray: Gray) -> bool:
+    """Light changes a little at a time along the edges, where flat colours change at a stroke."""
+    survey = cv2.resize(gray, (_SHADE_SIDE, _SHADE_SIDE), interpolation=cv2.INTER_LINEAR)
+    rim = _rim(survey[1:-1, 1:-1]).astype(np.int16)
+    steps = np.abs(rim[2:] - rim[:-2])
+    return bool(((steps > 0) & (steps < _FAINTEST_INK)).mean() > 0.4 and np.ptp(rim) > 6)
+
+
+def _levelled(panel: Picture, ground: Colour) -> Picture:
+    """As if all of the paper had the ground's colour."""
+    channels = []
+    for channel, level in zip(np.moveaxis(np.atleast_3d(panel), 2, 0), ground, strict=False):
+        light = _light_on(channel := np.ascontiguousarray(channel))
+        channels.append(channel if light is None else cv2.divide(channel, light, scale=level))
+    return np.dstack(channels).reshape(panel.shape)
+
+
+def _in_black(panel: Gray) -> Gray:
+    """One dark ink on paper, as black on white."""
+    light = _light_on(panel)
+    level = panel if light is None else np.asarray(cv2.divide(panel, light, scale=255), np.uint8)
+    grain = noise_of(level)
+    if (ink := _ink_level(level, grain)) is None:
         return np.full_like(panel, 255)
-    # Most marked pixels are a line's soft edge, so the ink's own level is near the darkest.
-    ink = int(np.searchsorted(marked.cumsum(), 0.2 * marked.sum()))
     if light is None and ink <= _BLACK_ENOUGH and grain < 1:
         return panel
     paper = 255 - 2 * grain - 0.08 * (255 - ink)
@@ -72,11 +127,11 @@ def _even_grey(panel: Gray) -> Gray:
     return stretch[level]
 
 
-def _grain(level: Gray) -> float:
-    """The paper's noise, as a standard deviation."""
-    sample = level[:: max(1, len(level) // 64)].astype(np.int16)
-    steps = np.abs(sample[:, 3:] - sample[:, :-3])
-    return 1.2 * float(np.median(steps)) if steps.size else 0
+def _ink_level(level: Gray, grain: float) -> int | None:
+    """Most marked pixels are a line's soft edge, so the ink's own level is near the darkest."""
+    counts = cv2.calcHist([level], [0], None, [256], [0, 256]).ravel()
+    marked = counts[: max(1, int(255 - _FAINTEST_INK - 4 * grain))].cumsum()
+    return int(np.searchsorted(marked, 0.2 * marked[-1])) if marked[-1] >= 3 else None
 
 
 def _light_on(panel: Gray) -> Gray | None:

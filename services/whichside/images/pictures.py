@@ -1,15 +1,17 @@
 """A picture in grey or in colour: the colour of its ground, and where it has ink."""
 
+from functools import lru_cache
+
 import cv2
 import numpy as np
 
-from whichside.common.arrays import Gray, Picture
-
-Rgb = tuple[int, int, int]
+from whichside.common.arrays import Gray, Indices, Picture
+from whichside.common.colours import Colour
 
 FAINTEST_INK = 20
 """The least contrast with the ground that is seen as a mark."""
-_SURVEY_SIDE = 96
+_SURVEY_SIDE = 100
+_PAPER_WHITE = 200
 _ONE_SHADE = 12
 """Levels by which pixels of one flat colour may differ."""
 
@@ -32,25 +34,56 @@ def simplest(picture: Picture) -> Picture:
     return gray if picture.ndim == 2 or np.array_equal(picture, rgb_of(gray)) else picture
 
 
-def shade_like(picture: Picture, colour: Rgb) -> int | Rgb:
+def shade_like(picture: Picture, colour: Colour) -> int | Colour:
     """The colour as a pixel of the picture, to paint with."""
-    return colour if picture.ndim == 3 else colour[0]
+    return colour if picture.ndim == 3 else colour.red
 
 
-def ground_of(picture: Picture) -> Rgb:
-    """The commonest colour near the edges, a little way in, where no frame lies."""
-    step = max(1, min(picture.shape[:2]) // _SURVEY_SIDE)
-    survey = rgb_of(np.ascontiguousarray(picture[::step, ::step]))
-    inset = min(survey.shape[:2]) // 25
-    inner = survey[inset : -inset or None, inset : -inset or None]
-    rim = np.concatenate([inner[0], inner[-1], inner[:, 0], inner[:, -1]]).astype(np.int16)
-    tried = rim[:: max(1, len(rim) // 16)]
-    is_alike = np.abs(rim - tried[:, None]).max(axis=2) <= 2 * _ONE_SHADE
-    red, green, blue = np.median(rim[is_alike[is_alike.sum(axis=1).argmax()]], axis=0).tolist()
-    return round(red), round(green), round(blue)
+def ground_of(picture: Picture) -> Colour:
+    """The commonest colour near the edges.
+
+    Where white reaches the edges too, that is the ground, and the rest is ink however much of it
+    there is.
+    """
+    rows, columns, depths = _survey(*picture.shape[:2])
+    band = picture[rows, columns].reshape(len(rows), -1)
+    if not np.ptp(band, axis=0).any():
+        return Colour.of(band[0])
+    commonest, is_white = _commonest(band), band.min(axis=1) >= _PAPER_WHITE
+    if min(commonest) < _PAPER_WHITE and all(is_white[depths == d].mean() > 0.12 for d in range(3)):
+        return _commonest(band[is_white])
+    return commonest
 
 
-def contrast_with(colour: Rgb, picture: Picture) -> Gray:
+@lru_cache(maxsize=16)
+def _survey(height: int, width: int) -> tuple[Indices, Indices, Indices]:
+    """The rows and columns of some rings of pixels, and how deep each is, in fiftieths."""
+    rows, columns = np.indices((_SURVEY_SIDE,) * 2).reshape(2, -1)
+    depths = np.minimum.reduce([rows, columns, rows[::-1], columns[::-1]])
+    kept = (depths < 12) & (depths % 2 == 0) & ((rows + columns) % 3 == 0)
+    middles = (rows[kept] + 0.5) * height, (columns[kept] + 0.5) * width
+    down, across = ((middle / _SURVEY_SIDE).astype(np.intp) for middle in middles)
+    return down, across, depths[kept] // 2
+
+
+def _commonest(pixels: Picture) -> Colour:
+    levels = np.ascontiguousarray(pixels.T, np.int16)
+    tried = levels[:, :: max(1, len(pixels) // 13), None]
+    is_alike = np.abs(levels[:, None] - tried).max(axis=0) <= _ONE_SHADE
+    alike = np.sort(levels[:, is_alike[is_alike.sum(axis=1).argmax()]], axis=1)
+    return Colour.of(alike[:, alike.shape[1] // 2])
+
+
+def noise_of(picture: Picture) -> float:
+    """The grain of the paper, as a standard deviation."""
+    sample = picture[:: max(1, len(picture) // 64)]
+    if sample.shape[1] <= 3:
+        return 0
+    steps = cv2.absdiff(sample[:, 3:], sample[:, :-3])
+    return 1.2 * float(np.median(steps)) if 2 * np.count_nonzero(steps) >= steps.size else 0
+
+
+def contrast_with(colour: Colour, picture: Picture) -> Gray:
     """How far each pixel is from the colour, in the channel where they differ most."""
     distances = np.abs(np.arange(256)[:, None] - colour).astype(np.uint8)
     if picture.ndim == 2:
@@ -59,7 +92,7 @@ def contrast_with(colour: Rgb, picture: Picture) -> Gray:
     return np.asarray(cv2.max(cv2.max(red, green), blue), np.uint8)
 
 
-def ink_map(picture: Picture, ground: Rgb | None = None) -> Gray:
+def ink_map(picture: Picture, ground: Colour | None = None) -> Gray:
     """0 for ink and 255 for paper, whatever their colours. Soft edges stay soft.
 
     The ground must be evenly lit: see `paper.even_out`.

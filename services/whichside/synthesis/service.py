@@ -5,21 +5,20 @@ from collections.abc import Iterable, Iterator
 from whichside.common.call import Call
 from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import from_raster, to_raster
-from whichside.images.paper import in_grey
-from whichside.logo.drawing import Drawing, Pen, Segment, Stroke
+from whichside.logo.drawing import Pen, Segment, Stroke
 from whichside.logo.fidelity import fidelity
 from whichside.logo.interpreter import run
 from whichside.logo.loading import read_library, read_program
 from whichside.logo.render import to_svg
 from whichside.logo.syntax import size
+from whichside.synthesis.colours.reading import Reading, read
 from whichside.synthesis.ink import tracing
 from whichside.synthesis.invention import Panel, recurring, with_figures
 from whichside.synthesis.library import Library, shipped_library
-from whichside.synthesis.pens.reading import readings
 from whichside.synthesis.pictures import paint, picture
 from whichside.synthesis.recurrence import recurring_figures
 from whichside.synthesis.separation import known_figures, separated
-from whichside.synthesis.writing.programs import folded, source_of
+from whichside.synthesis.writing.programs import folded, on_ground, source_of
 from whichside.v1 import synthesis_pb2 as pb
 from whichside.v1.common_pb2 import Progress, Raster
 
@@ -28,10 +27,11 @@ def synthesize(request: pb.SynthesizeRequest, call: Call) -> pb.SynthesizeRespon
     has_own = request.HasField("library")
     given = Library.from_message(request.library) if has_own else shipped_library()
     library = given = given.extended(read_library(each.source for each in request.functions))
-    drawings, rivals = [], []
+    grounds, drawings, rivals = [], [], []
     for index, raster in enumerate(request.panels):
         call.check()
-        best, *others = _read(raster, index, request.rivals)
+        ground, (best, *others) = _read(raster, index, request.rivals)
+        grounds.append(ground)
         drawings.append(best)
         rivals.append(others)
     loose = recurring_figures(drawings) if request.invent else []
@@ -46,9 +46,11 @@ def synthesize(request: pb.SynthesizeRequest, call: Call) -> pb.SynthesizeRespon
     response = pb.SynthesizeResponse()
     shown = set() if request.only_called else library.definitions.keys() - given.definitions.keys()
     needed = library.needed_by(shown)
-    for panel, others in zip(panels, rivals, strict=True):
+    for ground, panel, others in zip(grounds, panels, rivals, strict=True):
         call.check()
-        parts, *rival_parts = [each.write(library) for each in (panel, *map(Panel, others))]
+        parts, *rival_parts = [
+            on_ground(ground, each.write(library)) for each in (panel, *map(Panel, others))
+        ]
         needed |= library.needed_by([*parts, *map(tuple, rival_parts)])
         actions = [folded(action) for part in parts for action in part]
         response.programs.add(
@@ -60,28 +62,29 @@ def synthesize(request: pb.SynthesizeRequest, call: Call) -> pb.SynthesizeRespon
     for name, source in library.functions:
         if name in needed:
             response.library.add(name=name, source=source)
-    if request.redraw:
+    if request.redraw or request.fidelity:
         for raster, program in zip(request.panels, response.programs, strict=True):
             call.check()
-            redraw = paint(
-                run(program.source, response.library).drawing, raster.width, raster.height
-            )
-            program.redraw.CopyFrom(to_raster(redraw))
-            program.fidelity = fidelity(in_grey(from_raster(raster)), redraw)
+            ran = run(program.source, response.library)
+            redraw = paint(ran.drawing, raster.width, raster.height, ran.ground)
+            program.fidelity = fidelity(from_raster(raster), redraw)
+            if request.redraw:
+                program.redraw.CopyFrom(to_raster(redraw))
+    if request.redraw:
         response.MergeFrom(pb.SynthesizeResponse(pictures=_pictures(needed, library)))
     return response
 
 
-def _read(raster: Raster, index: int, rivals: int) -> list[Drawing]:
+def _read(raster: Raster, index: int, rivals: int) -> Reading:
     try:
-        return readings(in_grey(from_raster(raster)), rivals)
+        return read(from_raster(raster), rivals)
     except InvalidInputError as error:
         raise type(error)(f"panels[{index}]: {error}") from error
 
 
 def _pictures(names: Iterable[str], library: Library) -> dict[str, Raster]:
     found = ((name, picture(name, library)) for name in names)
-    return {name: to_raster(gray) for name, gray in found if gray is not None}
+    return {name: to_raster(each) for name, each in found if each is not None}
 
 
 def render(request: pb.RenderRequest, call: Call) -> pb.RenderResponse:
@@ -105,7 +108,7 @@ def learn_library(request: pb.LearnLibraryRequest, call: Call) -> Iterator[pb.Le
     for raster in request.panels:
         if len(panels) % 20 == 0:
             yield progress("drawing", len(panels), len(request.panels))
-        panels.append(Panel(_read(raster, len(panels), 0)[0]))
+        panels.append(Panel(_read(raster, len(panels), 0).drawings[0]))
     library = Library()
     yield progress("compressing", 0, ROUNDS)
     for done, library in enumerate(learn(panels, call), 1):  # noqa: B007
@@ -122,11 +125,12 @@ def learn_library(request: pb.LearnLibraryRequest, call: Call) -> Iterator[pb.Le
 
 
 def warm_up() -> None:
-    """Compiles the kernels, on a solid and an outline that recur, and on a patterned pen."""
+    """Compiles the kernels: on figures that recur, on a second ink, and on a patterned pen."""
     tracing.warm_up()
     source = (
-        "(fill (arc 9 360)) (pen_up) (goto 15 -30) (pen_down) (forward 25) (goto 20 20) (arc 5 200)"
+        "(fill (arc 9 360)) (colour 255 0 0) (pen_up) (goto 15 -30) (pen_down) (forward 25)"
+        "(goto 20 20) (arc 5 200)"
     )
     panel = to_raster(paint(run(source).drawing, 100, 100))
     synthesize(pb.SynthesizeRequest(panels=[panel] * 3, invent=True), Call())
-    readings(paint((Stroke((Segment(0, 0, 0, 20, 90, Pen("zigzag", 2, 3)),)),), 512, 512))
+    read(paint((Stroke((Segment(0, 0, 0, 20, 90, Pen("zigzag", 2, 3)),)),), 512, 512))

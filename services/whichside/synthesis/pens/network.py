@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from whichside.common.arrays import Gray
 from whichside.logo.drawing import Pattern
-from whichside.logo.fidelity import DARK_BELOW
 
 Features = NDArray[np.float32]
 
+DARK_BELOW = 128
 WEIGHTS = Path(__file__).with_name("recognition.npz")
 PATTERNS: tuple[Pattern, ...] = ("plain", "zigzag", "circles", "squares", "triangles")
 LINE, CORNER, SIZE, SPACING, PENS = 0, 1, 2, 3, slice(4, 4 + len(PATTERNS))

@@ -5,11 +5,11 @@ import numpy as np
 
 from whichside.common.arrays import Gray
 from whichside.logo.drawing import PANEL_UNITS, Drawing, Segment, segments_of
-from whichside.logo.fidelity import DARK_BELOW, fidelity
 from whichside.logo.geometry import length_of
 from whichside.logo.marks import mark_count
-from whichside.logo.render import render
+from whichside.logo.render import render_ink
 from whichside.synthesis.ink.tracing import trace
+from whichside.synthesis.pens.network import DARK_BELOW
 from whichside.synthesis.pens.strokes import at_working_size, read_strokes
 
 SMALLEST_SIDE_PX = 256
@@ -23,7 +23,7 @@ LARGEST_MARK = 3.6
 SMALLEST_MARK_PX = 3.3
 """Of the picture as given. Anything finer may be no more than the steps of its pixels."""
 FEWEST_MARKS = 3
-LEAST_FIDELITY = 0.9
+LEAST_OVERLAP = 0.9
 PIXELS_A_SEGMENT = 15
 """This many wrong pixels take as long to describe as one more segment."""
 MARGIN = 0.5
@@ -47,7 +47,7 @@ def readings(gray: Gray, rivals: int = 0) -> list[Drawing]:
     if (missed := _missed(panel, redraw)) is not None:
         seen += trace(missed, 0)[0]
         redraw = _redraw(seen, panel)
-    if fidelity(panel, redraw) < LEAST_FIDELITY:
+    if _overlap(panel, redraw) < LEAST_OVERLAP:
         return trace(gray, rivals)
     return [seen, *(trace(gray, rivals - 1) if rivals else ())]
 
@@ -89,13 +89,27 @@ def _fits_closely(panel: Gray, seen: Drawing, marked: list[Segment]) -> bool:
 
 
 def _redraw(drawing: Drawing, panel: Gray) -> Gray:
-    return render(drawing, *panel.shape[::-1])
+    return render_ink(drawing, *panel.shape[::-1])
 
 
 def _beyond(picture: Gray, other: Gray, reach: int) -> np.ndarray:
     """The ink of `picture` that is more than `reach` pixels from any of `other`."""
     near = cv2.erode(other, np.ones((2 * reach + 1,) * 2, np.uint8))
     return np.asarray((picture < DARK_BELOW) & (near >= DARK_BELOW))
+
+
+def _count(mask: np.ndarray) -> int:
+    return int(np.count_nonzero(mask))
+
+
+def _overlap(panel: Gray, redraw: Gray) -> float:
+    """The F1 of dark pixels, each matched within a panel unit."""
+    reach = max(1, round(max(panel.shape) / PANEL_UNITS))
+    recall, precision = (
+        1 - _count(_beyond(one, other, reach)) / max(_count(one < DARK_BELOW), 1)
+        for one, other in ((panel, redraw), (redraw, panel))
+    )
+    return 2 * precision * recall / max(precision + recall, 1e-9)
 
 
 def _wrong_pixels(drawing: Drawing, panel: Gray) -> int:

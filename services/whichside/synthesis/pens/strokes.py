@@ -8,12 +8,12 @@ import numpy as np
 
 from whichside.common.arrays import Gray
 from whichside.logo.drawing import PANEL_UNITS, Drawing, Pen, Segment, Stroke
-from whichside.logo.fidelity import DARK_BELOW
 from whichside.logo.geometry import joining
 from whichside.logo.marks import OUTLINE_SHARE
 from whichside.synthesis.pens import network
 from whichside.synthesis.pens.chains import Piece, chains
 from whichside.synthesis.pens.graph import link_up
+from whichside.synthesis.pens.network import DARK_BELOW
 from whichside.synthesis.pens.ridges import Heat, heat_at
 
 WORKING_SIDE_PX = 512

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from whichside.common.colours import BLACK, WHITE
+from whichside.common.colours import BLACK, WHITE, Colour
 from whichside.logo.syntax import Form, Term, show_lines
 from whichside.synthesis.writing.rewriting import Rewriter
 from whichside.synthesis.writing.sketches import Sketch
@@ -25,6 +25,10 @@ def write(sketches: Iterable[Sketch], rewriter: Rewriter) -> list[Actions]:
             parts.append((("colour", *colour),))
         parts.append(actions)
     return parts
+
+
+def on_ground(ground: Colour, parts: list[Actions]) -> list[Actions]:
+    return parts if ground == WHITE else [(("ground", *ground),), *parts]
 
 
 def source_of(parts: Iterable[Actions]) -> str:

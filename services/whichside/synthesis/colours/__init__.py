@@ -1,0 +1,1 @@
+"""A panel in any colours is read an ink at a time, each as black on white."""

@@ -1,0 +1,84 @@
+"""Reads a panel of any inks on any ground, and puts the strokes in the order of painting."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from whichside.common.arrays import Picture
+from whichside.common.colours import BLACK, WHITE, Colour, chroma_of
+from whichside.images.palette import Palette, palette_of
+from whichside.images.paper import even_out, is_paper, shrink
+from whichside.images.pictures import gray_of
+from whichside.logo.drawing import Drawing, Stroke, recoloured
+from whichside.logo.geometry import points
+from whichside.synthesis.colours.hidden import hidden_solids, rectangle_of
+from whichside.synthesis.colours.layers import layer_of, lone_layer
+from whichside.synthesis.ink.pixels.limits import check_picture
+from whichside.synthesis.pens.reading import readings
+
+LONGEST_SIDE = 2048
+PALEST_SWATCH = 24
+"""The least chroma of a blank panel that shows a colour, and is not just empty."""
+
+
+class Reading(NamedTuple):
+    ground: Colour
+    drawings: list[Drawing]
+    """The best, and then its rivals."""
+
+
+def read(picture: Picture, rivals: int = 0) -> Reading:
+    picture = even_out(shrink(picture, LONGEST_SIDE) if picture.ndim == 3 else picture)
+    palette = palette_of(shrink(picture, LONGEST_SIDE))
+    inks, ground = palette.inks, palette.ground
+    if inks in ([], [BLACK]) and is_paper(ground):
+        return Reading(WHITE, readings(gray_of(picture), rivals))
+    if not inks and chroma_of(ground) > PALEST_SWATCH:
+        return Reading(WHITE, [(replace(rectangle_of(picture), colour=ground),)])
+    ground = WHITE if min(ground) > 248 else ground
+    if not palette.is_flat:
+        check_picture(gray_of(picture))
+    if len(inks) == 1:
+        found = readings(lone_layer(palette), rivals)
+        return Reading(ground, [recoloured(drawing, inks[0], ground) for drawing in found])
+    return Reading(ground, _layered(palette, ground, rivals))
+
+
+def _layered(palette: Palette, ground: Colour, rivals: int) -> list[Drawing]:
+    """A rival differs from the best reading in one ink."""
+    hidden, labels = hidden_solids(palette)
+    layers = [
+        [
+            recoloured(each, ink, ground)
+            for each in readings(layer_of(palette, labels, label), rivals)
+        ]
+        for label, ink in enumerate(palette.inks, 1)
+        if (labels == label).any()
+    ]
+    best = [first for first, *_ in layers]
+    choices = [best] + [
+        [*best[:index], rival, *best[index + 1 :]]
+        for index, (_, *others) in enumerate(layers)
+        for rival in others
+    ]
+    return [_in_order(choice, hidden) for choice in choices[: rivals + 1]]
+
+
+def _in_order(layers: list[Drawing], hidden: list[tuple[float, Stroke]]) -> Drawing:
+    """Solids from the largest down, each with its holes, so that none covers what it holds.
+
+    Lines come last.
+    """
+    solids = [(area, [stroke]) for area, stroke in hidden]
+    lines = []
+    for stroke in (stroke for layer in layers for stroke in layer):
+        if stroke.erases:
+            solids[-1][1].append(stroke)
+        elif stroke.filled:
+            solids.append((cv2.contourArea(points(stroke).astype(np.float32)), [stroke]))
+        else:
+            lines.append(stroke)
+    solids.sort(key=lambda solid: -solid[0])
+    return (*(stroke for _, strokes in solids for stroke in strokes), *lines)

@@ -1,14 +1,23 @@
 // Shows the panels of each list (left, right, queries) with the buttons that change them.
 
-import { button, element, find, png } from "./dom.js";
+import { button, capitalised, element, find, png } from "./dom.js";
 
-const NAMES = { left: "left", right: "right", queries: "new" };
+const WORDS = {
+  "left-right": { names: { left: "left", right: "right", queries: "new" }, arrows: { left: "←", right: "→" } },
+  "top-bottom": { names: { left: "top", right: "bottom", queries: "new" }, arrows: { left: "↑", right: "↓" } },
+};
 const MOVES = { left: ["right"], right: ["left"], queries: ["left", "right"] };
-const ARROWS = { left: "←", right: "→" };
 
-export const LISTS = Object.keys(NAMES);
+export const LISTS = Object.keys(MOVES);
 
-const nameOf = (list, index) => `${NAMES[list]} ${index + 1}`;
+let { names, arrows } = WORDS["left-right"];
+
+/** What the board now calls a side: stacked sides are the top and the bottom. */
+export const sideName = (side) => names[side];
+export const sideTitle = (side) => capitalised(names[side]);
+export const sideArrow = (side) => arrows[side];
+
+const nameOf = (list, index) => `${names[list]} ${index + 1}`;
 
 /** The server counts from zero: its "right[6]" is the page's "right 7". */
 export const withPanelNames = (message) =>
@@ -16,6 +25,9 @@ export const withPanelNames = (message) =>
 
 /** `explained` holds the highlighted panels of the last solve, if that was of this puzzle. */
 export function showBoard(puzzle, actions, explained) {
+  ({ names, arrows } = WORDS[puzzle.parting]);
+  find("#board .ws-sides").classList.toggle("ws-top-bottom", puzzle.parting === "top-bottom");
+  for (const side of MOVES.queries) find(`[data-list=${side}] > h3`).textContent = sideTitle(side);
   const focused = document.activeElement.closest("[data-list]");
   const label = document.activeElement.getAttribute("aria-label");
   for (const list of LISTS) {
@@ -36,18 +48,18 @@ function tile(list, index, figure, { move }) {
   const name = nameOf(list, index);
   const tool = (sign, label, to) => button(sign, () => move(list, index, to), { "aria-label": label, title: label });
   const tools = [
-    ...MOVES[list].map((side) => tool(ARROWS[side], `Move ${name} to the ${side}`, side)),
+    ...MOVES[list].map((side) => tool(arrows[side], `Move ${name} to the ${names[side]}`, side)),
     tool("×", `Remove ${name}`, null),
   ];
   return element("div", { class: "tile", tabindex: -1 }, figure, element("div", { class: "tile-tools" }, ...tools));
 }
 
 function adder(list, { draw, pick }) {
-  const title = `Draw a ${NAMES[list]} panel`;
+  const title = `Draw a ${names[list]} panel`;
   return element(
     "div",
     { class: "adder" },
     button("Draw", () => draw(list, title), { "aria-label": title }),
-    button("Add files", () => pick(list), { "aria-label": `Add files as ${NAMES[list]} panels` }),
+    button("Add files", () => pick(list), { "aria-label": `Add files as ${names[list]} panels` }),
   );
 }

@@ -8,8 +8,8 @@ import { dataUrl, droppedFiles, named, pickFiles } from "./files.js";
 import { draw } from "./pad.js";
 import { clearResult, showResult } from "./result.js";
 
-const EMPTY = { left: [], right: [], queries: [] };
-const PICTURES = "image/*,.tif,.tiff";
+const EMPTY = { left: [], right: [], queries: [], parting: "left-right", source: null };
+const PICTURES = "image/*,.tif,.tiff,.heic,.heif,.pdf";
 
 const tab = find("#puzzle");
 const activity = new Activity(find("#puzzle-status"));
@@ -28,6 +28,7 @@ function show(next) {
   puzzle = next;
   activity.stop();
   showBoard(puzzle, actions);
+  showSource();
   tab.classList.add("stale");
   for (const stale of tab.querySelectorAll(".result")) stale.inert = true;
   find("#solve").disabled = !isSolvable();
@@ -39,6 +40,16 @@ function show(next) {
     clearResult();
   }
   if (followsEdits) solve();
+}
+
+/** Says how the sheet was parted, and offers the other way. */
+function showSource() {
+  const { request, layout } = puzzle.source ?? {};
+  const place = find("#layout");
+  place.replaceChildren(layout?.text ?? "");
+  if (!layout?.other_parting) return;
+  const repart = () => openCut(async () => ({ ...request, parting: layout.other_parting }));
+  place.append(" ", button(`Part it into ${layout.other_parting.replace("-", " and ")}`, repart, { class: "small" }));
 }
 
 function open(next) {
@@ -55,7 +66,8 @@ function add(list, images) {
 async function solve() {
   followsEdits = true;
   const solved = await activity.run(async ({ job, post }) => {
-    const reply = await job("solve", { ...puzzle, include: ["programs", "panels", "diagrams"] }).catch((error) => {
+    const { source, ...problem } = puzzle;
+    const reply = await job("solve", { ...problem, include: ["programs", "panels", "diagrams"] }).catch((error) => {
       throw new Error(withPanelNames(error.message));
     });
     return { reply, html: await (await post("v1/report", reply)).text() };
@@ -80,14 +92,23 @@ const cut = (request, files = []) =>
     return response.json();
   });
 
+const puzzleOf = ({ layout, ...panels }, request) => ({ ...panels, parting: layout.parting, source: { request, layout } });
+
+async function openCut(makeRequest) {
+  let request;
+  const panels = await cut(async () => (request = await makeRequest()));
+  if (panels) open(puzzleOf(panels, request));
+}
+
 /** On an empty board, one file is as likely a whole sheet as a first panel. */
 async function asSheet(files) {
   if (files.length > 1 || LISTS.some((list) => puzzle[list].length)) return null;
-  const panels = await call("v1/panels", { body: { sheet: await dataUrl(files[0]) } }).then(
+  const request = { sheet: await dataUrl(files[0]) };
+  const panels = await call("v1/panels", { body: request }).then(
     (response) => response.json(),
     () => null,
   );
-  return panels?.left.length > 2 && panels.right.length > 2 ? panels : null;
+  return panels?.left.length > 2 && panels.right.length > 2 ? puzzleOf(panels, request) : null;
 }
 
 async function addFiles(list, files) {
@@ -102,12 +123,11 @@ async function openFiles(files) {
     activity.fail("Those look like single panels. Drop or add them on the side where they belong.");
     return;
   }
-  const panels = await cut(async () => {
+  await openCut(async () => {
     const urls = await Promise.all(files.map(dataUrl));
     if (files.length === 1) return { sheet: urls[0] };
     return { files: Object.fromEntries(files.map(({ path }, index) => [path, urls[index]])) };
   });
-  if (panels) open(panels);
 }
 
 /** Files that land on a list are its panels. Anywhere else, or as a zip, they are a whole puzzle. */

@@ -1,6 +1,7 @@
 // Lays out the explanation that the server rendered, and adds what only a live page can do.
 
 import { Activity } from "./activity.js";
+import { sideArrow, sideName, sideTitle } from "./board.js";
 import { button, download, element, find, note, png } from "./dom.js";
 
 const PLACES = {
@@ -87,11 +88,11 @@ function rivalActions(dreaming, { add }) {
 
 function dreamCard(image, ruleSide, add) {
   const place = (side) =>
-    small(side === "left" ? "← Left" : "Right →", () => add(side, [image]), {
+    small(side === "left" ? `${sideArrow(side)} ${sideTitle(side)}` : `${sideTitle(side)} ${sideArrow(side)}`, () => add(side, [image]), {
       class: `small ws-${side}`,
-      "aria-label": `Place on the ${side}`,
+      "aria-label": `Place on the ${sideName(side)}`,
     });
-  const caption = element("figcaption", {}, `Best rule: ${ruleSide}`);
+  const caption = element("figcaption", {}, `Best rule: ${sideName(ruleSide)}`);
   const figure = element("figure", { class: "ws-panel" }, png(image, "A dreamed panel"), caption);
   return element("div", { "data-rule-side": ruleSide }, figure, row(...SIDES.map(place)));
 }

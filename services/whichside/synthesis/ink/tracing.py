@@ -26,6 +26,7 @@ from whichside.synthesis.ink.wholes.circles import find_circles
 from whichside.synthesis.ink.wholes.fills import fills
 from whichside.synthesis.ink.wholes.lobes import take_lobes
 from whichside.synthesis.ink.wholes.marks import take_marks
+from whichside.synthesis.ink.wholes.miniatures import take_miniatures
 from whichside.synthesis.ink.wholes.solids import split_solids
 
 
@@ -41,14 +42,15 @@ class Doubt(Enum):
 def trace(gray: Gray, rivals: int = len(Doubt)) -> list[Drawing]:
     """The best reading of a panel of dark ink on light paper, and at most `rivals` others."""
     check_picture(gray)
+    miniatures, gray = take_miniatures(gray)
     grain = grain_of(gray)
     bitmap = find_ink(gray, grain)
     marks, others = take_marks(clean_regions(bitmap), bitmap)
     if not others:
-        return [_shrunk(marks, grain)]
+        return [(*_shrunk(marks, grain), *miniatures)]
     strokes, doubts = _figures(others, bitmap)
     alternatives = [_figures(others, bitmap, doubt)[0] for doubt in doubts[:rivals]]
-    return [_shrunk(reading + marks, grain) for reading in (strokes, *alternatives)]
+    return [(*_shrunk(each + marks, grain), *miniatures) for each in (strokes, *alternatives)]
 
 
 def warm_up() -> None:

@@ -9,6 +9,7 @@ from whichside.logo.geometry import length_of
 from whichside.logo.marks import mark_count
 from whichside.logo.render import render_ink
 from whichside.synthesis.ink.tracing import trace
+from whichside.synthesis.ink.wholes.miniatures import take_miniatures
 from whichside.synthesis.pens.network import DARK_BELOW
 from whichside.synthesis.pens.strokes import at_working_size, read_strokes
 
@@ -41,6 +42,8 @@ def readings(gray: Gray, rivals: int = 0) -> list[Drawing]:
     if not (_bears_out(panel, marked) or _fits_closely(panel, seen, marked)):
         traced = trace(gray, rivals)
         is_shorter = _length(seen, panel) + MARGIN < _length(traced[0], panel)
+        # The model sees the panel shrunk, where a small polygon is only a blot.
+        is_shorter = is_shorter and bool(marked or not take_miniatures(gray)[0])
         return [seen, *traced[:rivals]] if is_shorter else traced
     # Tracing would spend segments on each mark, so it cannot be shorter. It draws only the rest.
     redraw = _redraw(seen, panel)

@@ -12,7 +12,7 @@ from whichside.logo.geometry import Points
 from whichside.transducer.geometry.polygons import anticlockwise, share_inside, signed_area
 from whichside.transducer.perception import canvas
 from whichside.transducer.perception.nodes import Node, find_nodes, graft
-from whichside.transducer.perception.paths import Corner, Path, sides_and_corners
+from whichside.transducer.perception.paths import THINNEST, Corner, Path, sides_and_corners
 from whichside.transducer.perception.thing import Thing
 
 SMALLEST_HOLE = 1.2
@@ -196,3 +196,6 @@ def _sharpen(figure: Figure) -> None:
         painted = signed_area(rim.outline) + rim.length * rim.stroke.width / 2
         if abs(painted - signed_area(figure.outline)) < 0.3 * rim.length + 2:
             figure.outline = rim.outline
+        # The canvas is too coarse to show the inside of a tiny outline drawn with a fine pen.
+        if len(figure.paths) == 1 and not rim.is_solid and rim.stroke.width <= THINNEST:
+            figure.outline, figure.holes = rim.outline, figure.holes or [rim.outline]

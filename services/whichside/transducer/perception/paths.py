@@ -21,7 +21,8 @@ POLYGON_CORNER_TURN = 16.0
 """Between two long straight lines, a slighter turn is seen as a corner."""
 CUSP_TURN = 150.0
 STUB = 2.2
-"""A segment shorter than this is part of a corner."""
+"""A segment shorter than this is part of a corner, unless the whole outline is tiny."""
+FEWEST_POINTS = 12
 
 
 def centre_line(stroke: Stroke) -> Stroke:
@@ -86,9 +87,11 @@ class Corner(Thing):
 
 
 def path_of(stroke: Stroke, handedness: float | None = None) -> Path:
-    points = geometry.points(stroke, 1.0)
     length = geometry.length_of(stroke)
-    closed = stroke.filled or (math.dist(points[0], points[-1]) < 1 and length > 5)
+    is_whole = stroke.filled or geometry.is_closed(stroke)
+    points = geometry.points(stroke, min(max(length / FEWEST_POINTS, 0.1), 1.0) if is_whole else 1)
+    gap = math.dist(points[0], points[-1])
+    closed = stroke.filled or (gap < 1 and length > 5) or (gap < 0.15 and length > 2)
     if handedness is None:
         handedness = math.copysign(1, signed_area(points)) if closed else 0.0
     outline = anticlockwise(points) if closed else np.concatenate((points, points[-2:0:-1]))
@@ -102,8 +105,8 @@ def path_of(stroke: Stroke, handedness: float | None = None) -> Path:
     )
 
 
-def _is_stub(segment: Segment) -> bool:
-    return segment.length < STUB or segment.length < 1.3 * math.radians(abs(segment.sweep))
+def _is_stub(segment: Segment, shortest: float) -> bool:
+    return segment.length < shortest or segment.length < 1.3 * math.radians(abs(segment.sweep))
 
 
 def _is_line(segment: Segment) -> bool:
@@ -122,7 +125,8 @@ def _turn_between(segments: tuple[Segment, ...], first: int, last: int) -> float
 
 def sides_and_corners(path: Path) -> tuple[list[Path], list[Corner]]:
     segments, size = path.stroke.segments, len(path.stroke.segments)
-    limbs = [index for index, segment in enumerate(segments) if not _is_stub(segment)]
+    shortest = min(STUB, path.length / 8) if path.is_closed else STUB
+    limbs = [index for index, segment in enumerate(segments) if not _is_stub(segment, shortest)]
     following = [*limbs[1:], limbs[0] + size] if path.is_closed and limbs else limbs[1:]
     corners, cuts = [], []
     for first, last in zip(limbs, following, strict=False):

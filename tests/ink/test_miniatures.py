@@ -1,0 +1,42 @@
+"""Small crisp polygons keep their corners."""
+
+import math
+
+import cv2
+import numpy as np
+import pytest
+
+from whichside.common.call import Call
+from whichside.logo.drawing import Stroke
+from whichside.logo.geometry import joining
+from whichside.logo.render import render
+from whichside.synthesis.colours.reading import read
+from whichside.synthesis.ink.tracing import trace
+from whichside.transducer.tabulation import tabulate
+
+
+def polygons(sides, across, filled, radius=1.35):
+    rng = np.random.default_rng(sides)
+    places = np.linspace(-44, 44, across)
+    for centre in (places[:, None] + 1j * places).ravel():
+        turns = math.tau * (rng.random() + np.arange(sides + 1) / sides)
+        corners = [(c.real, c.imag) for c in (centre + radius * np.exp(1j * turns)).tolist()]
+        yield Stroke(tuple(map(joining, corners, corners[1:])), 0.2, filled=filled)
+
+
+@pytest.mark.parametrize("filled", [True, False], ids=["solid", "outline"])
+@pytest.mark.parametrize(
+    ("sides", "name", "across"), [(3, "triangle", 1), (4, "square", 15), (48, "circle", 2)]
+)
+def test_small_figures_keep_their_shapes_alone_and_among_hundreds(sides, name, across, filled):
+    (drawing,) = read(render(tuple(polygons(sides, across, filled)), 1000, 1000)).drawings
+    table = tabulate([drawing], {}, Call())["figure"]
+    for word in (name, "solid" if filled else "hollow"):
+        assert table.truths[:, table.columns[word]].tolist() == [True] * across**2
+
+
+def test_a_speck_in_an_enlarged_scan_is_no_square():
+    scan = render((*polygons(3, 1, False, radius=60),), 98, 98) // 128 * 255
+    scan[5, 90] = 0
+    enlarged = cv2.resize(scan, None, fx=8, fy=8, interpolation=cv2.INTER_NEAREST)
+    assert not any(stroke.filled for stroke in trace(enlarged)[0])

@@ -107,7 +107,7 @@ class SynthesizeRequest(_message.Message):
     REDRAW_FIELD_NUMBER: _builtins.int
     RIVALS_FIELD_NUMBER: _builtins.int
     ONLY_CALLED_FIELD_NUMBER: _builtins.int
-    FIDELITY_FIELD_NUMBER: _builtins.int
+    CHECK_FIELD_NUMBER: _builtins.int
     invent: _builtins.bool
     """Invent functions for figures that recur. Without it, no panel affects another's program."""
     redraw: _builtins.bool
@@ -116,8 +116,8 @@ class SynthesizeRequest(_message.Message):
     """The most rival readings to return for each panel."""
     only_called: _builtins.bool
     """Leave out figures that recur too loosely for any program to call them."""
-    fidelity: _builtins.bool
-    """Return each program's fidelity, even without `redraw`."""
+    check: _builtins.bool
+    """Return each program's `inner_fidelity`."""
     @_builtins.property
     def panels(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.Raster]: ...
     @_builtins.property
@@ -138,11 +138,11 @@ class SynthesizeRequest(_message.Message):
         redraw: _builtins.bool = ...,
         rivals: _builtins.int = ...,
         only_called: _builtins.bool = ...,
-        fidelity: _builtins.bool = ...,
+        check: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["library", b"library"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fidelity", b"fidelity", "functions", b"functions", "invent", b"invent", "library", b"library", "only_called", b"only_called", "panels", b"panels", "redraw", b"redraw", "rivals", b"rivals"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "functions", b"functions", "invent", b"invent", "library", b"library", "only_called", b"only_called", "panels", b"panels", "redraw", b"redraw", "rivals", b"rivals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -158,6 +158,7 @@ class SynthesizedProgram(_message.Message):
     REDRAW_FIELD_NUMBER: _builtins.int
     FIDELITY_FIELD_NUMBER: _builtins.int
     RIVALS_FIELD_NUMBER: _builtins.int
+    INNER_FIDELITY_FIELD_NUMBER: _builtins.int
     source: _builtins.str
     """In panel units: the longer side is 100."""
     tokens: _builtins.int
@@ -165,7 +166,8 @@ class SynthesizedProgram(_message.Message):
     bits: _builtins.float
     """Its cost under the library's prior."""
     fidelity: _builtins.float
-    """Set only if it or `redraw` was asked for."""
+    inner_fidelity: _builtins.float
+    """The fidelity without the rim of the panel, where scraps of a frame may lie."""
     @_builtins.property
     def redraw(self) -> _common_pb2.Raster:
         """Set only if `redraw` was asked for."""
@@ -183,10 +185,11 @@ class SynthesizedProgram(_message.Message):
         redraw: _common_pb2.Raster | None = ...,
         fidelity: _builtins.float = ...,
         rivals: _abc.Iterable[_builtins.str] | None = ...,
+        inner_fidelity: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["redraw", b"redraw"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bits", b"bits", "fidelity", b"fidelity", "redraw", b"redraw", "rivals", b"rivals", "source", b"source", "tokens", b"tokens"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bits", b"bits", "fidelity", b"fidelity", "inner_fidelity", b"inner_fidelity", "redraw", b"redraw", "rivals", b"rivals", "source", b"source", "tokens", b"tokens"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -65,15 +65,23 @@ class PanelExplanation(Model):
     """The program's state diagram, as SVG."""
 
 
+class MisdrawnPanel(Model):
+    name: str
+    """Such as "left[0]"."""
+    fidelity: float
+
+
 class SolveReply(Model):
     status: Status
-    """`tentative`: a rule fits, but could be a coincidence."""
+    """`tentative`: a rule fits, but could be a coincidence, or a panel is `misdrawn`."""
     rule: Rule | None
     alternatives: list[Rule]
     """Rivals that fit the examples as well, but mean something else."""
     predictions: list[Prediction]
     """For the queries that come with the sheet, if any, and then for `queries`."""
     layout: Layout = Layout()
+    misdrawn: list[MisdrawnPanel] = []
+    """The examples that their programs redraw badly. The rule may miss what they show."""
     checked_by_prolog: bool
     solved_above: float
     """The unexpectedness, in bits, above which a rule counts as solved."""

@@ -13,6 +13,7 @@ from whichside.logo.render import to_svg
 from whichside.logo.syntax import size
 from whichside.synthesis.colours.reading import Reading, read
 from whichside.synthesis.ink import tracing
+from whichside.synthesis.ink.pixels.printing import within_rim
 from whichside.synthesis.invention import Panel, recurring, with_figures
 from whichside.synthesis.library import Library, shipped_library
 from whichside.synthesis.pictures import paint, picture
@@ -62,13 +63,16 @@ def synthesize(request: pb.SynthesizeRequest, call: Call) -> pb.SynthesizeRespon
     for name, source in library.functions:
         if name in needed:
             response.library.add(name=name, source=source)
-    if request.redraw or request.fidelity:
+    if request.redraw or request.check:
         for raster, program in zip(request.panels, response.programs, strict=True):
             call.check()
             ran = run(program.source, response.library)
             redraw = paint(ran.drawing, raster.width, raster.height, ran.ground)
-            program.fidelity = fidelity(from_raster(raster), redraw)
+            sent = from_raster(raster)
+            if request.check:
+                program.inner_fidelity = fidelity(within_rim(sent), within_rim(redraw))
             if request.redraw:
+                program.fidelity = fidelity(sent, redraw)
                 program.redraw.CopyFrom(to_raster(redraw))
     if request.redraw:
         response.MergeFrom(pb.SynthesizeResponse(pictures=_pictures(needed, library)))

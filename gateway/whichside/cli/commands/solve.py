@@ -84,6 +84,7 @@ def solve(
         print_json(reply)
     else:
         _print_rule(reply)
+        _print_misdrawn(reply)
         _print_layout(reply.layout)
         _print_predictions(reply, [*files.queries, *map(str, query_paths)])
         if programs:
@@ -122,6 +123,8 @@ def _save_rivals(rivals: list[Rule], path: Path, force: bool) -> None:
 
 def _print_rule(reply: SolveReply) -> None:
     status, colour = _STATUS[reply.status]
+    if reply.misdrawn and reply.status == "tentative":
+        status = "Tentative: the rule fits, but some panels were read badly"
     rule = reply.rule
     if rule is None:
         typer.secho(f"{status}: no rule in its vocabulary tells the sides apart.", fg=colour)
@@ -145,6 +148,14 @@ def _print_rule(reply: SolveReply) -> None:
     for number, rival in enumerate(reply.alternatives, 1):
         misses = f"; misses {_exceptions(rival, reply.layout)}" if rival.exceptions else ""
         print(f"{number}. {rival.text} ({rival.unexpectedness:.1f} bits{misses})")
+
+
+def _print_misdrawn(reply: SolveReply) -> None:
+    from whichside.report.views import panel_name
+
+    if names := ", ".join(panel_name(panel.name, reply.layout) for panel in reply.misdrawn):
+        advice = "and may have missed what matters there: --report shows the redraws."
+        typer.secho(f"\nIt redraws {names} badly, {advice}", fg="yellow")
 
 
 def _print_layout(layout: Layout) -> None:

@@ -8,6 +8,7 @@ from whichside.images.decoding import png_of
 from whichside.images.panels import read_problem_panels
 from whichside.logic.evaluation import Evaluator
 from whichside.pipeline.libraries import functions_of
+from whichside.pipeline.misdrawn import misdrawn_panels, status_given
 from whichside.pipeline.operation import Operation
 from whichside.pipeline.solving import explaining, perceiving, presenting, ranking, voting
 from whichside.pipeline.solving.checking import prolog_agrees
@@ -33,7 +34,10 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
         queries = {"queries": problem.queries}
     with watch.stage("drawing"):
         redraw = "programs" in include
-        drawn = perceiving.draw(sides, request.library, context, invent=True, redraw=redraw)
+        drawn = perceiving.draw(
+            sides, request.library, context, invent=True, redraw=redraw, check=True
+        )
+        misdrawn = misdrawn_panels(perceiving.names_of(sides), drawn)
     with watch.stage("describing"):
         examples = perceiving.describe(sides, drawn, context)
         percepts = [examples]
@@ -51,11 +55,12 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
         checked = bool(ranked) and prolog_agrees(ranked[0], examples.evaluator, context)
 
     reply = SolveReply(
-        status=status_of(ranked, len(is_left)),
+        status=status_given(misdrawn, status_of(ranked, len(is_left))),
         rule=rules[0] if rules else None,
         alternatives=rules[1:],
         predictions=predictions,
         layout=layout,
+        misdrawn=misdrawn,
         checked_by_prolog=checked,
         solved_above=SOLVED_ABOVE,
         seconds=watch.seconds,

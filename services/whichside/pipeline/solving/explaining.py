@@ -33,7 +33,7 @@ def explanations(theory: Theory | None, percept: Percept) -> list[PanelExplanati
     ]
     if theory:
         for panel, (each, left) in enumerate(zip(explained, facts.says_left(theory), strict=True)):
-            height, width = panels[panel].shape
+            height, width = panels[panel].shape[:2]
             each.rule_side = "left" if left else "right"
             each.highlights = _highlights(theory, facts, panel, width, height)
             each.reading = "; ".join(reading(test, facts, panel) for test in theory.tests)

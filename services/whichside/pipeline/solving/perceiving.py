@@ -57,12 +57,13 @@ def draw(
     *,
     invent: bool = False,
     redraw: bool = False,
+    check: bool = False,
     known: Iterable[LibraryFunction] = (),
 ) -> SynthesizeResponse:
     request = synthesis_with(library)
     request.functions.extend(known)
     request.panels.extend(map(to_raster, panels_of(fields)))
-    request.invent, request.redraw = invent, redraw
+    request.invent, request.redraw, request.check = invent, redraw, check
     try:
         return context.ask(request, SynthesizeResponse)
     except InvalidInputError as error:

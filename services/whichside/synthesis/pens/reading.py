@@ -8,6 +8,7 @@ from whichside.logo.drawing import PANEL_UNITS, Drawing, Segment, segments_of
 from whichside.logo.geometry import length_of
 from whichside.logo.marks import mark_count
 from whichside.logo.render import render_ink
+from whichside.synthesis.ink.pixels.printing import within_rim
 from whichside.synthesis.ink.tracing import trace
 from whichside.synthesis.ink.wholes.miniatures import take_miniatures
 from whichside.synthesis.pens.network import DARK_BELOW
@@ -116,8 +117,9 @@ def _overlap(panel: Gray, redraw: Gray) -> float:
 
 
 def _wrong_pixels(drawing: Drawing, panel: Gray) -> int:
+    """Tracing drops scraps of the frame on purpose, so the rim does not count."""
     redraw = _redraw(drawing, panel)
-    return int(np.count_nonzero(_beyond(panel, redraw, 1) | _beyond(redraw, panel, 1)))
+    return _count(within_rim(_beyond(panel, redraw, 1) | _beyond(redraw, panel, 1)))
 
 
 def _length(drawing: Drawing, panel: Gray) -> float:

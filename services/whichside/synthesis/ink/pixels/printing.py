@@ -3,6 +3,8 @@
 import cv2
 import numpy as np
 
+from whichside.common.arrays import Picture
+from whichside.logo.drawing import PANEL_UNITS
 from whichside.synthesis.ink.pixels.bitmap import MARGIN, Bitmap, Contour
 
 FRAME_WIDTH = 3.3
@@ -30,6 +32,14 @@ def remove_frame(bitmap: Bitmap) -> None:
             strip, inside = view[: edge + band], view[edge + band : edge + band + 1].any(axis=0)
             if strip.any(axis=0).sum() - inside.sum() > FRAME_LENGTH * shape[1]:
                 strip[:, ~inside] = 0
+
+
+def within_rim(picture: Picture) -> Picture:
+    """Without the band in which a line may be taken for the frame."""
+    band = min(
+        round(FRAME_WIDTH * max(picture.shape[:2]) / PANEL_UNITS), min(picture.shape[:2]) // 4
+    )
+    return picture[band : -band or None, band : -band or None]
 
 
 def fill_halftones(contours: list[Contour], bitmap: Bitmap) -> bool:

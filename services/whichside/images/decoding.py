@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from whichside.common.arrays import Gray, Picture
 from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.images.bmp import restore_alpha
+from whichside.images.pdf import is_pdf, pdf_to_png
 from whichside.images.pictures import simplest
 from whichside.images.svg import is_svg, svg_to_png
 from whichside.v1.common_pb2 import Raster
@@ -29,7 +30,9 @@ _TIFF_PHOTOMETRIC, _WHITE_IS_ZERO = 262, 0
 
 def decode(data: bytes, name: str) -> Picture:
     """The picture in a file, upright and on white. Errors call it `name`, such as "left[2]"."""
-    with _opened(svg_to_png(data, name) if is_svg(data) else data, name) as image:
+    if is_svg(data) or is_pdf(data):
+        data = pdf_to_png(data, name) if is_pdf(data) else svg_to_png(data, name)
+    with _opened(data, name) as image:
         image.load()
         if image.format == "BMP":
             restore_alpha(image, data)
@@ -59,7 +62,7 @@ def decode_all(images: Sequence[bytes], field: str) -> list[Picture]:
 
 def check_header(data: bytes, name: str) -> None:
     """Raises what `decode` would for a file that is no image or too large, without decoding it."""
-    if not is_svg(data):
+    if not (is_svg(data) or is_pdf(data)):
         with _opened(data, name):
             pass
 
@@ -69,7 +72,7 @@ def _opened(data: bytes, name: str) -> Iterator[PIL.Image.Image]:
     if not data:
         raise InvalidInputError(f"{name} is an empty file, not an image")
     try:
-        with PIL.Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+        with PIL.Image.open(io.BytesIO(data), formats=_formats_for(data)) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise PIL.Image.DecompressionBombError
             yield image
@@ -79,10 +82,21 @@ def _opened(data: bytes, name: str) -> Iterator[PIL.Image.Image]:
         ) from None
     except PIL.UnidentifiedImageError:
         raise InvalidInputError(
-            f"{name} is not an image: use PNG, GIF, JPEG, WebP, BMP, TIFF or SVG"
+            f"{name} is not an image: use PNG, GIF, JPEG, WebP, HEIC, BMP, TIFF, SVG or PDF"
         ) from None
     except Exception as error:  # Pillow's decoders raise many kinds of error for a broken file.
         raise InvalidInputError(f"{name} is a damaged image: {error}") from error
+
+
+def _formats_for(data: bytes) -> tuple[str, ...]:
+    """HEIC's decoder is loaded only for a file that may need it."""
+    if data[4:8] != b"ftyp":
+        return _FORMATS
+    import pi_heif
+
+    pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+    # Pillow takes any file of this family for AVIF, and then fails on it.
+    return _FORMATS if b"avif" in data[:64] else ("HEIF", *_FORMATS)
 
 
 def _pixels(image: PIL.Image.Image) -> Picture:

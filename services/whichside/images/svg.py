@@ -1,21 +1,17 @@
 """Draws an SVG file, without letting it reach anything outside itself."""
 
 import json
-import os
 import re
-import subprocess
-import sys
 from collections.abc import Iterator
-from pathlib import Path
 from xml.etree import ElementTree
 
 from whichside.common.errors import InvalidInputError, LimitExceededError
+from whichside.images.confined import run_renderer
 
 MAX_SVG_ELEMENTS = 20_000
 MAX_SVG_DEPTH = 100
 MAX_SVG_SECONDS = 10
 
-_RENDERER = str(Path(__file__).with_name("svg_renderer.py"))
 _DEFAULT_SIDE = 1024
 _OWN_SIZES = range(64, 4097)
 _EMBEDDED_RASTER = re.compile(r"data:image/(png|jpe?g|gif|webp);base64,")
@@ -45,18 +41,8 @@ def svg_to_png(data: bytes, name: str) -> bytes:
 def _render(root: ElementTree.Element, name: str) -> bytes:
     side = None if _has_usable_size(root) else _DEFAULT_SIDE
     options = {"width": side, "height": side, "skip_system_fonts": root.find(".//{*}text") is None}
-    command = [sys.executable, "-P", _RENDERER, json.dumps(options)]
-    try:
-        drawn = subprocess.run(
-            command, input=ElementTree.tostring(root), capture_output=True, timeout=MAX_SVG_SECONDS
-        )
-    except subprocess.TimeoutExpired:
-        raise LimitExceededError(f"{name} takes more than {MAX_SVG_SECONDS} s to draw") from None
-    if drawn.returncode == os.EX_DATAERR:
-        raise ValueError(drawn.stderr.decode().strip())
-    if drawn.returncode:
-        raise LimitExceededError(f"{name} is an SVG too complex to draw")
-    return drawn.stdout
+    svg = ElementTree.tostring(root)
+    return run_renderer("svg_renderer.py", [json.dumps(options)], svg, name, MAX_SVG_SECONDS)
 
 
 def _has_usable_size(root: ElementTree.Element) -> bool:

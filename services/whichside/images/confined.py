@@ -1,0 +1,24 @@
+"""Runs a renderer as a process of its own, for a small file can ask for any time or memory."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from whichside.common.errors import LimitExceededError
+
+
+def run_renderer(
+    script: str, arguments: list[str], data: bytes, name: str, seconds: float
+) -> bytes:
+    """What a script beside this file writes. Raises ValueError with its words if it refuses."""
+    command = [sys.executable, "-P", str(Path(__file__).with_name(script)), *arguments]
+    try:
+        drawn = subprocess.run(command, input=data, capture_output=True, timeout=seconds)
+    except subprocess.TimeoutExpired:
+        raise LimitExceededError(f"{name} takes more than {seconds} s to draw") from None
+    if drawn.returncode == os.EX_DATAERR:
+        raise ValueError(drawn.stderr.decode().strip())
+    if drawn.returncode:
+        raise LimitExceededError(f"{name} is too complex to draw")
+    return drawn.stdout

@@ -17,7 +17,7 @@ from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.images.decoding import decode, decode_each, encode_png, from_raster, to_raster
 from whichside.images.field import Image
 from whichside.images.panels import MAX_PANEL_SIDE, read_panels, read_sides
-from whichside.images.pictures import ink_map
+from whichside.images.pictures import gray_of, ink_map
 from whichside.pipeline.operations.panels import cut_panels
 
 ORIENTATION = 0x0112
@@ -145,7 +145,7 @@ CLOSE = {
 @pytest.mark.parametrize("form", EXACT)
 def test_a_lossless_form_gives_the_clean_pixels(panels, form):
     for clean in panels[:3]:
-        np.testing.assert_array_equal(read_panels([EXACT[form](clean)], "left")[0], clean)
+        np.testing.assert_array_equal(gray_of(read_panels([EXACT[form](clean)], "left")[0]), clean)
 
 
 @pytest.mark.parametrize("form", CLOSE)
@@ -195,7 +195,7 @@ def test_what_is_not_base64_is_refused(value):
     [
         (b"", "an empty file"),
         (b"hello", "not an image"),
-        (b"%PDF-1.7", "not an image"),
+        (b"%PDF-1.7", "a PDF that cannot be read"),
         (b"<html><svg/></html>", "not an image"),
         (b"<svg", "not valid SVG"),
         (
@@ -225,11 +225,11 @@ def test_ink_that_is_no_darker_than_its_paper_is_ink(panels, ink, paper):
     np.testing.assert_array_equal(ink_map(decode(encode_png(coloured), "panel")), 255 * ~inked)
 
 
-def test_a_problem_that_is_all_light_on_dark_is_refused(panels):
-    light, dark = [saved(panels[0])], [saved(255 - panel) for panel in panels[:2]]
-    with pytest.raises(InvalidInputError, match="light on dark"):
-        read_sides(dark, dark, None)
-    np.testing.assert_array_equal(read_sides(dark, light, None)[0][0], 255 - panels[0])
+def test_light_on_dark_is_read_alike_as_an_example_and_as_a_query(panels):
+    dark = [saved(255 - panel) for panel in panels[:2]]
+    framed = saved(255 - np.pad(panels[0], 2))
+    for found in (read_sides(dark, dark, None)[0][0], *read_panels([dark[0], framed], "queries")):
+        np.testing.assert_array_equal(found, 255 - panels[0])
 
 
 def test_a_sheet_beside_a_folder_is_refused(panels):

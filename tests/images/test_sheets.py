@@ -234,10 +234,10 @@ def test_a_worn_sheet_gives_the_clean_panels(panels, likeness, wear):
 
 
 @pytest.mark.parametrize("first", [0, 2], ids=["mixed figures", "only squares"])
-def test_a_page_with_no_frames_is_refused(panels, first):
+def test_square_figures_are_not_taken_for_missing_frames(panels, first):
     figures = (panels[first::3] * 2) if first else panels
-    with pytest.raises(InvalidInputError, match="sheet has no frames"):
-        split_sheet(lay_out(figures, line=0))
+    left, right = sides_of(lay_out(figures, line=0))
+    assert [(p < 128).sum() for p in left + right] == [(p < 128).sum() for p in figures[:12]]
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 900), (300, 500)])
@@ -275,10 +275,18 @@ def test_any_scribble_is_cut_up_or_refused(seed):
         (lambda sheet: sheet[:, :-60], "run off its edge"),
         (lambda sheet: sheet[60:], "run off its edge"),
         (lambda sheet: np.vstack([padded(sheet, 10)] * 2), "several problems"),
-        (lambda sheet: 255 - sheet, "light on dark"),
-        (lambda sheet: np.where(sheet, 30, 220).astype(np.uint8), "light on dark"),
+        (lambda sheet: sheet[:, :-125], "run off its edge"),
+        (lambda sheet: sheet[:-120], "run off its edge"),
+        (lambda sheet: np.hstack([sheet, sheet[:, 300:]]), "several problems"),
     ],
-    ids=["cut at the right", "cut at the top", "two problems", "inverted", "dark mode"],
+    ids=[
+        "cut at the right",
+        "cut at the top",
+        "two problems",
+        "a sliver at the right",
+        "a sliver at the bottom",
+        "three groups",
+    ],
 )
 def test_a_sheet_that_would_be_misread_is_refused(panels, spoil, cause):
     with pytest.raises(InvalidInputError, match=cause):
@@ -318,3 +326,46 @@ def test_the_classic_sheets_give_their_published_panels(likeness):
                 margin = (len(clean) - 98) // 2  # One problem's panels have a white border.
                 clean = clean[margin : margin + 98, margin : margin + 98]
                 assert max(likeness(panel, clean) for panel in found) > 0.97, sheet
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows", "parting", "other"),
+    [(6, 2, "top-bottom", "left-right"), (4, 4, "left-right", "top-bottom")],
+)
+def test_two_partings_that_are_as_likely_are_both_offered(panels, columns, rows, parting, other):
+    sheet = lay_out(panels, columns, rows, middle=0)
+    problem = split_sheet(sheet)
+    assert (problem.parting, problem.other_parting) == (parting, other)
+    assert split_sheet(sheet, other).other_parting is None
+    assert_same(split_sheet(sheet, "left-right").left, panels[: columns * rows // 2])
+    upper = [panel for at, panel in enumerate(panels[: columns * rows]) if at % rows < rows / 2]
+    assert_same(split_sheet(sheet, "top-bottom").left, upper)
+
+
+def test_a_parting_that_the_sheet_lacks_is_refused(panels):
+    with pytest.raises(InvalidInputError, match=r"parting is top-bottom, but .* 3 row"):
+        split_sheet(lay_out(panels), "top-bottom")
+
+
+def test_a_line_parts_sides_that_no_gap_does(panels):
+    sheet = lay_out(panels, 4, 4, gap=20, middle=0)
+    sheet[len(sheet) // 2] = 0
+    problem = split_sheet(sheet)
+    assert (problem.parting, problem.other_parting) == ("top-bottom", None)
+
+
+def test_a_framed_drawing_outside_the_grid_is_not_left_out_in_silence(panels):
+    sheet = padded(lay_out(panels), ((0, 120), (0, 0)))
+    sheet[-90:-26, 300:364] = np.pad(panels[12][::2, ::2], 2)
+    assert "1 framed drawing(s) outside the grid" in " ".join(split_sheet(sheet).notes)
+
+
+def test_hatched_frames_that_are_cut_off_are_noticed(panels):
+    hatched = np.where(np.indices(panels[0].shape).sum(axis=0) % 12 < 2, 0, 255).astype(np.uint8)
+    with pytest.raises(InvalidInputError, match="run off its edge"):
+        split_sheet(lay_out(panels[:12] + [hatched] * 3, 5, 3, middle=0)[:, :-70])
+
+
+def test_a_title_over_a_sheet_without_frames_is_no_panel(panels):
+    left, right = sides_of(titled(lay_out(panels, line=0)))
+    assert [(p < 128).sum() for p in left + right] == [(p < 128).sum() for p in panels[:12]]

@@ -7,14 +7,25 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from whichside.common.arrays import Gray
-from whichside.images.paper import erase, even_out
+from whichside.common.arrays import Bools, Gray, Picture
+from whichside.common.colours import WHITE, Colour
+from whichside.images.erasing import contrast_of, grown, painted
+from whichside.images.paper import even_out
+from whichside.images.perspective import box, homography, project, straighten
+from whichside.images.pictures import (
+    FAINTEST_INK,
+    contrast_with,
+    gray_of,
+    ground_of,
+    shade_like,
+)
 
 Points = NDArray[np.float64]
 
 MAX_PANEL_SIDE = 2048
 """A larger panel is scaled down to this."""
 
+SHORTEST_FRAME = 24
 _THICKEST_FRAME = 0.09
 _WIDEST_MARGIN = 0.09
 """Between a lone panel's edge and its frame. A square farther in is a figure."""
@@ -26,19 +37,28 @@ class Frame:
     """Clockwise from the top left, as (x, y), where pixel (0, 0) covers 0..1."""
     is_inner: bool
     """The corners follow the inside of the frame's line. Otherwise they enclose the line."""
+    wobble: float = 0
+    """How far its sides stray from straight lines, as a share of their length."""
 
     @cached_property
     def centre(self) -> Points:
         return np.asarray(self.corners.mean(axis=0))
 
     @cached_property
+    def lengths(self) -> Points:
+        return np.asarray(np.hypot(*(np.roll(self.corners, -1, axis=0) - self.corners).T))
+
+    @cached_property
     def size(self) -> tuple[float, float]:
-        top, right, bottom, left = np.hypot(*(np.roll(self.corners, -1, axis=0) - self.corners).T)
+        top, right, bottom, left = self.lengths
         return (top + bottom) / 2, (left + right) / 2
 
     @cached_property
     def side(self) -> float:
         return float(np.sqrt(np.prod(self.size)))
+
+    def scaled(self, factor: float) -> Points:
+        return self.centre + (self.corners - self.centre) * factor
 
     def holds(self, point: Points) -> bool:
         return cv2.pointPolygonTest(self.corners.astype(np.float32), tuple(point), False) > 0
@@ -55,7 +75,8 @@ def find_frames(ink: Gray, shortest_side: float) -> list[Frame]:
     for contour in contours:
         if len(contour) > 3 * shortest_side and min(cv2.boundingRect(contour)[2:]) >= shortest_side:
             is_hole = cv2.contourArea(contour, oriented=True) > 0
-            if frame := _frame_along(contour.reshape(-1, 2), is_inner=is_hole):
+            frame = frame_along(contour.reshape(-1, 2), is_inner=is_hole)
+            if frame and max(frame.size) < 2.5 * min(frame.size):
                 frames.append(frame)
     insides = np.array([frame.corners for frame in frames if frame.is_inner]).reshape(-1, 4, 2)
 
@@ -67,7 +88,7 @@ def find_frames(ink: Gray, shortest_side: float) -> list[Frame]:
     return sorted(kept, key=lambda frame: -frame.side)
 
 
-def _frame_along(contour: NDArray[np.generic], is_inner: bool) -> Frame | None:
+def frame_along(contour: NDArray[np.generic], is_inner: bool) -> Frame | None:
     hull = cv2.convexHull(contour.astype(np.int32))
     if len(hull) < 4:
         return None
@@ -77,28 +98,34 @@ def _frame_along(contour: NDArray[np.generic], is_inner: bool) -> Frame | None:
     offsets = rough - rough.mean(axis=0)
     rough = rough[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))]
     points = contour.astype(np.float64) + 0.5
-    lines = []
+    edges = []
     for start, end in zip(rough + 0.5, np.roll(rough, -1, axis=0) + 0.5, strict=True):
-        line = _line_near(points, start, end, is_inner)
-        if line is None:
+        edge = _line_near(points, start, end, is_inner)
+        if edge is None:
             return None
-        lines.append(line)
+        edges.append(edge)
+    lines, wobbles = zip(*edges, strict=True)
     meetings = np.cross(np.roll(lines, 1, axis=0), lines)
-    if np.abs(meetings[:, 2]).min() < 0.85:  # The sine of the sharpest corner.
+    if np.abs(meetings[:, 2]).min() < 0.7:  # The sine of the sharpest corner.
         return None
-    frame = Frame(meetings[:, :2] / meetings[:, 2:], is_inner)
-    return frame if max(frame.size) < 2.5 * min(frame.size) else None
+    return Frame(meetings[:, :2] / meetings[:, 2:], is_inner, float(np.median(wobbles)))
 
 
-def _line_near(points: Points, start: Points, end: Points, is_inner: bool) -> Points | None:
-    """The edge (a, b, c: ax + by + c = 0) that the points trace, if they follow most of it."""
+def _line_near(
+    points: Points, start: Points, end: Points, is_inner: bool
+) -> tuple[Points, float] | None:
+    """The edge (a, b, c: ax + by + c = 0) that the points mostly follow, and their wobble."""
     length = float(np.hypot(*(end - start)))
     if length < 8:
         return None
     along = (end - start) / length
     inward = np.array([-along[1], along[0]])
     position, depth = (points - start) @ along, (points - start) @ inward
-    near = (depth < 1.5 + 0.02 * length) & (position > 0.05 * length) & (position < 0.95 * length)
+    near = (
+        (depth < 1.5 + max(0.02 * length, 0.04 * length - 2))
+        & (position > 0.05 * length)
+        & (position < 0.95 * length)
+    )
     # A contour that runs round a broken line passes each place twice: keep the outer pass.
     outermost = np.full(int(length) + 1, np.inf)
     np.minimum.at(outermost, position[near].astype(int), depth[near])
@@ -109,37 +136,68 @@ def _line_near(points: Points, start: Points, end: Points, is_inner: bool) -> Po
     half = len(places) // 2
     slope = np.median((depths[-half:] - depths[:half]) / (places[-half:] - places[:half]))
     # Contours run through the middle of ink pixels, half a pixel from the ink's edge.
-    offset = np.median(depths - slope * places) + (0.5 if is_inner else -0.5)
+    level = depths - slope * places
+    wobble = max(0, np.percentile(np.abs(level - np.median(level)), 75) - 0.5) / length
+    offset = np.median(level) + (0.5 if is_inner else -0.5)
     normal = inward - slope * along
-    return np.asarray(np.array([*normal, -(normal @ start) - offset]) / np.hypot(*normal))
+    return np.asarray(np.array([*normal, -(normal @ start) - offset]) / np.hypot(*normal)), float(
+        wobble
+    )
 
 
-def cut_out(gray: Gray, frame: Frame) -> Gray:
-    """What the frame holds: square to the page, on white paper, with no trace of the frame."""
-    panel = _straighten(gray, frame)
+def cut_out(
+    picture: Picture, frame: Frame, size: tuple[int, int] | None = None, *, is_scan: bool = False
+) -> Picture:
+    """What the frame holds: square to the page, on even paper, with no trace of the frame."""
+    panel = straighten(picture, frame.corners, size) if size else _contents(picture, frame)
     if not frame.is_inner:
         panel = _within_line(panel)
-    return _without_slivers(even_out(panel, is_scan=True))
+    return _without_slivers(even_out(panel, is_scan=is_scan))
 
 
-def _straighten(gray: Gray, frame: Frame) -> Gray:
-    (left, top), (right, bottom) = frame.corners.min(axis=0), frame.corners.max(axis=0)
-    upright = np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
+def cut_out_upright(
+    picture: Picture, frame: Frame, upright: Points, size: tuple[int, int], *, is_scan: bool
+) -> Picture:
+    """As `cut_out`, along the corners of a true rectangle that a crooked frame stands for."""
+    panel = even_out(straighten(picture, upright, size), is_scan=is_scan)
+    corners = project(homography(upright, box(0, 0, *size)), frame.corners)
+    within = np.zeros(size[::-1], np.uint8)
+    cv2.fillConvexPoly(within, corners.round().astype(np.int32), (1,))
+    depth = cv2.distanceTransform(np.pad(within, 1), cv2.DIST_C, 3)[1:-1, 1:-1]
+    contrast, band = contrast_of(panel), _THICKEST_FRAME * max(size)
+    ink = (contrast > 64) & (depth > 0)
+    count, numbers = cv2.connectedComponents(ink.astype(np.uint8))
+    labels = np.asarray(numbers, np.int32)
+    touches, goes_deep = (
+        np.bincount(labels[ink & where], minlength=count)[labels] > 0
+        for where in (depth <= 2, depth > band)
+    )
+    # Of a figure that touches the frame, only what runs along the edge is erased.
+    is_along = (depth < 3 + 0.35 * band) & _long_runs(ink, round(0.15 * max(size)))
+    line = (depth <= 1) | (touches & (~goes_deep | is_along))
+    drawn = ink & ~line
+    return painted(panel, grown(line, 2) & ~grown(drawn, 1) | line)
+
+
+def _long_runs(ink: Bools, length: int) -> Bools:
+    """The ink that is part of a level or an upright line, give or take a pixel."""
+    wide, level = grown(ink, 1).astype(np.uint8), np.ones((1, length | 1), np.uint8)
+    across, down = (cv2.morphologyEx(wide, cv2.MORPH_OPEN, way) > 0 for way in (level, level.T))
+    return np.asarray(ink & (across | down))
+
+
+def _contents(picture: Picture, frame: Frame) -> Picture:
+    upright = box(*frame.corners.min(axis=0), *frame.corners.max(axis=0))
     if np.abs(upright - frame.corners).max() < 0.75:
         (x0, y0), (x1, y1) = upright[::2].round().astype(int).clip(0)
-        if gray[y0:y1, x0:x1].size:
-            return np.ascontiguousarray(gray[y0:y1, x0:x1])
-    width, height = map(round, frame.size)
-    target = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32)
-    matrix = cv2.getPerspectiveTransform(frame.corners.astype(np.float32) - 0.5, target - 0.5)
-    straight = cv2.warpPerspective(
-        gray, matrix, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
-    )
-    return np.asarray(straight, np.uint8)
+        if picture[y0:y1, x0:x1].size:
+            return np.ascontiguousarray(picture[y0:y1, x0:x1])
+    return straighten(picture, frame.corners, (round(frame.size[0]), round(frame.size[1])))
 
 
-def _within_line(framed: Gray) -> Gray:
-    dark = framed < (int(framed.min()) + 2 * np.percentile(framed, 90)) / 3
+def _within_line(framed: Picture) -> Picture:
+    gray = gray_of(framed)
+    dark = gray < (int(gray.min()) + 2 * np.percentile(gray, 90)) / 3
     rows, columns = dark.mean(axis=1), dark.mean(axis=0)
     top, bottom, left, right = map(_line_end, (rows, rows[::-1], columns, columns[::-1]))
     return np.ascontiguousarray(framed[top : len(rows) - bottom, left : len(columns) - right])
@@ -152,43 +210,57 @@ def _line_end(darkness: NDArray[np.float64]) -> int:
     return int(first_run[-1]) + 1 if len(first_run) else 0
 
 
-def _without_slivers(panel: Gray) -> Gray:
+def _without_slivers(panel: Picture) -> Picture:
     """Erases what a blurred or bowed frame leaves along the edges."""
-    marked = panel < 235
+    paper = _paper_of(panel)
+    contrast = contrast_with(paper, panel)
+    marked = contrast > FAINTEST_INK
     if not (marked[[0, -1]].any() or marked[:, [0, -1]].any()):
         return panel
-    band = max(2, round(0.025 * max(panel.shape)))
+    band = max(2, round(0.025 * max(marked.shape)))
     inside = np.zeros_like(marked)
     inside[band:-band, band:-band] = True
-    count, labels = cv2.connectedComponents((panel < 128).astype(np.uint8))
+    count, labels = cv2.connectedComponents((contrast > 127).astype(np.uint8))
     is_figure = np.bincount(labels[inside], minlength=count) > 0
     is_figure[0] = False
-    figures = is_figure[np.asarray(labels, np.int32)]
+    # A pale figure is ink throughout, and not only the soft edge of something darker.
+    pale = marked & ~grown(contrast > 127, 2)
+    figures = is_figure[np.asarray(labels, np.int32)] | (pale & grown(pale & inside, band))
     # A figure that touches a sliver must not save all of it, only the part next to the figure.
-    reach = np.ones((2 * band + 1, 2 * band + 1), np.uint8)
-    near_figure = cv2.dilate((figures & inside).astype(np.uint8), reach) > 0
-    return erase(panel, marked & ~inside & ~near_figure, kept=inside | (figures & near_figure))
+    near_figure = grown(figures & inside, band)
+    slivers = grown(marked & ~inside & ~near_figure, 1) & ~inside & ~(figures & near_figure)
+    return painted(panel, slivers, np.full_like(panel, shade_like(panel, paper)))
 
 
-def without_frame(panel: Gray) -> Gray:
-    """A lone panel on white paper, cut down to the inside of its frame if it still has one."""
+def _paper_of(panel: Picture) -> Colour:
+    """Paper is light here, even if hatching or a frame makes the panel's edges dark."""
+    ground = ground_of(panel)
+    return ground if max(ground) >= 100 else WHITE
+
+
+def without_frame(panel: Picture) -> Picture:
+    """A lone panel on even paper, cut down to the inside of its frame if it still has one."""
     even = even_out(panel)
-    ink = (even < 190).astype(np.uint8)
+    ground = ground_of(even)
+    ink = (contrast_with(ground, even) > 65).astype(np.uint8)
     height, width = ink.shape
     _, _, inked_width, inked_height = cv2.boundingRect(ink)
     if min(inked_width / width, inked_height / height) < 1 - 2 * _WIDEST_MARGIN:
         return even
-    edges = np.array([[0, 0], [width, 0], [width, height], [0, height]])
     for frame in find_frames(ink, max(16, 0.7 * min(width, height))):
-        margin = (np.abs(frame.corners - edges) / (width, height)).max()
+        margin = (np.abs(frame.corners - box(0, 0, width, height)) / (width, height)).max()
         if margin < _WIDEST_MARGIN + 0.04 * frame.is_inner and _is_hollow(ink, frame):
-            return cut_out(panel, frame)
+            if max(ground) >= 128:
+                return cut_out(panel, frame)
+            # With nothing in it, a dark square on white is the figure itself.
+            inside = 255 - cut_out(255 - panel, frame)
+            return inside if np.ptp(inside) > 65 else even
     return even
 
 
 def _is_hollow(ink: Gray, frame: Frame) -> bool:
-    """Just within a frame there is paper, which a filled square or a black ground lacks."""
+    """Just within a frame there is paper, which a filled square lacks."""
     ring = np.zeros_like(ink)
-    corners = frame.centre + (frame.corners - frame.centre) * (0.97 if frame.is_inner else 0.8)
+    corners = frame.scaled(0.97 if frame.is_inner else 0.8)
     cv2.polylines(ring, [corners.astype(np.int32)], isClosed=True, color=(1,))
     return bool(ink[ring > 0].mean() < 0.3)

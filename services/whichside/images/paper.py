@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from whichside.common.arrays import Gray, Picture
 from whichside.common.colours import BLACK, Colour, chroma_of, lab_of
 from whichside.images.palette import Palette, palette_of
-from whichside.images.pictures import gray_of, ground_of, ink_map, noise_of, shade_like
+from whichside.images.pictures import gray_of, ground_of, noise_of, shade_like
 
 _WHITE_ENOUGH = 245
 _BLACK_ENOUGH = 80
@@ -30,21 +30,6 @@ def shrink(picture: Picture, longest_side: int) -> Picture:
         return picture
     height, width = (max(1, round(side * scale)) for side in picture.shape[:2])
     return np.asarray(cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
-
-
-def in_grey(picture: Picture) -> Gray:
-    """For the steps that read no colour: dark ink keeps its shades, and other ink turns black."""
-    gray = gray_of(picture)
-    paper = int(np.median(gray[::8, ::8]))
-    has_ink = gray.min() <= paper - 32 or (paper < 128 and gray.max() > paper + 32)
-    return gray if has_ink or np.ptp(picture, axis=(0, 1)).max() < 64 else ink_map(picture)
-
-
-def is_light_on_dark(gray: Gray) -> bool:
-    """Judged a little way in from the edges, where a light frame may lie."""
-    inset = min(gray.shape) // 25
-    inner = gray[inset : -inset or None, inset : -inset or None]
-    return bool((_rim(inner) < 128).mean() > 0.95 and 0.5 < (inner < 128).mean() < 1)
 
 
 def _rim(gray: NDArray[Any]) -> Gray:
@@ -160,22 +145,3 @@ def _without_islands(levels: Gray) -> Gray:
         if np.array_equal(drained, flooded):
             return flooded
         flooded = drained
-
-
-def erase_specks(panel: Gray, largest_area: float) -> Gray:
-    """Erases scattered dots. Dots that crowd together are stippling, and stay."""
-    _, labels, stats, centres = cv2.connectedComponentsWithStats((panel < 160).astype(np.uint8))
-    is_speck = stats[:, cv2.CC_STAT_AREA] <= largest_area
-    x, y = np.nan_to_num(centres).astype(int).T
-    dots = np.zeros(panel.shape, np.float32)
-    dots[y[is_speck], x[is_speck]] = 1
-    crowd = cv2.boxFilter(dots, -1, (len(panel) // 8 | 1,) * 2, normalize=False)
-    is_speck &= crowd[y, x] < 4.5
-    specks = is_speck[np.asarray(labels, np.int32)]
-    return erase(panel, specks, kept=(labels > 0) & ~specks)
-
-
-def erase(panel: Gray, unwanted: NDArray[np.bool_], kept: NDArray[np.bool_]) -> Gray:
-    """Whitens the unwanted pixels together with their soft edges."""
-    with_edges = cv2.dilate(unwanted.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
-    return np.where(with_edges & ~kept, 255, panel).astype(np.uint8)

@@ -67,7 +67,7 @@ def _without_queries(grid: Grid, ink: Gray) -> tuple[Grid, list[Frame], list[str
         if lanes < 3:
             continue
         lane = {cell for cell in grid.frames if cell[axis] == end % lanes}
-        rest = Grid.of({cell: grid.frames[cell] for cell in grid.frames.keys() - lane})
+        rest = grid.without(lane)
         alley, others = alleys[axis][end], _alleys(rest, ink, axis)
         is_apart = _is_wider(alley, min(others)) or alley.has_line > min(o.has_line for o in others)
         is_short = len(lane) < depth and lanes % 2 == 1 and not rest.gaps()
@@ -159,11 +159,11 @@ def _alley(grid: Grid, ink: Gray, axis: int, lane: int) -> _Alley:
         size = (frame.size[axis] + after.size[axis]) / 2
         pitch = float(np.linalg.norm(step - along * (step @ along) / (along @ along)))
         widths.append(pitch / size - 1)
-        reach = (pitch - size) / 2 + 0.03 * size
+        reach = (pitch - size) / 2 + 0.03 * size * grid.has_lines
         shares = 0.5 + np.linspace(-reach, reach, int(pitch) + 1) / pitch
         # A caption crosses one of these paths, and a line crosses them all, between two frames.
         for aside in (-0.35, 0, 0.35):
             x, y = (frame.centre + aside * along + np.outer(shares, step)).astype(int).T
             path = ink[y.clip(0, ink.shape[0] - 1), x.clip(0, ink.shape[1] - 1)]
-            crossed.append(np.count_nonzero(np.diff(path, prepend=0) == 1) > 2)
+            crossed.append(np.count_nonzero(np.diff(path, prepend=0) == 1) > 2 * grid.has_lines)
     return _Alley(float(np.median(widths)), all(crossed)) if widths else _Alley(0.0, False)

@@ -1,133 +1,176 @@
-"""Cuts a whole page into its left and right panels."""
+"""Cuts a whole page into the panels of its two sides, and its queries."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from whichside.common.arrays import Gray
+from whichside.common.arrays import Gray, Picture
 from whichside.common.errors import InvalidInputError
-from whichside.images.frames import MAX_PANEL_SIDE, Frame, cut_out, find_frames
-from whichside.images.grid import Grid, find_grid
+from whichside.images.desk import without_desk
+from whichside.images.erasing import contrast_of, erase_specks, grown
+from whichside.images.frameless import frameless_grid
+from whichside.images.frames import MAX_PANEL_SIDE, Frame, cut_out
+from whichside.images.grid import Grid
+from whichside.images.grid_search import check_uncut, darkest_channel, framed_grid, ink_mask, strays
 from whichside.images.layout import Parting, Problem
-from whichside.images.paper import erase_specks, is_light_on_dark, shrink
+from whichside.images.margins import outer_band
+from whichside.images.paper import shrink
 from whichside.images.partings import sides_of
+from whichside.images.pictures import gray_of
+from whichside.images.rectifying import panels_in
+from whichside.images.ruling import without_own_ruling, without_ruling
+from whichside.images.show_through import without_show_through
 
 _SEARCH_SIDE = 1600
-_SHORTEST_FRAME = 24
-_MOST_FRAMES_ACROSS = 32
-_LEAST_UNCROPPED = 0.85
-"""The share of a frame that must be in the picture."""
+_CLEANING_SIDE = 2600
+
+_RULING = "The lines or dots of its paper were erased."
+_SHOW_THROUGH = "What shows through its paper was erased."
 
 
-def split_sheet(gray: Gray, parting: Parting | None = None) -> Problem:
+@dataclass(frozen=True)
+class _Sheet:
+    page: Picture
+    """Dark on light."""
+    ink: Gray
+    """A mask, at the size of the search. The grid is in its pixels."""
+    grid: Grid
+    is_negative: bool
+    notes: tuple[str, ...] = ()
+
+    def in_page(self, frame: Frame) -> Frame:
+        scale = np.divide(self.page.shape[:2], self.ink.shape)[::-1]
+        return replace(frame, corners=frame.corners * scale)
+
+
+def split_sheet(picture: Picture, parting: Parting | None = None) -> Problem:
     """Each side's panels, column by column, without their frames."""
-    page = shrink(gray, _SEARCH_SIDE)
-    scale = np.divide(gray.shape, page.shape)[::-1]
-    grid, ink = _best_grid(page)
-    speck_area = _speck_area(ink, grid) * scale.prod()
+    page, slant = without_desk(picture)
+    sheet = _cleaned(_sheet_in(page))
+    notes = list(sheet.notes)
+    if sheet.grid.has_lines:
+        check_uncut(sheet.grid, sheet.ink)
+        if count := len(strays(sheet.grid, sheet.ink)):
+            notes.append(f"{count} framed drawing(s) outside the grid were left out.")
+    speck_area = _speck_area(sheet)
+    grid = replace(sheet.grid, frames=sheet.grid.frames | _worn_frames(sheet, speck_area))
+    sides = sides_of(grid, sheet.ink, parting)
 
-    def panel_in(frame: Frame) -> Gray:
-        panel = cut_out(gray, Frame(frame.corners * scale, frame.is_inner))
-        return shrink(erase_specks(panel, speck_area) if speck_area else panel, MAX_PANEL_SIDE)
-
-    # A frame too worn to find still has its drawing, where the grid says that it should be.
-    expected = {cell: frame for cell in grid.gaps() if (frame := grid.expected_at(cell))}
-    worn = {cell: frame for cell, frame in expected.items() if (panel_in(frame) < 128).any()}
-    sides = sides_of(Grid(grid.frames | worn), ink, parting)
-    left, right, queries = (
-        list(map(panel_in, frames)) for frames in (sides.first, sides.second, sides.queries)
-    )
-    return Problem(left, right, queries, sides.parting, sides.other_parting, sides.notes)
-
-
-def _best_grid(page: Gray) -> tuple[Grid, Gray]:
-    found = []
-    for ink in _ink_masks(page):
-        grid = _grid_in(ink)
-        if len(grid.frames) >= 12 and not grid.gaps() and grid.count(0) % 2 == 0:
-            return grid, ink
-        found.append((grid, ink))
-    grid, ink = max(found, key=lambda pair: len(pair[0].frames))
-    if (grid := _cropped_grid(ink, grid) or grid).frames:
-        return grid, ink
-    if is_light_on_dark(page):
-        raise InvalidInputError(
-            "sheet has no frames, and is mostly dark: if it is light on dark, invert it"
-        )
-    raise InvalidInputError(
-        "sheet has no frames that make a grid: a sheet needs a box round each panel. Draw the "
-        "boxes, crop the page to them if they are small, or send the panels as left and right"
-    )
+    in_page = Grid({cell: sheet.in_page(frame) for cell, frame in sheet.grid.frames.items()})
+    frames = list(map(sheet.in_page, sides.first + sides.second + sides.queries))
+    panels = []
+    for panel in panels_in(sheet.page, frames, in_page, slant):
+        panel = shrink(erase_specks(panel, speck_area) if speck_area else panel, MAX_PANEL_SIDE)
+        panels.append(255 - panel if sheet.is_negative else panel)
+    middle, end = len(sides.first), len(sides.first + sides.second)
+    left, right, queries = panels[:middle], panels[middle:end], panels[end:]
+    return Problem(left, right, queries, sides.parting, sides.other_parting, sides.notes + notes)
 
 
-def _grid_in(ink: Gray) -> Grid:
-    """It has no frames if there is none."""
-    shortest = max(_SHORTEST_FRAME, max(ink.shape) / _MOST_FRAMES_ACROSS)
-    grid = find_grid(find_frames(ink, shortest))
-    return grid if grid and _holds_drawings(grid, ink) else Grid({})
-
-
-def _cropped_grid(ink: Gray, whole: Grid) -> Grid | None:
-    """A larger grid, if the picture's edge cuts frames open and closing them there gives one."""
-    closed = ink.copy()
-    closed[[0, -1]] = closed[:, [0, -1]] = 1
-    grid = _grid_in(closed)
-    added = {
-        cell: frame
-        for cell, frame in grid.frames.items()
-        if not any(known.holds(frame.centre) for known in whole.frames.values())
-    }
-    # The edge may close an empty alley too, and that is no frame.
-    if len(grid.frames) <= max(len(whole.frames), 2) or not _holds_drawings(Grid(added), ink):
-        return None
-    areas = np.array([frame.side**2 for frame in grid.frames.values()])
-    if areas.min() < _LEAST_UNCROPPED * areas.max():
-        raise InvalidInputError("sheet has frames that run off its edge: crop it less tightly")
-    return grid
-
-
-def _ink_masks(page: Gray) -> Iterator[Gray]:
-    """Ever more lenient readings of where the ink is, for faint frames and hard shadows."""
-    smooth = cv2.GaussianBlur(page, (3, 3), 0)
-    for source, reach, share in (
-        (page, 4, 0.4),
-        (smooth, 4, 0.2),
-        (smooth, 30, 0.25),
-        (smooth, 30, 0.1),
+def _sheet_in(page: Picture) -> _Sheet:
+    """Frames come first, in either shade, and only then the gaps between drawings."""
+    survey = gray_of(shrink(page, 800))
+    is_negative = _is_negative(survey)
+    sheet = _framed(255 - page if is_negative else page, is_negative)
+    if sheet.grid.is_complete():
+        return sheet
+    tried = [sheet]
+    small = shrink(sheet.page, _CLEANING_SIDE)
+    if (unruled := without_own_ruling(small)) is not small:
+        sheet = replace(_framed(unruled, is_negative), notes=(_RULING,))
+        tried.insert(0, sheet)
+    if np.median(survey) < 200:
+        tried.append(_framed(page if is_negative else 255 - page, not is_negative))
+    best = max(tried, key=lambda each: len(each.grid.frames))
+    # A few square figures may pass for frames, but most of the ink then lies outside them.
+    if len(best.grid.frames) < 12 and best.ink[best.grid.mask(best.ink.shape, 1.2) > 0].sum() < (
+        0.6 * best.ink.sum() + 1
     ):
-        window = np.ones((max(page.shape) // reach | 1,) * 2, np.uint8)
-        paper = cv2.morphologyEx(cv2.blur(page, (5, 5)), cv2.MORPH_CLOSE, window)
-        darkness = 255 - cv2.divide(source, cv2.max(paper, np.ones_like(paper)), scale=255)
-        darkest = np.percentile(darkness[::2, ::2], 99.5)
-        yield (darkness > max(8, share * darkest)).astype(np.uint8)
+        best = _frameless(sheet) or best
+    if not best.grid.frames:
+        raise InvalidInputError(
+            "sheet has no frames that make a grid, nor eight or more drawings in rows and columns. "
+            "Draw a box round each panel, crop the page to them, or send them as left and right"
+        )
+    return best
 
 
-def _holds_drawings(grid: Grid, ink: Gray) -> bool:
-    """Tells frames from the square figures of a page with no frames, or of a lone panel."""
-    inside = (_mask_of(grid, ink, 0.8) & ink) > 0
-    frames = list(grid.frames.values())
-    area = sum((0.8 * frame.side) ** 2 for frame in frames)
-    return bool(0.001 * area < inside.sum() < 0.8 * area)
+def _is_negative(gray: Gray) -> bool:
+    """Judged by the lines if it has some, for a dark desk may fill most of a photograph."""
+    darkest, ground, lightest = np.percentile(gray, [0.2, 50, 99.8])
+    light_lines, dark_lines = (
+        (cv2.morphologyEx(gray, kind, np.ones((7, 7), np.uint8)) > 30).mean()
+        for kind in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT)
+    )
+    if light_lines + dark_lines > 0.003:
+        return bool(ground < 180 and light_lines > dark_lines)
+    return bool(lightest - ground > 1.5 * (ground - darkest) + 20)
 
 
-def _mask_of(grid: Grid, ink: Gray, scale: float) -> Gray:
-    mask = np.zeros_like(ink)
-    for frame in grid.frames.values():
-        corners = frame.centre + (frame.corners - frame.centre) * scale
-        cv2.fillConvexPoly(mask, corners.astype(np.int32), (1,))
-    return mask
+def _framed(page: Picture, is_negative: bool) -> _Sheet:
+    grid, ink = framed_grid(shrink(page, _SEARCH_SIDE))
+    return _Sheet(page, ink, grid, is_negative)
 
 
-def _speck_area(ink: Gray, grid: Grid) -> float:
+def _frameless(sheet: _Sheet) -> _Sheet | None:
+    gray = darkest_channel(shrink(sheet.page, _SEARCH_SIDE))
+    found = []
+    for share in (0.45, 0.12):
+        ink = ink_mask(gray, share)
+        if grid := frameless_grid(ink):
+            notes = (*sheet.notes, "It has no frames, so the edges of its panels are estimated.")
+            found.append(_Sheet(sheet.page, ink, grid, sheet.is_negative, notes))
+    # Pale figures show only in the second mask, and so does the back of the page.
+    return min(found[::-1], key=lambda each: abs(len(each.grid.frames) - 12), default=None)
+
+
+def _cleaned(sheet: _Sheet) -> _Sheet:
+    """Without the marks that also run through the margins, and so belong to the paper."""
+    page = shrink(sheet.page, _CLEANING_SIDE)
+    side = min(frame.side for frame in sheet.grid.frames.values())
+    spare = sheet.grid.frames | {
+        cell: f for cell in sheet.grid.gaps() if (f := sheet.grid.expected_at(cell))
+    }
+    inside = grown(Grid(spare).mask(sheet.ink.shape, 1) > 0, round(0.035 * side) + 1)
+    around = grown(inside, round(0.6 * side)) & ~outer_band(inside.shape, 0.004)
+    margin = cv2.resize((around & ~inside).astype(np.uint8), page.shape[1::-1]) > 0
+    side *= len(page) / len(inside)
+    notes: list[str] = []
+    for clean, note in ((without_ruling, _RULING), (without_show_through, _SHOW_THROUGH)):
+        if (cleaner := clean(page, margin, side)) is not page:
+            page = cleaner
+            notes.append(note)
+    if not notes:
+        return sheet
+    ink = ink_mask(gray_of(shrink(page, _SEARCH_SIDE)), 0.4, smooth=False)
+    ink = np.asarray(cv2.resize(ink, sheet.ink.shape[::-1]), np.uint8)
+    return replace(sheet, page=page, ink=ink, notes=tuple(dict.fromkeys([*sheet.notes, *notes])))
+
+
+def _worn_frames(sheet: _Sheet, speck_area: float) -> dict[tuple[int, int], Frame]:
+    """A frame too worn to find still has its drawing, where the grid says that it should be."""
+
+    def has_drawing(frame: Frame) -> bool:
+        panel = cut_out(sheet.page, sheet.in_page(frame))
+        return bool((contrast_of(erase_specks(panel, speck_area)) > 127).any())
+
+    expected = {
+        cell: frame for cell in sheet.grid.gaps() if (frame := sheet.grid.expected_at(cell))
+    }
+    return {cell: frame for cell, frame in expected.items() if has_drawing(frame)}
+
+
+def _speck_area(sheet: _Sheet) -> float:
     """How large the page's dirt is, going by its margins, where no dot is part of a drawing."""
+    ink, grid = sheet.ink, sheet.grid
     side = min(frame.side for frame in grid.frames.values())
     _, _, stats, centres = cv2.connectedComponentsWithStats(ink)
     x, y = np.nan_to_num(centres).astype(int).T
     areas = stats[:, cv2.CC_STAT_AREA]
-    is_dirt = (_mask_of(grid, ink, 1.0)[y, x] == 0) & (areas <= (0.025 * side) ** 2 + 2)
+    is_dirt = (grid.mask(ink.shape, 1)[y, x] == 0) & (areas <= (0.025 * side) ** 2 + 2)
     # Dirt lies all over a page, and the dots of a title or a binding do not.
     patches = {(column, row) for column, row in centres[is_dirt] // side}
     if len(patches) < 8 or min(np.ptp(list(patches), axis=0)) < 2:
         return 0
-    return 1.5 * float(np.percentile(areas[is_dirt], 90))
+    return 1.5 * float(np.percentile(areas[is_dirt], 90)) * (len(sheet.page) / len(ink)) ** 2

@@ -1,0 +1,71 @@
+"""A drawing sent as a picture of its own, and the paper that it is on."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from whichside.common.arrays import Picture
+from whichside.images.desk import without_desk
+from whichside.images.erasing import contrast_of
+from whichside.images.paper import even_out
+from whichside.images.pictures import gray_of
+from whichside.images.ruling import without_own_ruling
+from whichside.images.show_through import without_show_through
+
+Ruling = Literal["paper", "drawing"] | None
+"""What a problem's examples show faint, regular lines to be. None if they have no such lines."""
+
+
+@dataclass(frozen=True)
+class Leaf:
+    picture: Picture
+    """Without the desk."""
+    unruled: Picture | None
+    """If it has faint, regular lines from edge to edge: the picture without them."""
+
+    @staticmethod
+    def in_picture(picture: Picture) -> "Leaf":
+        if _has_two_tones(picture):
+            return Leaf(picture, None)
+        paper, _ = without_desk(picture)
+        unruled = without_own_ruling(paper)
+        return Leaf(paper, None if unruled is paper else unruled)
+
+    def is_only_ruling(self) -> bool:
+        if self.unruled is None:
+            return False
+        return bool((contrast_of(even_out(self.unruled)) > 24).mean() < 0.0003)
+
+    def on_plain_paper(self, ruling: Ruling) -> Picture:
+        is_drawn = ruling == "drawing" or (ruling is None and self.is_only_ruling())
+        picture = self.picture if self.unruled is None or is_drawn else self.unruled
+        if not _has_faint_patches(picture):
+            return picture
+        no_margin = np.zeros(picture.shape[:2], bool)
+        return without_show_through(picture, no_margin, min(no_margin.shape))
+
+
+def ruling_in(left: list[Leaf], right: list[Leaf]) -> Ruling:
+    """It is the drawing if it tells the sides apart, or if there is seldom anything else."""
+    shares = sorted(np.mean([leaf.unruled is not None for leaf in side]) for side in (left, right))
+    if not shares[1]:
+        return None
+    is_alone = [leaf.is_only_ruling() for leaf in left + right if leaf.unruled is not None]
+    return "drawing" if shares[1] - shares[0] > 0.7 or np.mean(is_alone) > 0.6 else "paper"
+
+
+def _has_two_tones(picture: Picture) -> bool:
+    """Pure ink on pure paper, which has nothing faint in it and was never photographed."""
+    counts = cv2.calcHist([np.ascontiguousarray(picture[::3])], [0], None, [256], [0, 256]).ravel()
+    return picture.ndim == 2 and not counts[40:245].any()
+
+
+def _has_faint_patches(picture: Picture) -> bool:
+    """A quick look, which spares clean drawings the search for show-through."""
+    gray = gray_of(picture)
+    step = max(1, len(gray) // 16)
+    paper = int(np.median(gray[::step, ::step]))
+    faint = cv2.inRange(gray, np.array([paper - 70]), np.array([paper - 8]))
+    return cv2.countNonZero(cv2.erode(faint, np.ones((3, 3), np.uint8))) > 0.002 * gray.size

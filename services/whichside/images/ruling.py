@@ -1,0 +1,155 @@
+"""Erases the lines and dots that paper is printed with."""
+
+import cv2
+import numpy as np
+
+from whichside.common.arrays import Bools, Floats, Gray, Picture
+from whichside.images.erasing import grown, painted
+from whichside.images.margins import Marks, outer_band, strongest
+from whichside.images.pictures import gray_of
+
+_STEEPEST = 0.6
+"""The slope of a line, against the edge of the picture."""
+
+
+def without_ruling(page: Picture, margin: Bools, panel_side: float) -> Picture:
+    """Erases thin marks like those that fill the margins. The same array, if none do."""
+    window = (_width(panel_side),) * 2
+    marks = Marks(page, margin, panel_side, window)
+    filled = marks.share_of_margin(panel_side)
+    if filled < 0.4 or (filled < 0.95 and not _is_regular(marks)):
+        return page
+    # Straight lines go by their place, which spares a figure of the very same colour.
+    page = _without_lines(page, margin, panel_side)
+    page = _turned(_without_lines(_turned(page), _turned(margin), panel_side))
+    marks = Marks(page, margin, panel_side, window)
+    if marks.share_of_margin(panel_side) > filled / 2:
+        page = _erased(page, marks, marks.is_within(1.25 * marks.margin_depth) & ~_outsize(marks))
+    return page
+
+
+def _outsize(marks: Marks) -> Bools:
+    """The faint marks that are much longer than those in the margins, as figures are than dots."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(marks.faint.astype(np.uint8))
+    lengths = stats[:, 2:4].max(axis=1)[labels]
+    longest = np.percentile(lengths[marks.in_margin], 80)
+    return np.asarray(marks.faint & (lengths > 2 * longest) & (longest < 0.03 * len(labels)))
+
+
+def without_own_ruling(picture: Picture) -> Picture:
+    """For a picture with no frames, whose ruling shows by reaching its edges at even steps."""
+    lined = (all(map(_shows_lines, _ends(each))) for each in (picture, picture.swapaxes(0, 1)))
+    dotted = (_shows_dots(end) for each in (picture, picture.swapaxes(0, 1)) for end in _ends(each))
+    if min(picture.shape[:2]) < 40 or not (any(lined) or all(dotted)):
+        return picture
+    margin, side = outer_band(picture.shape, 0.125), min(picture.shape[:2])
+    # With no frames for them to cross, lines in full ink are hatching, however thin.
+    marks = Marks(picture, margin, side)
+    cores = cv2.erode(gray_of(picture), np.ones((3, 3), np.uint8))[marks.in_margin]
+    if not len(cores) or np.median(cores) < 0.4 * np.median(gray_of(marks.paper)[::8, ::8]):
+        return picture
+    return without_ruling(picture, margin, side)
+
+
+def _width(panel_side: float) -> int:
+    return max(9, round(0.03 * panel_side))
+
+
+def _is_regular(marks: Marks) -> bool:
+    for mask, faint in ((marks.in_margin, marks.faint), (marks.in_margin.T, marks.faint.T)):
+        y, x = np.nonzero(mask)
+        lines = (y - _slope(faint) * x).astype(np.intp)
+        counts = np.bincount(lines - lines.min())
+        if _has_even_steps(100 * counts / counts.max()):
+            return True
+    return False
+
+
+def _turned(array: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(array.swapaxes(0, 1))
+
+
+def _without_lines(page: Picture, margin: Bools, panel_side: float) -> Picture:
+    """Follows each level line, or nearly level one, in from the margins."""
+    marks = Marks(page, margin, panel_side, (1, _width(panel_side)))
+    if not marks.in_margin.any():
+        return page
+    height, length = margin.shape
+    drop = np.round(_slope(marks.faint) * np.arange(length)).astype(np.int32)
+    lines = np.arange(height, dtype=np.int32)[:, None] - drop + drop.max()
+    seen = margin & ~grown(marks.ink, 2)
+    count = int(lines.max()) + 1
+    totals = [np.bincount(lines[seen], each, count) for each in marks.depth[seen].T]
+    lengths = np.bincount(lines[seen], minlength=count).clip(1)
+    is_unbroken = np.bincount(lines[seen & marks.faint], minlength=count) > 0.55 * lengths
+    depths = np.stack(totals, axis=1) * (is_unbroken / lengths)[:, None]
+    depths = np.asarray(cv2.dilate(depths.astype(np.float32), np.ones((5, 1), np.uint8)))
+    is_line = depths.max(axis=1) > marks.floor
+    return _erased(page, marks, is_line[lines] & marks.is_within(1.3 * depths[lines]))
+
+
+def _slope(marks: Bools) -> float:
+    """That along which the marks fall into the fewest lines."""
+    y, x = (each[:: max(1, len(each) // 8000) | 1] for each in np.nonzero(marks))
+
+    def sharpness(slope: float) -> int:
+        lines = (y - slope * x + _STEEPEST * 2 * marks.shape[1]).astype(np.intp)
+        return int(np.square(np.bincount(lines)).sum())
+
+    step = 3 / marks.shape[1]
+    rough = max(np.arange(-_STEEPEST, _STEEPEST, step), key=sharpness)
+    return float(max([0, *(rough + np.linspace(-step, step, 13))], key=sharpness))
+
+
+def _erased(page: Picture, marks: Marks, is_like_ruling: Bools) -> Picture:
+    is_marked = marks.strength > marks.floor
+    drawn = is_marked & ~is_like_ruling
+    # Where a pale line crosses the ruling, it leaves a gap that the ruling's pixels must fill.
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (11, 11))
+    pale = (drawn & marks.faint).astype(np.uint8)
+    crossings = (cv2.morphologyEx(grown(pale > 0, 1).astype(np.uint8), cv2.MORPH_CLOSE, disc)) > 0
+    ruling = grown(is_marked & is_like_ruling, 1) & ~grown(drawn, 1) & ~crossings
+    return painted(page, ruling, marks.paper)
+
+
+def _ends(picture: Picture) -> tuple[Picture, Picture]:
+    """The left and the right fifth, each with the picture's edge first."""
+    depth = round(0.2 * min(picture.shape[:2]))
+    return picture[:, :depth], picture[:, : -depth - 1 : -1]
+
+
+def _shows_lines(end: Picture) -> bool:
+    """Lines reach the very edge, or all but."""
+    edge = end[:, : end.shape[1] // 4]
+    if np.ptp(edge) < 12:
+        return False
+    bands = cv2.resize(np.ascontiguousarray(edge), (2, len(end)), interpolation=cv2.INTER_AREA)
+    return any(map(_has_even_steps, _dips(np.asarray(bands, np.uint8)).T.astype(np.float64)))
+
+
+def _shows_dots(end: Picture) -> bool:
+    """The first dots may lie some way in."""
+    if np.ptp(end) < 12:
+        return False
+    dips = _dips(np.asarray(cv2.blur(np.ascontiguousarray(end), (3, 3)), np.uint8))
+    is_marked = dips > max(8, 4 * np.median(dips[::4, ::4]))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(is_marked.astype(np.uint8))
+    is_dot = stats[:, 2:4].max(axis=1) <= max(7, 0.16 * end.shape[1])
+    return is_dot.sum() >= 4 and _has_even_steps(100.0 * is_dot[labels].any(axis=1))
+
+
+def _dips(strip: Picture) -> Gray:
+    """How much darker each pixel is than those above and below it."""
+    window = np.ones((max(7, len(strip) // 20) | 1, 1), np.uint8)
+    return strongest(np.asarray(cv2.morphologyEx(strip, cv2.MORPH_BLACKHAT, window), np.uint8))
+
+
+def _has_even_steps(depths: Floats) -> bool:
+    grain = np.percentile(depths, 30)
+    is_marked = np.r_[False, depths > grain + max(5, 1.5 * grain), False]
+    starts, stops = np.flatnonzero(np.diff(is_marked)).reshape(-1, 2).T
+    if len(starts) < 4 or starts[-1] - starts[0] < 0.55 * len(depths):
+        return False
+    steps = np.diff(starts + stops) / 2
+    usual = np.median(steps)
+    return bool((np.abs(steps - usual) < 0.15 * usual + 1).mean() > 0.65)

@@ -14,6 +14,7 @@ from whichside.dreaming.drawings.prior import BUILT_IN, Prior
 from whichside.dreaming.drawings.source import spell
 from whichside.dreaming.service import dream_drawings
 from whichside.images.decoding import from_raster
+from whichside.logo.drawing import inks_of
 from whichside.logo.fidelity import fidelity
 from whichside.logo.geometry import end_pose, is_closed, points, signed_angle
 from whichside.logo.interpreter import run
@@ -141,3 +142,21 @@ def test_bad_requests_are_named(fields, error, words):
 def test_cancelling_stops_the_dreams():
     with pytest.raises(CancelledError):
         dream_drawings(DreamDrawingsRequest(count=20_000), Call(is_cancelled=lambda: True))
+
+
+def test_a_style_gives_its_ground_and_its_inks():
+    style = [f"(ground 20 20 40) (colour 255 0 0) {TRIANGLE} (colour 255 255 255) {CIRCLE}"]
+    dreams = dream(count=60, style=style, temperature=0.7, render=True)
+    runs = [run(each.source) for each in dreams]
+    assert {each.ground for each in runs} == {(20, 20, 40)}
+    assert {ink for each in runs for ink in inks_of(each.drawing)} == {(255, 0, 0), (255,) * 3}
+    assert any("recolour" in each.changes for each in dreams)
+
+
+def test_dreams_in_colour_show_what_their_programs_draw():
+    dreams = dream(count=40, in_colour=True, render=True, width=200, height=200)
+    runs = [run(each.source) for each in dreams]
+    assert len({each.ground for each in runs}) > 2
+    assert max(len(inks_of(each.drawing)) for each in runs) > 2
+    for each, ran in zip(dreams, runs, strict=True):
+        assert fidelity(from_raster(each.raster), render(ran.drawing, 200, 200, ran.ground)) > 0.9

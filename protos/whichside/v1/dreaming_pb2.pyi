@@ -31,6 +31,7 @@ class DreamDrawingsRequest(_message.Message):
     WIDTH_FIELD_NUMBER: _builtins.int
     HEIGHT_FIELD_NUMBER: _builtins.int
     RENDER_FIELD_NUMBER: _builtins.int
+    IN_COLOUR_FIELD_NUMBER: _builtins.int
     count: _builtins.int
     """At most 20,000. A larger count with the same seed begins with the same dreams."""
     seed: _builtins.int
@@ -41,6 +42,8 @@ class DreamDrawingsRequest(_message.Message):
     height: _builtins.int
     render: _builtins.bool
     """Also draw each dream with hand wobble, uneven stroke width and scanner noise."""
+    in_colour: _builtins.bool
+    """Without a style: give each dream a ground and a few inks. A style brings its own colours."""
     @_builtins.property
     def style(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """LOGO programs whose figures, sizes, fills and counts the dreams reuse. None: the prior."""
@@ -58,10 +61,11 @@ class DreamDrawingsRequest(_message.Message):
         width: _builtins.int = ...,
         height: _builtins.int = ...,
         render: _builtins.bool = ...,
+        in_colour: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "height", b"height", "library", b"library", "render", b"render", "seed", b"seed", "style", b"style", "temperature", b"temperature", "width", b"width"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "height", b"height", "in_colour", b"in_colour", "library", b"library", "render", b"render", "seed", b"seed", "style", b"style", "temperature", b"temperature", "width", b"width"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -17,6 +17,8 @@ class DrawingsRequest(Model):
     """Drawings in whose style to dream."""
     temperature: float = Field(default=0.5, ge=0, le=1)
     """With `like`: 0 gives copies with one thing changed, 1 gives free recombinations."""
+    in_colour: bool = False
+    """Without `like`: give each dream a ground and a few inks. With it, dreams use its colours."""
     width: Pixels = 200
     height: Pixels = 200
 

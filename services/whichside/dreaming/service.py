@@ -13,15 +13,16 @@ from whichside.dreaming.control import saving
 from whichside.dreaming.control.dreamer import Dreamer
 from whichside.dreaming.drawings.dataset import dream_dataset
 from whichside.dreaming.drawings.hand import render_by_hand
-from whichside.dreaming.drawings.model import Wish
+from whichside.dreaming.drawings.model import Picture, Wish
 from whichside.dreaming.limits import at_most, between
 from whichside.dreaming.paper import counter_example, experiment
 from whichside.dreaming.paper.plots import plots
-from whichside.logo.drawing import PANEL_UNITS, Drawing
+from whichside.images.decoding import to_raster
+from whichside.logo.drawing import PANEL_UNITS
 from whichside.logo.geometry import length_of
 from whichside.logo.interpreter import run
 from whichside.v1 import dreaming_pb2 as pb
-from whichside.v1.common_pb2 import Progress, Raster
+from whichside.v1.common_pb2 import Progress
 
 SCORES = 8
 """How many times an agent is tested in one Gymnasium request, after its first night."""
@@ -37,30 +38,30 @@ def dream_drawings(request: pb.DreamDrawingsRequest, call: Call) -> pb.DreamDraw
     between("temperature", request.temperature, 0, 1)
     corner = complex(width, height) * PANEL_UNITS / 2 / max(width, height)
     mind, hand = np.random.default_rng(request.seed).spawn(2)
-    style = [_style_drawing(request, index, call) for index in range(len(request.style))]
-    segments = sum(len(stroke.segments) for drawing in style for stroke in drawing)
+    style = [_style_picture(request, index, call) for index in range(len(request.style))]
+    segments = sum(len(stroke.segments) for each in style for stroke in each.drawing)
     dreamed = request.count * segments / max(len(style), 1)
     at_most("count × the mean segments of a style program", dreamed, limits.MAX_DREAMED_SEGMENTS)
     response = pb.DreamDrawingsResponse()
-    wish = Wish(request.count, request.temperature, corner)
+    wish = Wish(request.count, request.temperature, corner, request.in_colour)
     for picture, source in dream_dataset(wish, style, mind, call):
         dream = response.dreams.add(source=source, parent=picture.parent, changes=picture.changes)
         if request.render:
             call.check()
-            pixels = render_by_hand(picture.drawing, width, height, hand).tobytes()
-            dream.raster.CopyFrom(Raster(width=width, height=height, pixels=pixels))
+            pixels = render_by_hand(picture.drawing, width, height, hand, picture.ground)
+            dream.raster.CopyFrom(to_raster(pixels))
     return response
 
 
-def _style_drawing(request: pb.DreamDrawingsRequest, index: int, call: Call) -> Drawing:
+def _style_picture(request: pb.DreamDrawingsRequest, index: int, call: Call) -> Picture:
     call.check()
     try:
-        drawing = run(request.style[index], request.library).drawing
-        at_most("segments", sum(len(s.segments) for s in drawing), limits.MAX_STYLE_SEGMENTS)
-        at_most("units of line", sum(map(length_of, drawing)), limits.MAX_STYLE_INK)
+        ran = run(request.style[index], request.library)
+        at_most("segments", sum(len(s.segments) for s in ran.drawing), limits.MAX_STYLE_SEGMENTS)
+        at_most("units of line", sum(map(length_of, ran.drawing)), limits.MAX_STYLE_INK)
     except InvalidInputError as error:
         raise type(error)(f"style[{index}]: {error}") from error
-    return drawing
+    return Picture(ran.drawing, ground=ran.ground)
 
 
 def run_experiment(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from whichside.common.colours import difference
 from whichside.dreaming.drawings.figures import (
     POINT_SPACING,
     Figure,
@@ -18,6 +19,8 @@ Rearrange = Callable[[Figure, Scene, Sketch], Scene | None]
 """Is given the chosen figure and the others."""
 
 ATTEMPTS = 12
+PLAINLY_ANOTHER = 12
+"""As a difference in colour."""
 
 
 def move(figure: Figure, others: Scene, sketch: Sketch) -> Scene | None:
@@ -80,6 +83,12 @@ def pose_all(figure: Figure, others: Scene, sketch: Sketch) -> Scene | None:
     return placement.figures if whole and placement.place(whole, sketch.rng, near=(0, 15)) else None
 
 
+def recolour(figure: Figure, others: Scene, sketch: Sketch) -> Scene | None:
+    ink = sketch.ink()
+    is_new = difference(ink, figure.strokes[0].colour) > PLAINLY_ANOTHER
+    return [*others, figure.in_ink(ink)] if is_new else None
+
+
 def _looks_the_same(first: Figure, second: Figure) -> bool:
     """As a circle does when it is turned."""
     if (first.kind, first.thickness) != (second.kind, second.thickness):
@@ -129,8 +138,9 @@ def change(scene: Scene, sketch: Sketch) -> tuple[Scene, str] | None:
         return (
             (placement.figures, add.__name__) if sketch.put(sketch.figure(1), placement) else None
         )
+    changes = CHANGES | {recolour: 5} if len(sketch.inks) > 1 else CHANGES
     for _ in range(ATTEMPTS):
-        rearrange, figure = pick(CHANGES, sketch.rng), sketch.rng.choice(scene)
+        rearrange, figure = pick(changes, sketch.rng), sketch.rng.choice(scene)
         changed = rearrange(figure, [other for other in scene if other is not figure], sketch)
         if changed is not None:
             if rearrange in (move, pose_all):  # These place several figures as one.

@@ -9,14 +9,13 @@ from whichside.common.call import Call
 from whichside.dreaming.agent import Agent, Real
 from whichside.dreaming.drawings.model import DrawingModel, Picture, Wish
 from whichside.dreaming.drawings.source import spell
-from whichside.logo.drawing import Drawing
 
 PICTURES_A_BATCH = 5
 
 
 def programs_of(pictures: Sequence[Picture]) -> list[str]:
     """The labels. They are exact, because each drawing is made from its program."""
-    return [spell(picture.drawing) for picture in pictures]
+    return [spell(picture.drawing, picture.ground) for picture in pictures]
 
 
 @dataclass
@@ -35,13 +34,13 @@ class Dataset:
 
 
 def dream_dataset(
-    wish: Wish, style: Sequence[Drawing], rng: Generator, call: Call
+    wish: Wish, style: Sequence[Picture], rng: Generator, call: Call
 ) -> list[tuple[Picture, str]]:
     dataset = Dataset(wish)
     agent = Agent(DrawingModel(), dataset, programs_of)
-    for drawing in style:
+    for picture in style:
         call.check()
-        agent.wake(Real([Picture(drawing)]))
+        agent.wake(Real([picture]))
     while len(dataset.examples) < wish.count:
         call.check()
         agent.dream(rng)

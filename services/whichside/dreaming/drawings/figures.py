@@ -1,14 +1,15 @@
 """A figure is ink that hangs together. A scene is a list of them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from whichside.logo.drawing import PANEL_UNITS, Drawing, Stroke
+from whichside.common.colours import BLACK, Colour
+from whichside.logo.drawing import PANEL_UNITS, Drawing, Stroke, recoloured
 from whichside.logo.geometry import is_closed, points, transform
 
 Kind = Literal["outline", "solid", "open", "compound", "dot"]
@@ -65,6 +66,9 @@ class Figure:
         strokes = transform(self.strokes, scale=scale, rotation=rotation, mirror=mirror)
         return Figure.of(strokes).at(self.centre)
 
+    def in_ink(self, ink: Colour) -> "Figure":
+        return replace(self, strokes=recoloured(self.strokes, ink))
+
     def sized(self, size: float) -> "Figure":
         return self.posed(size / self.size) if self.kind != "dot" else self
 
@@ -96,7 +100,7 @@ def drawing_of(scene: Iterable[Figure]) -> Drawing:
 
 
 def figures_of(drawing: Drawing) -> Scene:
-    """Strokes that touch are one figure, and so is a solid with whatever is painted on it."""
+    """Strokes of one ink that touch are one figure, and so is a solid with its holes."""
     parts = [Figure.of((stroke,)) for stroke in drawing]
     paths = [cells_of(part.paths[0], FINE_CELLS) for part in parts]
     side = FINE_CELLS * int(PANEL_UNITS) + 1
@@ -106,9 +110,11 @@ def figures_of(drawing: Drawing) -> Scene:
         if stroke.filled:
             cv2.fillPoly(canvas, [path], 1)
     labels = cv2.connectedComponents(canvas)[1]
-    groups: dict[int, list[Figure]] = {}
-    for part, path in zip(parts, paths, strict=True):
-        groups.setdefault(int(labels[path[0, 1], path[0, 0]]), []).append(part)
+    groups: dict[tuple[int, Colour], list[Figure]] = {}
+    ink = BLACK
+    for stroke, part, path in zip(drawing, parts, paths, strict=True):
+        ink = ink if stroke.erases else stroke.colour
+        groups.setdefault((int(labels[path[0, 1], path[0, 0]]), ink), []).append(part)
     return [Figure.of(drawing_of(group)) if group[1:] else group[0] for group in groups.values()]
 
 

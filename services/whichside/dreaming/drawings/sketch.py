@@ -8,12 +8,13 @@ from typing import TypeVar, get_args
 
 import numpy as np
 
+from whichside.common.colours import BLACK, Colour
 from whichside.dreaming.drawings import compounds, families
 from whichside.dreaming.drawings.curves import circle, polar
 from whichside.dreaming.drawings.figures import Figure, Kind, Scene, drawing_of
 from whichside.dreaming.drawings.placement import Placement
 from whichside.dreaming.drawings.prior import Prior
-from whichside.logo.drawing import Drawing, Pattern, Pen
+from whichside.logo.drawing import Drawing, Pattern, Pen, recoloured
 from whichside.logo.geometry import length_of, transform
 
 Choice = TypeVar("Choice")
@@ -40,6 +41,10 @@ class Sketch:
     """The chance that a figure is new rather than remembered."""
     corner: complex
     width: float
+    inks: Sequence[Colour] = (BLACK,)
+
+    def ink(self) -> Colour:
+        return self.rng.choice(self.inks) if len(self.inks) > 1 else self.inks[0]
 
     def scene(self) -> Scene:
         rng, count, placement = self.rng, self.prior.count(self.rng), Placement(self.corner)
@@ -94,7 +99,7 @@ class Sketch:
         else:
             outline = pick(families.SIMPLE if plain else families.CLOSED, rng)(rng)
             strokes = (replace(outline, filled=kind == "solid"),)
-        strokes = tuple(replace(stroke, width=self.width) for stroke in strokes)
+        strokes = recoloured(tuple(replace(s, width=self.width) for s in strokes), self.ink())
         if size > SMALLEST_PATTERNED and self.prior.is_patterned(rng):
             strokes = self.patterned(strokes)
         scale = size / Figure.of(strokes, length_of(strokes[0]) / 16).size
@@ -117,6 +122,8 @@ class Sketch:
                 copy.posed(rng.uniform(0.6, 1.3) ** resized, rng.uniform(0, 360) * turned)
                 for copy in copies
             ]
+        if len(self.inks) > 1 and rng.random() < 0.6:
+            copies = [copy.in_ink(self.ink()) for copy in copies]
         return originals + copies
 
     def _scatter(self, figures: list[Figure], placement: Placement) -> None:

@@ -3,14 +3,20 @@
 import math
 from itertools import groupby
 
+from whichside.common.colours import BLACK, WHITE, Colour
 from whichside.logo.drawing import Drawing, Segment, Stroke
 from whichside.logo.geometry import end_pose, signed_angle
 
 SLIGHTEST_SWEEP = 0.5
 
 
-def spell(drawing: Drawing) -> str:
-    return "\n".join(map(_stroke, drawing))
+def spell(drawing: Drawing, ground: Colour = WHITE) -> str:
+    lines, ink = [] if ground == WHITE else [_call("ground", *ground)], BLACK
+    for stroke in drawing:
+        if stroke.colour not in (ink, WHITE):
+            lines.append(_call("colour", *(ink := stroke.colour)))
+        lines.append(_stroke(stroke))
+    return "\n".join(lines)
 
 
 def _call(name: str, *numbers: float) -> str:
@@ -27,7 +33,7 @@ def _stroke(stroke: Stroke) -> str:
     body = " ".join(runs)
     if stroke.filled:
         body = f"(fill {body})"
-    if stroke.erases:
+    if stroke.colour == WHITE:
         body = f"(white {body})"
     start = _call("goto", *stroke.segments[0][:2])
     return f"(pen_up) {start} (pen_down) {_call('width', stroke.width)} {body}"

@@ -8,11 +8,11 @@ import pytest
 from whichside.common.call import Call
 from whichside.common.context import Context
 from whichside.ilp.features.search import induce
-from whichside.logic import theory as theories
-from whichside.logic.evaluation import Evaluator
-from whichside.logic.prolog import facts_text
-from whichside.logic.prolog_rules import theory_text
-from whichside.logic.theory import Quantity, Selection, Theory
+from whichside.rules import theory as theories
+from whichside.rules.evaluation import Evaluator
+from whichside.rules.prolog import facts_text
+from whichside.rules.prolog_rules import theory_text
+from whichside.rules.theory import Quantity, Selection, Theory
 from whichside.pipeline.solving.english import describe
 from whichside.pipeline.solving.nouns import plural
 from whichside.pipeline.solving.perceiving import facts_of

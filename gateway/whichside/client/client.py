@@ -83,6 +83,7 @@ class Client:
         right: Pictures = (),
         queries: Pictures = (),
         parting: Parting | None = None,
+        effort: api.Effort = "normal",
         include: Iterable[Extra] = ("panels",),
         library: api.LibraryField | None = None,
     ) -> api.SolveReply:
@@ -101,6 +102,7 @@ class Client:
             sheet=files.sheet,
             parting=parting,
             queries=own_queries + Files.of(queries, "queries"),
+            effort=effort,
             include=include,
             library=library,
         )

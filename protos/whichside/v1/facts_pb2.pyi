@@ -20,23 +20,27 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Wording(_message.Message):
-    """How to say a predicate in English. Each role uses only some of the fields."""
+    """How to say a predicate in English. In a phrase about two things, "{}" stands for the second,
+    which otherwise comes last.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
     NOUN_FIELD_NUMBER: _builtins.int
     ADJECTIVE_FIELD_NUMBER: _builtins.int
-    QUALIFIER_FIELD_NUMBER: _builtins.int
+    VERB_FIELD_NUMBER: _builtins.int
     HIGH_FIELD_NUMBER: _builtins.int
     LOW_FIELD_NUMBER: _builtins.int
     MORE_FIELD_NUMBER: _builtins.int
     UNIT_FIELD_NUMBER: _builtins.int
+    LOW_UNDER_FIELD_NUMBER: _builtins.int
+    HIGH_OVER_FIELD_NUMBER: _builtins.int
     noun: _builtins.str
-    """What a kind or a measure is called, or a property that is a noun: "triangle"."""
+    """What a measure is called, or a property that is a noun: "triangle"."""
     adjective: _builtins.str
     """A property said before the noun: "solid"."""
-    qualifier: _builtins.str
-    """A property said after the noun: "inside another figure"."""
+    verb: _builtins.str
+    """Any other truth, as a verb phrase: "has a curve", "is inside"."""
     high: _builtins.str
     """A large and a small value, as verb phrases: "is large", or for a relation "is far from"."""
     low: _builtins.str
@@ -44,22 +48,36 @@ class Wording(_message.Message):
     """A comparison of two things: "is larger than". A measure without one is never compared."""
     unit: _builtins.str
     """What a measure counts, if it is a count: "corner"."""
+    low_under: _builtins.float
+    """`low` is true only of values under this, and `high` only of values over that. A phrase with no
+    such limit is a matter of degree, and is said with its number.
+    """
+    high_over: _builtins.float
     def __init__(
         self,
         *,
         noun: _builtins.str = ...,
         adjective: _builtins.str = ...,
-        qualifier: _builtins.str = ...,
+        verb: _builtins.str = ...,
         high: _builtins.str = ...,
         low: _builtins.str = ...,
         more: _builtins.str = ...,
         unit: _builtins.str = ...,
+        low_under: _builtins.float | None = ...,
+        high_over: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_high_over", b"_high_over", "_low_under", b"_low_under", "high_over", b"high_over", "low_under", b"low_under"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["adjective", b"adjective", "high", b"high", "low", b"low", "more", b"more", "noun", b"noun", "qualifier", b"qualifier", "unit", b"unit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_high_over", b"_high_over", "_low_under", b"_low_under", "adjective", b"adjective", "high", b"high", "high_over", b"high_over", "low", b"low", "low_under", b"low_under", "more", b"more", "noun", b"noun", "unit", b"unit", "verb", b"verb"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__high_over: _TypeAlias = _typing.Literal["high_over"]  # noqa: Y015
+    _WhichOneofArgType__high_over: _TypeAlias = _typing.Literal["_high_over", b"_high_over"]  # noqa: Y015
+    _WhichOneofReturnType__low_under: _TypeAlias = _typing.Literal["low_under"]  # noqa: Y015
+    _WhichOneofArgType__low_under: _TypeAlias = _typing.Literal["_low_under", b"_low_under"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__high_over) -> _WhichOneofReturnType__high_over | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__low_under) -> _WhichOneofReturnType__low_under | None: ...
 
 Global___Wording: _TypeAlias = Wording  # noqa: Y015
 
@@ -78,11 +96,12 @@ class Predicate(_message.Message):
     FUNCTION_FIELD_NUMBER: _builtins.int
     ONLY_COUNTED_FIELD_NUMBER: _builtins.int
     TOPIC_FIELD_NUMBER: _builtins.int
+    IS_AUXILIARY_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     cost: _builtins.float
     """Bits to bring it to mind."""
     step: _builtins.float
-    """The smallest difference in value that means anything."""
+    """The smallest difference in value that means anything. 0 for a truth, which has no value."""
     knee: _builtins.float
     """Above this value, differences count in proportion. 0: they count alike everywhere."""
     landmark: _builtins.float
@@ -93,6 +112,8 @@ class Predicate(_message.Message):
     """A property that is said of a thing, but never picks out things to measure or compare."""
     topic: _builtins.str
     """Shared by predicates that often say the same in other words, such as "above" and "topmost"."""
+    is_auxiliary: _builtins.bool
+    """It serves to define others, and the search does not try it by itself."""
     @_builtins.property
     def wording(self) -> Global___Wording: ...
     def __init__(
@@ -107,10 +128,11 @@ class Predicate(_message.Message):
         function: _builtins.str = ...,
         only_counted: _builtins.bool = ...,
         topic: _builtins.str = ...,
+        is_auxiliary: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_landmark", b"_landmark", "landmark", b"landmark", "wording", b"wording"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_landmark", b"_landmark", "cost", b"cost", "function", b"function", "knee", b"knee", "landmark", b"landmark", "name", b"name", "only_counted", b"only_counted", "step", b"step", "topic", b"topic", "wording", b"wording"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_landmark", b"_landmark", "cost", b"cost", "function", b"function", "is_auxiliary", b"is_auxiliary", "knee", b"knee", "landmark", b"landmark", "name", b"name", "only_counted", b"only_counted", "step", b"step", "topic", b"topic", "wording", b"wording"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__landmark: _TypeAlias = _typing.Literal["landmark"]  # noqa: Y015
     _WhichOneofArgType__landmark: _TypeAlias = _typing.Literal["_landmark", b"_landmark"]  # noqa: Y015
@@ -119,187 +141,138 @@ class Predicate(_message.Message):
 Global___Predicate: _TypeAlias = Predicate  # noqa: Y015
 
 @_typing.final
+class Kind(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    PREDICATE_FIELD_NUMBER: _builtins.int
+    NOUN_FIELD_NUMBER: _builtins.int
+    COST_FIELD_NUMBER: _builtins.int
+    IS_SINGLE_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """As rules name it: "figures"."""
+    predicate: _builtins.str
+    """Its predicate in Prolog: "figure"."""
+    noun: _builtins.str
+    """In English."""
+    cost: _builtins.float
+    is_single: _builtins.bool
+    """A panel has at most one, so that the name stands for a thing."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        predicate: _builtins.str = ...,
+        noun: _builtins.str = ...,
+        cost: _builtins.float = ...,
+        is_single: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cost", b"cost", "is_single", b"is_single", "name", b"name", "noun", b"noun", "predicate", b"predicate"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Kind: _TypeAlias = Kind  # noqa: Y015
+
+@_typing.final
 class Table(_message.Message):
     """The ground facts about all things of one kind, in several panels.
-    Arrays are little-endian and row-major. NaN means that there is no such fact.
+    Arrays are little-endian and row-major. NaN means that there is no such fact, and a truth is 1.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
 
     KIND_FIELD_NUMBER: _builtins.int
     COUNTS_FIELD_NUMBER: _builtins.int
-    PROPERTIES_FIELD_NUMBER: _builtins.int
-    TRUTHS_FIELD_NUMBER: _builtins.int
-    MEASURES_FIELD_NUMBER: _builtins.int
+    PREDICATES_FIELD_NUMBER: _builtins.int
     VALUES_FIELD_NUMBER: _builtins.int
-    RELATIONS_FIELD_NUMBER: _builtins.int
-    PAIR_VALUES_FIELD_NUMBER: _builtins.int
-    MOST_RELATED_FIELD_NUMBER: _builtins.int
     BOXES_FIELD_NUMBER: _builtins.int
-    truths: _builtins.bytes
-    """One byte for each thing and property."""
     values: _builtins.bytes
-    """One float64 for each thing and measure."""
-    pair_values: _builtins.bytes
-    """One float64 for each ordered pair of things within a panel, and each relation."""
-    most_related: _builtins.int
-    """A panel with more things than this has no pairs."""
+    """One float64 for each predicate and thing."""
     boxes: _builtins.bytes
     """Four float64 for each thing: left, bottom, right and top, in panel units."""
     @_builtins.property
-    def kind(self) -> Global___Predicate: ...
+    def kind(self) -> Global___Kind: ...
     @_builtins.property
     def counts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The number of things in each panel. Rows follow the order of the panels."""
 
     @_builtins.property
-    def properties(self) -> _containers.RepeatedCompositeFieldContainer[Global___Predicate]: ...
-    @_builtins.property
-    def measures(self) -> _containers.RepeatedCompositeFieldContainer[Global___Predicate]: ...
-    @_builtins.property
-    def relations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Predicate]: ...
+    def predicates(self) -> _containers.RepeatedCompositeFieldContainer[Global___Predicate]: ...
     def __init__(
         self,
         *,
-        kind: Global___Predicate | None = ...,
+        kind: Global___Kind | None = ...,
         counts: _abc.Iterable[_builtins.int] | None = ...,
-        properties: _abc.Iterable[Global___Predicate] | None = ...,
-        truths: _builtins.bytes = ...,
-        measures: _abc.Iterable[Global___Predicate] | None = ...,
+        predicates: _abc.Iterable[Global___Predicate] | None = ...,
         values: _builtins.bytes = ...,
-        relations: _abc.Iterable[Global___Predicate] | None = ...,
-        pair_values: _builtins.bytes = ...,
-        most_related: _builtins.int = ...,
         boxes: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["boxes", b"boxes", "counts", b"counts", "kind", b"kind", "measures", b"measures", "most_related", b"most_related", "pair_values", b"pair_values", "properties", b"properties", "relations", b"relations", "truths", b"truths", "values", b"values"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["boxes", b"boxes", "counts", b"counts", "kind", b"kind", "predicates", b"predicates", "values", b"values"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Table: _TypeAlias = Table  # noqa: Y015
 
 @_typing.final
-class Selection(_message.Message):
-    """The things of a kind that have some properties and lack others."""
+class Relation(_message.Message):
+    """The ground facts of one predicate about pairs of things in the same panel."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    KIND_FIELD_NUMBER: _builtins.int
-    HAVING_FIELD_NUMBER: _builtins.int
-    LACKING_FIELD_NUMBER: _builtins.int
-    kind: _builtins.str
+    PREDICATE_FIELD_NUMBER: _builtins.int
+    KINDS_FIELD_NUMBER: _builtins.int
+    PAIRS_FIELD_NUMBER: _builtins.int
+    VALUES_FIELD_NUMBER: _builtins.int
+    pairs: _builtins.bytes
+    """uint32 rows of their tables: the first thing of each fact, then the second thing of each."""
+    values: _builtins.bytes
+    """One float64 for each fact."""
     @_builtins.property
-    def having(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def predicate(self) -> Global___Predicate: ...
     @_builtins.property
-    def lacking(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def kinds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Of the first thing and the second."""
+
     def __init__(
         self,
         *,
-        kind: _builtins.str = ...,
-        having: _abc.Iterable[_builtins.str] | None = ...,
-        lacking: _abc.Iterable[_builtins.str] | None = ...,
+        predicate: Global___Predicate | None = ...,
+        kinds: _abc.Iterable[_builtins.str] | None = ...,
+        pairs: _builtins.bytes = ...,
+        values: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["predicate", b"predicate"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kinds", b"kinds", "pairs", b"pairs", "predicate", b"predicate", "values", b"values"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Relation: _TypeAlias = Relation  # noqa: Y015
+
+@_typing.final
+class Facts(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLES_FIELD_NUMBER: _builtins.int
+    RELATIONS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___Table]: ...
+    @_builtins.property
+    def relations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Relation]: ...
+    def __init__(
+        self,
+        *,
+        tables: _abc.Iterable[Global___Table] | None = ...,
+        relations: _abc.Iterable[Global___Relation] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["having", b"having", "kind", b"kind", "lacking", b"lacking"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["relations", b"relations", "tables", b"tables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Selection: _TypeAlias = Selection  # noqa: Y015
-
-@_typing.final
-class Quantity(_message.Message):
-    """One number for each panel."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    SUMMARY_FIELD_NUMBER: _builtins.int
-    OF_FIELD_NUMBER: _builtins.int
-    MEASURE_FIELD_NUMBER: _builtins.int
-    TO_FIELD_NUMBER: _builtins.int
-    summary: _builtins.str
-    """"count", "parity" (of the count), "least", "most", "spread" or "mean"."""
-    measure: _builtins.str
-    """A measure or, with `to`, a relation. Empty for a count."""
-    @_builtins.property
-    def of(self) -> Global___Selection: ...
-    @_builtins.property
-    def to(self) -> Global___Selection: ...
-    def __init__(
-        self,
-        *,
-        summary: _builtins.str = ...,
-        of: Global___Selection | None = ...,
-        measure: _builtins.str = ...,
-        to: Global___Selection | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["of", b"of", "to", b"to"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["measure", b"measure", "of", b"of", "summary", b"summary", "to", b"to"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Quantity: _TypeAlias = Quantity  # noqa: Y015
-
-@_typing.final
-class Test(_message.Message):
-    """Whether a quantity, less another, passes a threshold. It fails where either is undefined."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    QUANTITY_FIELD_NUMBER: _builtins.int
-    MINUS_FIELD_NUMBER: _builtins.int
-    COMPARISON_FIELD_NUMBER: _builtins.int
-    THRESHOLD_FIELD_NUMBER: _builtins.int
-    NEGATED_FIELD_NUMBER: _builtins.int
-    comparison: _builtins.str
-    """">", "<" or "="."""
-    threshold: _builtins.float
-    negated: _builtins.bool
-    @_builtins.property
-    def quantity(self) -> Global___Quantity: ...
-    @_builtins.property
-    def minus(self) -> Global___Quantity: ...
-    def __init__(
-        self,
-        *,
-        quantity: Global___Quantity | None = ...,
-        minus: Global___Quantity | None = ...,
-        comparison: _builtins.str = ...,
-        threshold: _builtins.float = ...,
-        negated: _builtins.bool = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["minus", b"minus", "quantity", b"quantity"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["comparison", b"comparison", "minus", b"minus", "negated", b"negated", "quantity", b"quantity", "threshold", b"threshold"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Test: _TypeAlias = Test  # noqa: Y015
-
-@_typing.final
-class Theory(_message.Message):
-    """The panels of one side are those that pass every test."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    TESTS_FIELD_NUMBER: _builtins.int
-    DESCRIBES_RIGHT_FIELD_NUMBER: _builtins.int
-    describes_right: _builtins.bool
-    @_builtins.property
-    def tests(self) -> _containers.RepeatedCompositeFieldContainer[Global___Test]: ...
-    def __init__(
-        self,
-        *,
-        tests: _abc.Iterable[Global___Test] | None = ...,
-        describes_right: _builtins.bool = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["describes_right", b"describes_right", "tests", b"tests"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Theory: _TypeAlias = Theory  # noqa: Y015
+Global___Facts: _TypeAlias = Facts  # noqa: Y015

@@ -104,28 +104,32 @@ Global___CheckResponse: _TypeAlias = CheckResponse  # noqa: Y015
 class InduceRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
-    TABLES_FIELD_NUMBER: _builtins.int
+    FACTS_FIELD_NUMBER: _builtins.int
     IS_LEFT_FIELD_NUMBER: _builtins.int
-    MOST_THEORIES_FIELD_NUMBER: _builtins.int
-    most_theories: _builtins.int
+    MOST_RULES_FIELD_NUMBER: _builtins.int
+    WORK_FIELD_NUMBER: _builtins.int
+    most_rules: _builtins.int
+    work: _builtins.float
+    """How much to try, relative to a normal search. Work is counted, not timed."""
     @_builtins.property
-    def tables(self) -> _containers.RepeatedCompositeFieldContainer[_facts_pb2.Table]:
+    def facts(self) -> _facts_pb2.Facts:
         """The background, with its mode declarations."""
 
     @_builtins.property
     def is_left(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bool]:
-        """For each panel of the tables."""
+        """For each panel."""
 
     def __init__(
         self,
         *,
-        tables: _abc.Iterable[_facts_pb2.Table] | None = ...,
+        facts: _facts_pb2.Facts | None = ...,
         is_left: _abc.Iterable[_builtins.bool] | None = ...,
-        most_theories: _builtins.int = ...,
+        most_rules: _builtins.int = ...,
+        work: _builtins.float = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["facts", b"facts"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["is_left", b"is_left", "most_theories", b"most_theories", "tables", b"tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["facts", b"facts", "is_left", b"is_left", "most_rules", b"most_rules", "work", b"work"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -135,19 +139,23 @@ Global___InduceRequest: _TypeAlias = InduceRequest  # noqa: Y015
 class InduceResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
-    THEORIES_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
+    TERMS_TRIED_FIELD_NUMBER: _builtins.int
+    terms_tried: _builtins.int
+    """How many terms were evaluated on all the panels."""
     @_builtins.property
-    def theories(self) -> _containers.RepeatedCompositeFieldContainer[_facts_pb2.Theory]:
-        """Roughly best first. Up to a fifth of the panels may be exceptions to one."""
+    def rules(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Terms that hold on the left, roughly best first. A few of the panels may be exceptions."""
 
     def __init__(
         self,
         *,
-        theories: _abc.Iterable[_facts_pb2.Theory] | None = ...,
+        rules: _abc.Iterable[_builtins.str] | None = ...,
+        terms_tried: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["theories", b"theories"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "terms_tried", b"terms_tried"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

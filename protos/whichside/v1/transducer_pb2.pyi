@@ -26,19 +26,25 @@ class TabulateRequest(_message.Message):
 
     PROGRAMS_FIELD_NUMBER: _builtins.int
     LIBRARY_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def programs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def library(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.LibraryFunction]: ...
+    @_builtins.property
+    def rules(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Terms. What they construct is stated too, beside the constructions that are always made."""
+
     def __init__(
         self,
         *,
         programs: _abc.Iterable[_builtins.str] | None = ...,
         library: _abc.Iterable[_common_pb2.LibraryFunction] | None = ...,
+        rules: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["library", b"library", "programs", b"programs"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["library", b"library", "programs", b"programs", "rules", b"rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -48,19 +54,19 @@ Global___TabulateRequest: _TypeAlias = TabulateRequest  # noqa: Y015
 class TabulateResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
-    TABLES_FIELD_NUMBER: _builtins.int
+    FACTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def tables(self) -> _containers.RepeatedCompositeFieldContainer[_facts_pb2.Table]:
-        """One for each kind of thing. A panel's rows do not depend on the other panels."""
+    def facts(self) -> _facts_pb2.Facts:
+        """A panel's facts do not depend on the other panels."""
 
     def __init__(
         self,
         *,
-        tables: _abc.Iterable[_facts_pb2.Table] | None = ...,
+        facts: _facts_pb2.Facts | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["facts", b"facts"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["tables", b"tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["facts", b"facts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -74,6 +80,7 @@ class TransduceRequest(_message.Message):
     LIBRARY_FIELD_NUMBER: _builtins.int
     PAPER_FACTS_ONLY_FIELD_NUMBER: _builtins.int
     POSITIVES_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
     paper_facts_only: _builtins.bool
     """Leave out the geometric facts."""
     positives: _builtins.int
@@ -84,6 +91,10 @@ class TransduceRequest(_message.Message):
 
     @_builtins.property
     def library(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.LibraryFunction]: ...
+    @_builtins.property
+    def rules(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """As in TabulateRequest."""
+
     def __init__(
         self,
         *,
@@ -91,10 +102,11 @@ class TransduceRequest(_message.Message):
         library: _abc.Iterable[_common_pb2.LibraryFunction] | None = ...,
         paper_facts_only: _builtins.bool = ...,
         positives: _builtins.int = ...,
+        rules: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["library", b"library", "paper_facts_only", b"paper_facts_only", "positives", b"positives", "programs", b"programs"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["library", b"library", "paper_facts_only", b"paper_facts_only", "positives", b"positives", "programs", b"programs", "rules", b"rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

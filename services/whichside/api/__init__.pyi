@@ -71,6 +71,7 @@ from .rules import SavedRule as SavedRule
 from .rules import Side as Side
 from .solving import STAGES as STAGES
 from .solving import Box as Box
+from .solving import Effort as Effort
 from .solving import MisdrawnPanel as MisdrawnPanel
 from .solving import PanelExplanation as PanelExplanation
 from .solving import SolveReply as SolveReply

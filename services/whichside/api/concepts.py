@@ -1,19 +1,22 @@
-"""Clauses that recur in solved rules."""
+"""Quantities that recur in solved rules."""
 
 import math
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from whichside.api.model import Model
-from whichside.logic.theory import Clause
+from whichside.api.terms import TermText
+from whichside.rules import version_1
 
+MAX_CONCEPTS = 500
 RECALL = 0.25
-"""How often a rule is built from a remembered clause, and not afresh."""
+"""How often a rule is built from a remembered quantity, and not afresh."""
 
 
 class Concept(Model):
-    clause: Clause
+    term: TermText
+    """What is measured or counted."""
     share: float = Field(gt=0, le=1)
     """The share of the rules that used it again, after the first."""
 
@@ -23,5 +26,10 @@ class Concept(Model):
 
 
 class ConceptFile(Model):
-    format_version: Literal[1]
-    concepts: list[Concept] = Field(max_length=500)
+    format_version: Literal[2]
+    concepts: list[Concept] = Field(max_length=MAX_CONCEPTS)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrated(cls, stored: Any) -> Any:
+        return version_1.migrate_concepts(stored)

@@ -1,33 +1,46 @@
 """A rule, and what can be done with one once it is saved."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from whichside.api.libraries import Function
 from whichside.api.model import Model
+from whichside.api.terms import TermText
 from whichside.images.field import Image
-from whichside.logic.theory import Theory
+from whichside.rules import version_1
+from whichside.rules.syntax import parse
+from whichside.rules.terms import tests_of
 
 Side = Literal["left", "right"]
+
+USUAL_SOFTNESS = 0.35
 
 
 class SavedRule(Model):
     """A rule that runs without its examples. Store it as JSON."""
 
-    format_version: Literal[1] = 1
+    format_version: Literal[2] = 2
     text: str = ""
-    theory: Theory
-    softness: list[Annotated[float, Field(ge=0.001)]] = Field(min_length=1, max_length=8)
+    term: TermText
+    """Holds on the left."""
+    softness: list[Annotated[float, Field(ge=0.001)]] = Field(default=[], max_length=64)
     """For each test, how far from its threshold a value must be to count as clear."""
-    reliability: float = Field(ge=0.5, le=1)
+    reliability: float = Field(default=0.98, ge=0.5, le=1)
     """The chance that a clear case is sorted rightly."""
     library: list[Function] = Field(default=[], max_length=200)
     """The invented figures that it speaks of."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _migrated(cls, stored: Any) -> Any:
+        return version_1.migrate_rule(stored)
+
     @model_validator(mode="after")
     def _one_softness_a_test(self) -> Self:
-        if len(self.softness) != len(self.theory.tests):
+        tests = len(tests_of(parse(self.term)))
+        self.softness = self.softness or [USUAL_SOFTNESS] * tests
+        if len(self.softness) != tests:
             raise ValueError("softness needs one number for each test")
         return self
 
@@ -36,6 +49,8 @@ class Rule(Model):
     text: str
     left_text: str
     right_text: str
+    term: str = ""
+    """In the rule language. It holds on the left."""
     prolog: str
     """Defines left/1, and runs on the text of /v1/transduce."""
     unexpectedness: float
@@ -50,6 +65,11 @@ class Rule(Model):
     """The examples that it puts on the wrong side, such as "left[2]"."""
     saved: SavedRule
     """For /v1/apply and /v1/rules/dream."""
+
+    @model_validator(mode="after")
+    def _term_as_saved(self) -> Self:
+        self.term = self.saved.term
+        return self
 
 
 class Prediction(Model):

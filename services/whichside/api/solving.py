@@ -15,6 +15,8 @@ from whichside.images.layout import Parting
 
 Status = Literal["solved", "tentative", "unsolved"]
 
+Effort = Literal["quick", "normal", "deep"]
+
 STAGES = ("reading", "drawing", "describing", "learning", "ranking", "checking")
 
 MAX_SIDE_PANELS = 200
@@ -31,12 +33,14 @@ class SolveRequest(Model):
     """How to part a sheet: by default its gaps and lines decide. It also names the sides."""
     queries: list[Image] = Field(default=[], max_length=MAX_QUERIES)
     """Panels to sort. They affect neither the rule nor each other."""
+    effort: Effort = "normal"
+    """How many terms to try. `deep` tries up to thirty times as many as `normal`."""
     include: list[Literal["programs", "panels", "diagrams"]] = []
     """More to return. `diagrams` adds each state diagram to `panels`."""
     library: LibraryField = []
     """Functions to add to the shipped library, or a learned library to use in its place."""
     concepts: ConceptFile | None = None
-    """Named clauses from /v1/concepts/learn, to use in place of the shipped ones."""
+    """From /v1/concepts/learn. Rules that use them cost less."""
 
 
 class Box(Model):

@@ -4,6 +4,7 @@ from pydantic import Field
 
 from whichside.api.libraries import LibraryField
 from whichside.api.model import Model
+from whichside.api.terms import TermText
 
 MAX_PROGRAMS = 400
 
@@ -12,6 +13,8 @@ class TransduceRequest(Model):
     programs: list[str] = Field(min_length=1, max_length=MAX_PROGRAMS)
     """The panels are named p1, p2, ... in this order."""
     library: LibraryField = []
+    rules: list[TermText] = Field(default=[], max_length=100)
+    """Terms whose hulls are to be stated too, beside those that a search may use."""
     paper_facts_only: bool = False
     """Only trace/2, has_info/5 and their comparisons."""
     diagrams: bool = False

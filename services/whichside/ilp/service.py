@@ -9,7 +9,7 @@ from whichside.v1 import ilp_pb2
 
 def warm_up() -> None:
     start_prolog()
-    from whichside.ilp.features import procedure
+    from whichside.ilp.terms import procedure
 
     procedure.warm_up()
 
@@ -22,7 +22,7 @@ def check(request: ilp_pb2.CheckRequest, call: Call) -> ilp_pb2.CheckResponse:
 
 
 def induce(request: ilp_pb2.InduceRequest, call: Call) -> ilp_pb2.InduceResponse:
-    from whichside.ilp.features import procedure
+    from whichside.ilp.terms import procedure
 
     return procedure.answer(request, call)
 

@@ -7,7 +7,7 @@ Evaluation is pure: it gives numbers, functions and actions. Performing an actio
 """
 
 import operator
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -33,6 +33,16 @@ class State(NamedTuple):
     primitive: str
     arguments: tuple[float | str, ...]
     pose: Pose
+    strokes: tuple[int, ...] = ()
+    """Those that it drew or added to, by their index."""
+
+
+class Loop(NamedTuple):
+    """One that the program itself runs."""
+
+    poses: list[Pose]
+    """After each round."""
+    states: range
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,7 @@ class Run:
     states: tuple[State, ...]
     """`start` comes first. Loops are unrolled, and a library function is one step."""
     ground: Colour = WHITE
+    loops: tuple[Loop, ...] = ()
 
 
 def execute(
@@ -52,7 +63,7 @@ def execute(
     machine.turtle.end_stroke()
     ground = machine.turtle.paper
     strokes = (replace(s, erases=True) if s.colour == ground else s for s in machine.turtle.strokes)
-    return Run(tuple(strokes), tuple(machine.states), ground)
+    return Run(tuple(strokes), tuple(machine.states), ground, tuple(machine.loops))
 
 
 def run(source: str, library: Iterable[HasSource] = (), max_steps: int = MAX_STEPS) -> Run:
@@ -82,6 +93,8 @@ class _Machine:
     def __init__(self, definitions: Mapping[str, Definition], max_steps: int) -> None:
         self.turtle = Turtle()
         self.states = [State("start", (), self.turtle.pose)]
+        self.loops: list[Loop] = []
+        self._recorded = 0
         self._definitions = definitions
         self._steps, self._max_steps = 0, max_steps
 
@@ -116,7 +129,7 @@ class _Machine:
         if body:
             self.perform(body, depth + 1, is_traced=False)
         elif name == "for":
-            for index in self._rounds(arguments[0]):
+            for index in self._rounds(arguments[0], is_traced):
                 step = self._apply(arguments[1], [float(index)], depth + 1)
                 self.perform(step, depth + 1, is_traced=is_traced)
             return
@@ -139,7 +152,7 @@ class _Machine:
         if is_traced and name not in ("do", "repeat"):
             self._record(name, arguments)
         if name in ("do", "repeat"):
-            for _ in self._rounds(arguments[0] if count else 1):
+            for _ in self._rounds(arguments[0] if count else 1, is_traced and name == "repeat"):
                 perform_body()
         elif name in ("save", "scale"):
             with turtle.saved(*arguments[:count]):
@@ -164,14 +177,20 @@ class _Machine:
             turtle.end_stroke()
             turtle.filled = filled
 
-    def _rounds(self, count: float) -> range:
-        rounds = range(round(count))
+    def _rounds(self, count: float, is_traced: bool) -> Iterator[int]:
+        rounds, first, poses = range(round(count)), len(self.states), []
         self._spend(len(rounds), 0)
-        return rounds
+        for index in rounds:
+            yield index
+            poses.append(self.turtle.pose)
+        if is_traced:
+            self.loops.append(Loop(poses, range(first, len(self.states))))
 
     def _record(self, name: str, arguments: list[Any]) -> None:
         plain = tuple(value for value in arguments if not isinstance(value, tuple))
-        self.states.append(State(name, plain, self.turtle.pose))
+        strokes = tuple(dict.fromkeys(self.turtle.drawn_in[self._recorded :]))
+        self._recorded = len(self.turtle.drawn_in)
+        self.states.append(State(name, plain, self.turtle.pose, strokes))
 
     def _spend(self, steps: int, depth: int) -> None:
         self._steps += steps

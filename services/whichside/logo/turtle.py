@@ -41,6 +41,8 @@ class Turtle:
         self.paper = WHITE
         self.filled = False
         self.strokes: list[Stroke] = []
+        self.drawn_in: list[int] = []
+        """For each segment so far, the index of its stroke."""
         self._frame = _Frame()
         self._is_down = True
         self._width = 1.0
@@ -134,3 +136,4 @@ class Turtle:
         if self._pieces > MAX_PIECES:
             raise LimitExceededError(f"the program draws more than {MAX_PIECES:,} lines and marks")
         self._segments.append(segment)
+        self.drawn_in.append(len(self.strokes))

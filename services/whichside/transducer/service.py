@@ -4,13 +4,17 @@ from collections.abc import Sequence
 
 from whichside.common.call import Call
 from whichside.common.errors import InvalidInputError, LimitExceededError
-from whichside.logic.facts import Facts, to_messages
-from whichside.logic.prolog import facts_text
 from whichside.logo.figures import figures_in
 from whichside.logo.geometry import length_of
 from whichside.logo.interpreter import Run, run
+from whichside.rules.facts import Facts, to_message
+from whichside.rules.prolog import all_definitions
+from whichside.rules.prolog_facts import facts_text
+from whichside.rules.syntax import parse
 from whichside.transducer import tabulation
 from whichside.transducer.aleph_modes import geometric_modes
+from whichside.transducer.perception.scene import Scene
+from whichside.transducer.perception.things import Batch
 from whichside.transducer.trace import trace_facts
 from whichside.transducer.trace_aleph import aleph_task
 from whichside.transducer.trace_diagram import state_diagram
@@ -24,15 +28,18 @@ MAX_INVENTED = 32
 
 def tabulate(request: pb.TabulateRequest, call: Call) -> pb.TabulateResponse:
     runs = _runs(request.programs, request.library, call)
-    return pb.TabulateResponse(tables=to_messages(_facts(runs, request.library, call)))
+    return pb.TabulateResponse(facts=to_message(_facts(runs, request, call)))
 
 
 def transduce(request: pb.TransduceRequest, call: Call) -> pb.TransduceResponse:
     runs = _runs(request.programs, request.library, call)
     text, modes = trace_facts(runs), []
     if not request.paper_facts_only:
-        facts = _facts(runs, request.library, call)
-        text, modes = f"{text}\n{facts_text(facts)}", geometric_modes(facts)
+        facts = _facts(runs, request, call)
+        text, modes = (
+            "\n".join((text, facts_text(facts), all_definitions(facts))),
+            geometric_modes(facts),
+        )
     files = aleph_task(text, len(runs), request.positives, modes) if request.positives else {}
     return pb.TransduceResponse(prolog=text, aleph_files=files)
 
@@ -60,8 +67,10 @@ def _runs(programs: Sequence[str], library: Sequence[LibraryFunction], call: Cal
     return runs
 
 
-def _facts(runs: Sequence[Run], library: Sequence[LibraryFunction], call: Call) -> Facts:
-    invented = figures_in(library)
+def _facts(
+    runs: Sequence[Run], request: pb.TabulateRequest | pb.TransduceRequest, call: Call
+) -> Facts:
+    invented = figures_in(request.library)
     if len(invented) > MAX_INVENTED:
         raise LimitExceededError(
             f"library has {len(invented)} figures: the limit is {MAX_INVENTED}"
@@ -70,4 +79,9 @@ def _facts(runs: Sequence[Run], library: Sequence[LibraryFunction], call: Call) 
     for name, drawing in (drawings | invented).items():
         if sum(map(length_of, drawing)) > MAX_LINE_LENGTH:
             raise LimitExceededError(f"{name} draws over {MAX_LINE_LENGTH} units of line")
-    return tabulation.tabulate(list(drawings.values()), invented, call)
+    scenes = []
+    for each in runs:
+        call.check()
+        scenes.append(Scene(each))
+    batch = Batch(scenes, invented, ["forward", "arc", *(f.name for f in request.library)])
+    return tabulation.tabulate(batch, list(map(parse, request.rules)), call)

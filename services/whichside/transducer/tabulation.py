@@ -1,85 +1,111 @@
-"""Runs programs, and tabulates every predicate on every thing that they draw."""
+"""Tabulates every primitive on every thing that some programs draw."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
+from whichside.common.arrays import Floats
 from whichside.common.call import Call
-from whichside.logic.facts import Facts, Table
-from whichside.logo.drawing import Drawing
-from whichside.transducer.perception.scene import Scene
-from whichside.transducer.perception.things import Batch, Things
+from whichside.rules.facts import Facts, Relation, Table
+from whichside.rules.terms import Term
+from whichside.transducer import constructions
+from whichside.transducer.perception.things import Batch, Kind, Pairs, Things
 from whichside.transducer.vocabulary import all_definitions
-from whichside.transducer.vocabulary.defining import Definition, Role
-from whichside.v1.facts_pb2 import Predicate, Wording
+from whichside.transducer.vocabulary.defining import Definition
+from whichside.transducer.vocabulary.groups import HULL
+from whichside.v1 import facts_pb2
+from whichside.v1.facts_pb2 import Predicate
 
 DECIMALS = 3
 """Facts are rounded, so that their text says exactly what the tables hold."""
+MOST_CROSSED = 480
+"""Pairs in one panel, of things of two kinds."""
 
 
-def tabulate(drawings: Sequence[Drawing], invented: dict[str, Drawing], call: Call) -> Facts:
-    scenes = []
-    for drawing in drawings:
-        call.check()
-        scenes.append(Scene(drawing))
-    batch = Batch(scenes, invented)
-    kinds = sorted({d.kind for d in all_definitions()}, key=lambda kind: (kind.cost, kind.name))
-    facts = {}
-    for kind in kinds:
-        call.check()
-        with np.errstate(invalid="ignore", divide="ignore"):
-            facts[kind.name] = _table(batch.things(kind))
-    return facts
+def tabulate(batch: Batch, rules: Sequence[Term], call: Call) -> Facts:
+    """With the hulls that a search may ask for, and any others that `rules` speak of."""
+    kinds = sorted({k for d in all_definitions() for k in d.kinds}, key=lambda k: (k.cost, k.name))
+    facts = _restated(Facts({}, []), batch, kinds, call)
+    wanted = constructions.usual_hulls(facts)
+    while True:
+        batch.hulled |= wanted
+        batch.forget(HULL)
+        facts = _restated(facts, batch, [HULL], call)
+        # Which things one hull is of may depend on the measures of another.
+        if not (wanted := constructions.missing_hulls(rules, facts) - batch.hulled):
+            return facts
+
+
+def _restated(facts: Facts, batch: Batch, kinds: Sequence[Kind[Any]], call: Call) -> Facts:
+    """The facts, with all that is about some kinds stated afresh."""
+    tables, relations = (
+        dict(facts.tables),
+        {(r.predicate.name, r.kinds): r for r in facts.relations},
+    )
+    with np.errstate(invalid="ignore", divide="ignore"):
+        for kind in kinds:
+            call.check()
+            tables[kind.name] = _table(batch.things(kind))
+        for definition in all_definitions():
+            if len(definition.kinds) == 2 and any(kind in kinds for kind in definition.kinds):
+                call.check()
+                relation = _relation(definition, batch)
+                relations[relation.predicate.name, relation.kinds] = relation
+    return Facts(tables, list(relations.values()))
+
+
+def _rounded(values: Floats) -> Floats:
+    return np.where(np.isfinite(values), values.round(DECIMALS) + 0.0, np.nan)
 
 
 def _table(things: Things[Any]) -> Table:
-    kind, (firsts, seconds) = things.kind, things.pairs
-    properties, truths = _columns(things, "property", len(things))
-    measures, values = _columns(things, "measure", len(things))
-    relations, pair_values = _columns(things, "relation", len(firsts))
-    pair_values[firsts == seconds] = np.nan
-    return Table(
-        kind=Predicate(name=kind.name, cost=kind.cost, wording=Wording(noun=kind.noun)),
-        counts=things.counts,
-        properties=properties,
-        truths=truths == 1,
-        measures=measures,
-        values=values,
-        relations=relations,
-        pair_values=pair_values,
-        most_related=kind.most_related,
-        boxes=things.shapes.boxes,
+    kind = things.kind
+    definitions = (d for d in all_definitions() if len(d.kinds) == 1 and d.kinds[0] is kind)
+    columns = [column for definition in definitions for column in _instances(definition, things)]
+    values = np.array([values for _, values in columns], float).reshape(len(columns), len(things))
+    message = facts_pb2.Kind(
+        name=kind.name,
+        predicate=kind.predicate,
+        noun=kind.noun,
+        cost=kind.cost,
+        is_single=kind.is_single,
+    )
+    predicates = [predicate for predicate, _ in columns]
+    return Table(message, things.counts, predicates, _rounded(values), things.shapes.boxes)
+
+
+def _relation(definition: Definition, batch: Batch) -> Relation:
+    first, second = map(batch.things, definition.kinds)
+    if definition.is_sparse:
+        firsts, seconds = definition.compute(first, second)
+        values = np.ones(len(firsts))
+    else:
+        pairs = first.pairs if first is second else Pairs.among(first, second, MOST_CROSSED)
+        values = _rounded(definition.compute(pairs) if len(pairs.firsts) else np.zeros(0))
+        kept = ~np.isnan(values) & ((pairs.firsts != pairs.seconds) | (first is not second))
+        firsts, seconds, values = pairs.firsts[kept], pairs.seconds[kept], values[kept]
+    return Relation(
+        definition.predicate, (first.kind.name, second.kind.name), firsts, seconds, values
     )
 
 
-def _columns(things: Things[Any], role: Role, rows: int) -> tuple[list[Predicate], Any]:
-    definitions = (d for d in all_definitions() if d.kind is things.kind and d.role == role)
-    columns = [column for d in definitions for column in _instances(d, things, rows)]
-    values = np.array([values for _, values in columns], float).reshape(len(columns), rows).T
-    values = np.where(np.isfinite(values), values.round(DECIMALS) + 0.0, np.nan)
-    return [predicate for predicate, _ in columns], np.ascontiguousarray(values)
-
-
-def _instances(
-    definition: Definition, things: Things[Any], rows: int
-) -> Iterator[tuple[Predicate, Any]]:
+def _instances(definition: Definition, things: Things[Any]) -> Iterator[tuple[Predicate, Any]]:
     compute = definition.compute
-    if definition.per_function:
-        for name, drawing in things.batch.invented.items():
-            yield _about(definition.predicate, name), compute(things, drawing) if rows else []
-    elif not rows:
-        yield definition.predicate, []
-    elif definition.role == "relation":
-        yield definition.predicate, compute(things, *things.pairs)
-    else:
-        yield definition.predicate, things.of(compute)
+    if not definition.per_function:
+        yield definition.predicate, things.of(compute) if len(things) else []
+        return
+    for name, value in definition.per_function(things.batch).items():
+        yield _about(definition.predicate, name), compute(things, value) if len(things) else []
 
 
 def _about(template: Predicate, function: str) -> Predicate:
     predicate = Predicate()
     predicate.CopyFrom(template)
-    predicate.name, predicate.function = f"{template.name}_{function}", function
+    predicate.name = re.sub(r"\W", "_", f"{template.name}_{function}", flags=re.ASCII)
+    predicate.function = function
     for field, words in template.wording.ListFields():
-        setattr(predicate.wording, field.name, words.replace("{}", function.replace("_", " ")))
+        if isinstance(words, str):
+            setattr(predicate.wording, field.name, words.replace("{}", function.replace("_", " ")))
     return predicate

@@ -46,6 +46,9 @@ def solve(
         Literal["left-right", "top-bottom"] | None,
         typer.Option(help="How to part a sheet. By default its gaps and lines decide."),
     ] = None,
+    effort: Annotated[
+        Literal["quick", "normal", "deep"], typer.Option(help="How many rules to try.")
+    ] = "normal",
     report: Annotated[
         Path | None, output_file("report", help="Write the whole explanation as one HTML file.")
     ] = None,
@@ -77,7 +80,12 @@ def solve(
     include = client.EVERYTHING if report else ("programs",) if programs else ()
     with connect(url) as solver:
         reply = solver.solve(
-            files, queries=query_paths, parting=parting, include=include, library=functions
+            files,
+            queries=query_paths,
+            parting=parting,
+            effort=effort,
+            include=include,
+            library=functions,
         )
 
     if as_json:
@@ -139,7 +147,7 @@ def _print_rule(reply: SolveReply) -> None:
     )
     if rule.exceptions:
         print(f"It puts {_exceptions(rule, reply.layout)} on the wrong side.")
-    print(f"\n{rule.prolog.strip()}")
+    print(f"\n{rule.term}\n\n{rule.prolog.strip()}")
     typer.secho(
         f"% {'Checked' if reply.checked_by_prolog else 'Not checked'} by SWI-Prolog.", dim=True
     )

@@ -14,16 +14,19 @@ from whichside.images.decoding import encode_png
 from whichside.images.panels import read_panels
 from whichside.pipeline.libraries import function_messages
 from whichside.pipeline.operation import Operation
-from whichside.pipeline.solving import perceiving, voting
-from whichside.pipeline.solving.concepts import learn_concepts
-from whichside.pipeline.solving.steering import Style, breed
-from whichside.pipeline.solving.teaching import dream_puzzle
+from whichside.pipeline.solving import perceiving
+from whichside.pipeline.solving.breeding import Style, breed, dream_puzzle
+from whichside.rules.syntax import parse
+from whichside.scoring import voting
+from whichside.scoring.concepts import learn_concepts
 
 
 def apply(request: ApplyRequest, context: Context) -> ApplyReply:
     """Sorts panels by a saved rule."""
     rule, panels = request.rule, read_panels(request.panels, "panels")
-    seen = perceiving.perceive({"panels": panels}, [], context, function_messages(rule.library))
+    seen = perceiving.perceive(
+        {"panels": panels}, [], context, function_messages(rule.library), [rule.term]
+    )
     leanings = voting.saved_leaning(rule, seen.evaluator)
     return ApplyReply(predictions=voting.predictions(leanings, rule.reliability))
 
@@ -33,20 +36,20 @@ def dream_for_rule(request: RuleDreamRequest, context: Context) -> RuleDreamRepl
     like = perceiving.draw({"like": read_panels(request.like, "like")}, [], context)
     style = Style(perceiving.sources_of(like), like.library)
     if request.rival:
-        herd = breed([request.rule, request.rival], style, request.count, request.seed, context)
-        chosen = list(range(len(herd.sources)))
+        dreams = breed([request.rule, request.rival], style, request.count, request.seed, context)
+        chosen = list(range(len(dreams.sources)))
     else:
-        herd, chosen = dream_puzzle(request.rule, style, request.count, request.seed, context)
+        dreams, chosen = dream_puzzle(request.rule, style, request.count, request.seed, context)
     reply = RuleDreamReply(left=[], right=[])
     for index in chosen:
-        side = reply.left if herd.is_left[index] else reply.right
-        side.append(Dream(image=encode_png(herd.images[index]), source=herd.sources[index]))
+        side = reply.left if dreams.is_left[index] else reply.right
+        side.append(Dream(image=encode_png(dreams.images[index]), source=dreams.sources[index]))
     return reply
 
 
 def learn_from_rules(request: LearnConceptsRequest, context: Context) -> ConceptFile:
-    """Names the clauses that recur in solved rules. Pass the reply to /v1/solve as `concepts`."""
-    return learn_concepts([rule.theory for rule in request.rules])
+    """Lists the quantities that recur in solved rules. /v1/solve takes the reply as `concepts`."""
+    return learn_concepts([parse(rule.term) for rule in request.rules])
 
 
 OPERATIONS = [

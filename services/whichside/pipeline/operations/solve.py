@@ -6,18 +6,19 @@ from whichside.api import Layout, SolveReply, SolveRequest
 from whichside.common.context import Context
 from whichside.images.decoding import png_of
 from whichside.images.panels import read_problem_panels
-from whichside.logic.evaluation import Evaluator
 from whichside.pipeline.libraries import functions_of
 from whichside.pipeline.misdrawn import misdrawn_panels, status_given
 from whichside.pipeline.operation import Operation
-from whichside.pipeline.solving import explaining, perceiving, presenting, ranking, voting
+from whichside.pipeline.solving import explaining, perceiving, presenting, ranking
 from whichside.pipeline.solving.checking import prolog_agrees
-from whichside.pipeline.solving.concepts import shipped_concepts
 from whichside.pipeline.solving.dream_bank import dream_bank
-from whichside.pipeline.solving.rivals import rivals_of
-from whichside.pipeline.solving.status import SOLVED_ABOVE, status_of
 from whichside.pipeline.solving.stopwatch import Stopwatch
 from whichside.pipeline.zips import unzipped
+from whichside.rules.evaluation import Evaluator
+from whichside.rules.syntax import parse
+from whichside.scoring import voting
+from whichside.scoring.rivals import rivals_of
+from whichside.scoring.status import SOLVED_ABOVE, status_of
 from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
 
 
@@ -44,15 +45,17 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
         if problem.queries:
             percepts.append(perceiving.perceive(queries, request.library, context, drawn.library))
     with watch.stage("learning"):
-        candidates = ranking.learn(examples.tables, is_left, context)
+        candidates = ranking.learn(examples.message, is_left, context, request.effort)
     with watch.stage("ranking"):
-        dreams, concepts = Evaluator(dream_bank(context)), request.concepts or shipped_concepts()
-        ranked = ranking.rank(candidates, is_left, examples.evaluator, dreams, concepts, context)
+        dreams = Evaluator(dream_bank(context))
+        ranked = ranking.rank(
+            candidates, is_left, examples.evaluator, dreams, context, request.concepts
+        )
         shown = [ranked[0], *rivals_of(ranked, examples.facts, dreams)] if ranked else []
         rules = presenting.rules_of(shown, ranked, examples, is_left, layout, context)
         predictions = voting.vote(ranked, percepts[1].evaluator) if problem.queries else []
     with watch.stage("checking"):
-        checked = bool(ranked) and prolog_agrees(ranked[0], examples.evaluator, context)
+        checked = bool(rules) and prolog_agrees(parse(rules[0].term), examples.evaluator, context)
 
     reply = SolveReply(
         status=status_given(misdrawn, status_of(ranked, len(is_left))),
@@ -71,7 +74,7 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
     if include & {"panels", "diagrams"}:
         reply.panels = []
         for percept in percepts:
-            explained = explaining.explanations(ranked[0].theory if ranked else None, percept)
+            explained = explaining.explanations(ranked[0].rule if ranked else None, percept)
             if "diagrams" in include:
                 explaining.add_diagrams(explained, percept, context)
             reply.panels += explained

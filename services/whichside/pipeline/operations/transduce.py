@@ -15,6 +15,7 @@ def transduce(request: TransduceRequest, context: Context) -> TransduceReply:
         library=library,
         paper_facts_only=request.paper_facts_only,
         positives=request.positives,
+        rules=request.rules,
     )
     response = context.ask(message, pb.TransduceResponse)
     files = dict(sorted(response.aleph_files.items()))

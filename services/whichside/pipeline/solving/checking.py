@@ -2,23 +2,20 @@
 
 from whichside.common.context import Context
 from whichside.common.errors import ServiceDownError, UnavailableError
-from whichside.logic import prolog
-from whichside.logic.evaluation import Evaluator
-from whichside.logic.prolog_rules import theory_text
-from whichside.pipeline.solving.ranking import Ranked
+from whichside.rules.evaluation import Evaluator
+from whichside.rules.prolog import program_for
+from whichside.rules.prolog_facts import panel_name
+from whichside.rules.terms import Term
 from whichside.v1.ilp_pb2 import CheckRequest, CheckResponse
 
 
-def prolog_agrees(rule: Ranked, examples: Evaluator, context: Context) -> bool:
+def prolog_agrees(rule: Term, examples: Evaluator, context: Context) -> bool:
     """False also where SWI-Prolog is not installed."""
-    theory = rule.theory
-    expected: list[bool] = examples.says_left(theory).tolist()
-    text = prolog.facts_text(examples.facts, prolog.used_by(theory)) + theory_text(
-        theory, rule.named
-    )
-    goals = [f"left({prolog.panel_name(panel)})" for panel in range(len(expected))]
+    expected: list[bool] = examples.holds(rule).tolist()
+    goals = [f"left({panel_name(panel)})" for panel in range(len(expected))]
+    request = CheckRequest(program=program_for(rule, examples.facts), goals=goals)
     try:
-        response = context.ask(CheckRequest(program=text, goals=goals), CheckResponse)
+        response = context.ask(request, CheckResponse)
     except ServiceDownError:
         raise
     except UnavailableError:

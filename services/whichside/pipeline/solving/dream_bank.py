@@ -10,12 +10,12 @@ from google.protobuf.message import DecodeError
 from platformdirs import user_cache_path
 
 from whichside.common.context import Context
-from whichside.logic.facts import Facts, concatenate, from_messages, to_messages
 from whichside.pipeline.solving.perceiving import facts_of
+from whichside.rules.facts import Facts, concatenate, from_message, to_message
 from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
 from whichside.v1.transducer_pb2 import TabulateResponse
 
-DREAMS = 600
+DREAMS = 400
 SAMPLE = 16
 BATCH = 25
 
@@ -26,7 +26,7 @@ _banks: list[Facts] = []
 def dream_bank(context: Context) -> Facts:
     with _lock:
         if not _banks:
-            _banks.append(from_messages(_stored(context).tables))
+            _banks.append(from_message(_stored(context).facts))
         return _banks[0]
 
 
@@ -35,7 +35,7 @@ def _dream(count: int, context: Context) -> TabulateResponse:
     sources = [dream.source for dream in dreams]
     batches = (sources[start : start + BATCH] for start in range(0, count, BATCH))
     facts = concatenate([facts_of(batch, (), context) for batch in batches])
-    return TabulateResponse(tables=to_messages(facts))
+    return TabulateResponse(facts=to_message(facts))
 
 
 def _stored(context: Context) -> TabulateResponse:

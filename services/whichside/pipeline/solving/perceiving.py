@@ -10,11 +10,11 @@ from whichside.common.arrays import Gray
 from whichside.common.context import Context
 from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import to_raster
-from whichside.logic.evaluation import Evaluator
-from whichside.logic.facts import Facts, from_messages
 from whichside.pipeline.libraries import synthesis_with
+from whichside.rules.evaluation import Evaluator
+from whichside.rules.facts import Facts, from_message
+from whichside.v1 import facts_pb2
 from whichside.v1.common_pb2 import LibraryFunction
-from whichside.v1.facts_pb2 import Table
 from whichside.v1.synthesis_pb2 import SynthesizeResponse
 from whichside.v1.transducer_pb2 import TabulateRequest, TabulateResponse
 
@@ -27,11 +27,11 @@ Library = Sequence[Function] | LibraryFile
 class Percept:
     fields: Fields
     drawn: SynthesizeResponse
-    tables: Sequence[Table]
+    message: facts_pb2.Facts
 
     @cached_property
     def facts(self) -> Facts:
-        return from_messages(self.tables)
+        return from_message(self.message)
 
     @cached_property
     def evaluator(self) -> Evaluator:
@@ -70,27 +70,38 @@ def draw(
         raise _in_users_terms(error, fields) from error
 
 
-def describe(fields: Fields, drawn: SynthesizeResponse, context: Context) -> Percept:
-    request = TabulateRequest(programs=sources_of(drawn), library=drawn.library)
+def describe(
+    fields: Fields, drawn: SynthesizeResponse, context: Context, rules: Sequence[str] = ()
+) -> Percept:
+    request = TabulateRequest(programs=sources_of(drawn), library=drawn.library, rules=rules)
     try:
-        return Percept(fields, drawn, context.ask(request, TabulateResponse).tables)
+        return Percept(fields, drawn, context.ask(request, TabulateResponse).facts)
     except InvalidInputError as error:
         raise _in_users_terms(error, fields) from error
 
 
 def perceive(
-    fields: Fields, library: Library, context: Context, known: Sequence[LibraryFunction]
+    fields: Fields,
+    library: Library,
+    context: Context,
+    known: Sequence[LibraryFunction],
+    rules: Sequence[str] = (),
 ) -> Percept:
     """New panels, which invent nothing but are compared with the `known` invented figures."""
     drawn = draw(fields, library, context, known=known)
     called = {function.name for function in drawn.library}
     drawn.library.extend(function for function in known if function.name not in called)
-    return describe(fields, drawn, context)
+    return describe(fields, drawn, context, rules)
 
 
-def facts_of(sources: Sequence[str], library: Iterable[LibraryFunction], context: Context) -> Facts:
-    request = TabulateRequest(programs=sources, library=library)
-    return from_messages(context.ask(request, TabulateResponse).tables)
+def facts_of(
+    sources: Sequence[str],
+    library: Iterable[LibraryFunction],
+    context: Context,
+    rules: Sequence[str] = (),
+) -> Facts:
+    request = TabulateRequest(programs=sources, library=library, rules=rules)
+    return from_message(context.ask(request, TabulateResponse).facts)
 
 
 def _in_users_terms(error: InvalidInputError, fields: Fields) -> InvalidInputError:

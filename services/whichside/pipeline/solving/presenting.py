@@ -6,14 +6,17 @@ from whichside.api import Function, Layout, Program, Rule, SavedRule
 from whichside.common.arrays import Bools
 from whichside.common.context import Context
 from whichside.images.decoding import png_of
-from whichside.logic.evaluation import Evaluator
-from whichside.logic.prolog_rules import theory_text
-from whichside.logic.theory import Theory
-from whichside.logo.syntax import parse, tokens
+from whichside.logo import syntax as logo
 from whichside.pipeline.libraries import functions_of
-from whichside.pipeline.solving import english, voting
 from whichside.pipeline.solving.perceiving import Percept, names_of
-from whichside.pipeline.solving.ranking import Ranked
+from whichside.rules.english.sides import describe
+from whichside.rules.evaluation import Evaluator
+from whichside.rules.prolog import rule_text
+from whichside.rules.quantifiers import plainest
+from whichside.rules.syntax import text_of
+from whichside.rules.terms import Term, head_of, subterms
+from whichside.scoring import voting
+from whichside.scoring.evidence import Ranked
 from whichside.v1.common_pb2 import LibraryFunction
 from whichside.v1.synthesis_pb2 import RenderRequest, RenderResponse, SynthesizeResponse
 
@@ -30,7 +33,7 @@ def rules_of(
 ) -> list[Rule]:
     shares = dict(zip(ranked, voting.vote_shares(ranked).tolist(), strict=True))
     functions = functions_of(examples.drawn.library, {})
-    spoken_of = {name for each in shown for name in _functions_in(each.theory, examples.evaluator)}
+    spoken_of = {name for each in shown for name in _functions_in(each.rule, examples.evaluator)}
     for function in functions:
         if function.name in spoken_of:
             function.picture = _picture(function.name, examples.drawn.library, context)
@@ -51,33 +54,35 @@ def _rule(
     layout: Layout,
     library: Sequence[Function],
 ) -> Rule:
-    theory, names, examples = ranked.theory, names_of(percept.fields), percept.evaluator
-    left_text, right_text = english.describe(theory, examples, is_left)
+    rule, names, examples = ranked.rule, names_of(percept.fields), percept.evaluator
+    left_text, right_text = describe(rule, examples, is_left)
+    term = plainest(rule, examples)
     first, second = (layout.name_of(side).capitalize() for side in ("left", "right"))
     text = f"{first}: {left_text}. {second}: {right_text}."
     return Rule(
         text=text,
         left_text=left_text,
         right_text=right_text,
-        prolog=theory_text(theory, ranked.named),
+        prolog=rule_text(term, examples.facts),
         unexpectedness=round(ranked.unexpectedness, 2),
         world_complexity=round(ranked.world_complexity, 2),
         description_complexity=round(ranked.description_complexity, 2),
         vote_share=round(share, 4),
-        exceptions=[names[panel] for panel in ranked.exceptions],
+        exceptions=[names[panel] for panel in ranked.evidence.exceptions],
         saved=SavedRule(
             text=text,
-            theory=theory,
-            softness=voting.softness_of(ranked),
+            term=text_of(term),
+            softness=voting.softness_of(ranked.evidence),
             reliability=voting.reliability(ranked),
-            library=_with_callees(_functions_in(theory, examples), library),
+            library=_with_callees(_functions_in(rule, examples), library),
         ),
     )
 
 
-def _functions_in(theory: Theory, examples: Evaluator) -> set[str]:
-    used = (pair for test in theory.tests for pair in test.predicates())
-    return {examples.facts[kind].predicates[name].function for kind, name in used} - {""}
+def _functions_in(rule: Term, examples: Evaluator) -> set[str]:
+    names = set(map(head_of, subterms(rule)))
+    predicates = (predicate for predicate, _ in examples.facts.primitives.values())
+    return {each.function for each in predicates if each.name in names} - {""}
 
 
 def _with_callees(names: set[str], library: Sequence[Function]) -> list[Function]:
@@ -85,7 +90,7 @@ def _with_callees(names: set[str], library: Sequence[Function]) -> list[Function
     needed = set(names)
     for function in reversed(library):
         if function.name in needed:
-            needed.update(map(str, tokens(parse(function.source))))
+            needed.update(map(str, logo.tokens(logo.parse(function.source))))
     return [function for function in library if function.name in needed]
 
 

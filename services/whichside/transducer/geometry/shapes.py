@@ -201,11 +201,15 @@ class Shapes:
 
     @cached_property
     def pointing(self) -> Complex:
-        """The unit vector along the long axis to the narrower end, if one end is narrower."""
+        """The unit vector along the long axis to its barbs, or else to its narrower end."""
         along = np.exp(1j * np.radians(self.long_axis))
         spread = ((self.rings - self.centre[:, None]) * along.conj()[:, None]).real
         far, near = spread.max(axis=1), -spread.min(axis=1)
         lead = (far - near) / (far + near + INK)
+        for index, (outline, bays) in enumerate(zip(self.outlines, self.pockets, strict=True)):
+            if len(bays) > 1:
+                places = outline[bays[:2, :3].astype(np.intp)] @ (1, 1j) - self.centre[index]
+                lead[index] = _barbs(places * along[index].conjugate()) or lead[index]
         return np.where(np.abs(lead) > 0.04, along * np.sign(lead), complex(np.nan, np.nan))
 
     @cached_property
@@ -233,6 +237,17 @@ class Shapes:
         power = (np.abs(self.radial_terms) ** 2).sum(axis=1)
         seen = 2.5 * (power[firsts] + power[seconds] - 2 * turns.max(axis=1, initial=-np.inf))
         return np.asarray(np.sqrt(np.maximum(np.minimum(walked, seen), 0)))
+
+
+def _barbs(bays: Complex) -> float:
+    """Which way along the x axis an arrow points, if these two bays lie behind an arrow's barbs.
+
+    Each row has the ends of a bay's mouth, and its deepest point.
+    """
+    mouths = bays[:, :2].mean(axis=1)
+    leads = (bays[:, 2] - mouths).real / (np.abs(bays[:, 0] - bays[:, 1]) + INK)
+    flanking = mouths[0].imag * mouths[1].imag < 0
+    return float(np.sign(leads[0])) if flanking and (leads * np.sign(leads[0]) > 0.2).all() else 0.0
 
 
 def _thinned(polygon: Points, most: int) -> Points:

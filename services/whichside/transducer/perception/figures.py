@@ -11,6 +11,7 @@ from whichside.common.colours import BLACK, Colour
 from whichside.logo.geometry import Points
 from whichside.transducer.geometry.polygons import anticlockwise, share_inside, signed_area
 from whichside.transducer.perception import canvas
+from whichside.transducer.perception.layout import Layout
 from whichside.transducer.perception.nodes import Node, find_nodes, graft
 from whichside.transducer.perception.paths import THINNEST, Corner, Path, sides_and_corners
 from whichside.transducer.perception.thing import Thing
@@ -71,16 +72,17 @@ class Figure(Thing):
         return self.is_solid or enclosed > 0.12 * signed_area(self.outline)
 
     @cached_property
-    def _sides_and_corners(self) -> list[tuple[list[Path], list[Corner]]]:
+    def sides_and_corners(self) -> list[tuple[list[Path], list[Corner]]]:
+        """Of each path."""
         return [sides_and_corners(path) for path in self.paths]
 
     @cached_property
     def sides(self) -> list[Path]:
-        return [side for sides, _ in self._sides_and_corners for side in sides]
+        return [side for sides, _ in self.sides_and_corners for side in sides]
 
     @cached_property
     def corners(self) -> list[Corner]:
-        return [corner for _, corners in self._sides_and_corners for corner in corners]
+        return [corner for _, corners in self.sides_and_corners for corner in corners]
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -96,6 +98,10 @@ class Figure(Thing):
     @property
     def junctions(self) -> list[Node]:
         return [node for node in self.nodes if len(node.arms) > 2]
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.paths, self.junctions)
 
     @cached_property
     def parts(self) -> list[Part]:

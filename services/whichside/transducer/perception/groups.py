@@ -1,12 +1,10 @@
 """Things seen together, because they are alike or because they are near."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Indices
-from whichside.logo.geometry import Points
 from whichside.transducer.geometry.point_sets import distances_within, spanning_tree
 from whichside.transducer.geometry.polygons import hull_of
 from whichside.transducer.perception.thing import Thing
@@ -15,38 +13,21 @@ from whichside.transducer.perception.things import Things
 CLUSTER_JUMP = 1.7
 """Clusters part where a link is this many times longer than any within them."""
 MOST_LINKED = 400
-CROWD = 4
-"""Among this many things, one that is alone of its class is a group too."""
 
 
 @dataclass(eq=False, kw_only=True)
 class Group(Thing):
     """Its outline is the hull of its members' centres."""
 
+    kind: str
     rows: Indices
-    centres: Points
-    labels: tuple[str, ...] = ()
+    """Of its members, which are of that kind."""
 
 
-def _group(things: Things[Thing], rows: Indices, labels: tuple[str, ...] = ()) -> Group:
-    centres = things.shapes.centre_points[rows]
-    return Group(outline=hull_of(centres), rows=rows, centres=centres, labels=labels)
-
-
-def group_alike(things: Things[Thing], classes: Mapping[str, Bools]) -> list[list[Group]]:
-    """One group for each class. Classes of the same members share it."""
-    groups: list[list[Group]] = [[] for _ in things.counts]
-    table = np.array(list(classes.values())).reshape(len(classes), len(things))
-    for rows in things.panels():
-        alike: dict[bytes, list[str]] = {}
-        for name, members, size in zip(classes, table[:, rows], table[:, rows].sum(1), strict=True):
-            if size > (len(members) < CROWD):
-                alike.setdefault(members.tobytes(), []).append(name)
-        groups[things.panel[rows.start]] = [
-            _group(things, rows.start + np.flatnonzero(np.frombuffer(key, np.bool_)), tuple(names))
-            for key, names in alike.items()
-        ]
-    return groups
+def group_of(things: Things[Thing], rows: Indices) -> Group:
+    return Group(
+        outline=hull_of(things.shapes.centre_points[rows]), kind=things.kind.name, rows=rows
+    )
 
 
 def links(things: Things[Thing]) -> tuple[Indices, Floats]:
@@ -61,7 +42,7 @@ def links(things: Things[Thing]) -> tuple[Indices, Floats]:
 
 def group_related(things: Things[Thing], related: Bools) -> list[list[Group]]:
     """The pieces that a symmetric relation on `things.pairs` holds together."""
-    firsts, seconds = (rows[related] for rows in things.pairs)
+    firsts, seconds = things.pairs.firsts[related], things.pairs.seconds[related]
     roots = np.arange(len(things))
     while (roots[firsts] != roots[seconds]).any():
         np.minimum.at(roots, firsts, roots[seconds])
@@ -84,7 +65,7 @@ def _by_root(things: Things[Thing], roots: Indices) -> list[list[Group]]:
     groups: list[list[Group]] = [[] for _ in things.counts]
     order = np.argsort(roots, kind="stable")
     for rows in np.split(order, np.flatnonzero(np.diff(roots[order])) + 1) if len(order) else ():
-        groups[things.panel[rows[0]]].append(_group(things, rows))
+        groups[things.panel[rows[0]]].append(group_of(things, rows))
     return groups
 
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from whichside.logo.drawing import Segment
 from whichside.logo.geometry import end_pose, signed_angle
-from whichside.transducer.perception.figures import Figure
+from whichside.transducer.perception.nodes import Node
+from whichside.transducer.perception.paths import Path
 
 MOST_SEGMENTS = 24
 SAME_PLACE = 1.1
@@ -87,8 +88,8 @@ def _joined(a: Edge, b: Edge) -> Edge:
 class Layout:
     """Empty for a figure of more than `MOST_SEGMENTS` segments."""
 
-    def __init__(self, figure: Figure) -> None:
-        segments = [s for path in figure.paths for s in path.stroke.segments if s.length > 0]
+    def __init__(self, paths: list[Path], junctions: list[Node]) -> None:
+        segments = [s for path in paths for s in path.stroke.segments if s.length > 0]
         self.edges: list[Edge] = []
         self.leaving: dict[complex, list[Edge]] = defaultdict(list)
         """The edges that leave each vertex."""
@@ -96,7 +97,7 @@ class Layout:
             return
         ends = [(complex(s.x, s.y), complex(*end_pose(s)[:2])) for s in segments]
         places = [place for pair in ends for place in pair]
-        vertices = _distinct(places + [complex(*node.outline[0]) for node in figure.junctions])
+        vertices = _distinct(places + [complex(*node.outline[0]) for node in junctions])
         for segment, pair in zip(segments, ends, strict=True):
             self.edges += _cut(segment, pair, vertices)
         for edge in self.edges:
@@ -133,13 +134,15 @@ class Layout:
         return pieces - len(joins), pieces - joins.count(2)
 
     @cached_property
-    def angles(self) -> list[float]:
-        """Between straight lines that leave one vertex: 0 to 180."""
+    def angles(self) -> list[tuple[complex, float]]:
+        """Between straight lines that leave one vertex: the vertex, and 0 to 180."""
         pairs = (pair for edges in self.leaving.values() for pair in combinations(edges, 2))
         found = (
-            abs(signed_angle(b.leaving - a.leaving)) for a, b in pairs if a.sweep == b.sweep == 0
+            (a.start, abs(signed_angle(b.leaving - a.leaving)))
+            for a, b in pairs
+            if a.sweep == b.sweep == 0
         )
-        return [angle for angle in found if angle < 180 - RUNS_ON]
+        return [(vertex, angle) for vertex, angle in found if angle < 180 - RUNS_ON]
 
 
 def _distinct(places: list[complex]) -> list[complex]:

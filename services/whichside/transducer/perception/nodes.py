@@ -7,8 +7,8 @@ import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Indices
 from whichside.common.jit import kernel
-from whichside.logic.facts import starts_of
 from whichside.logo.geometry import Points
+from whichside.rules.facts import starts_of
 from whichside.transducer.perception.paths import Path
 from whichside.transducer.perception.thing import Thing
 

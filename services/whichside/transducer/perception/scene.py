@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from whichside.common.arrays import Floats
-from whichside.logo.drawing import Drawing
 from whichside.logo.geometry import Points
+from whichside.logo.interpreter import Run
 from whichside.transducer.geometry.polygons import anticlockwise, hull_of
 from whichside.transducer.perception import canvas
 from whichside.transducer.perception.figures import Figure
@@ -20,12 +20,13 @@ JOINING = 7
 
 
 class Scene:
-    def __init__(self, drawing: Drawing) -> None:
-        self.drawing = drawing
-        """As the program drew it, with its pens."""
-        plain = tuple(centre_line(stroke) for stroke in drawing if stroke.segments)
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        plain = tuple(map(centre_line, run.drawing))
         self.ink = canvas.ink_of(plain)
-        self.figures = figures_by_colour([path_of(stroke) for stroke in plain], self.ink)
+        self.paths = list(map(path_of, plain))
+        """One for each stroke of the run, without its pens."""
+        self.figures = figures_by_colour(self.paths, self.ink)
 
     @cached_property
     def whole(self) -> list[Figure]:
@@ -39,9 +40,6 @@ class Scene:
             holes=[hole for figure in self.figures for hole in figure.holes],
             paths=[path for figure in self.figures for path in figure.paths],
         )
-        whole.sides = [side for figure in self.figures for side in figure.sides]
-        whole.corners = [corner for figure in self.figures for corner in figure.corners]
-        whole.nodes = [node for figure in self.figures for node in figure.nodes]
         return [whole]
 
     def _silhouette(self) -> Points:

@@ -9,9 +9,9 @@ from typing import Any, Generic, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from whichside.common.arrays import Bools, Floats, Indices
-from whichside.logic.facts import pair_counts, starts_of
+from whichside.common.arrays import Floats, Indices
 from whichside.logo.drawing import Drawing
+from whichside.rules.facts import rows_of_runs, starts_of
 from whichside.transducer.geometry.shapes import Shapes
 from whichside.transducer.perception.scene import Scene
 from whichside.transducer.perception.thing import Thing
@@ -24,25 +24,38 @@ Result = TypeVar("Result")
 @dataclass(frozen=True)
 class Kind(Generic[T_co]):
     name: str
+    """As rules name it."""
+    predicate: str
+    """As Prolog does."""
     noun: str
     cost: float
     find: Callable[["Batch"], Sequence[Sequence[T_co]]]
     """The things of each panel."""
     most_related: int = 16
     """A panel with more of them than this gets no facts about their pairs."""
+    is_single: bool = False
 
 
 class Batch:
-    def __init__(self, scenes: Sequence[Scene], invented: Mapping[str, Drawing]) -> None:
+    def __init__(
+        self, scenes: Sequence[Scene], invented: Mapping[str, Drawing], functions: Sequence[str]
+    ) -> None:
         self.scenes = scenes
+        self.functions = functions
+        """The names of the library's."""
         self.invented = invented
         """What each function invented for this request draws."""
+        self.hulled: set[tuple[str, tuple[int, ...]]] = set()
+        """The kind and the rows of the members of each hull to be constructed."""
         self._things: dict[str, Things[Any]] = {}
 
     def things(self, kind: Kind[T]) -> "Things[T]":
         if kind.name not in self._things:
             self._things[kind.name] = Things(self, kind)
         return self._things[kind.name]
+
+    def forget(self, kind: Kind[T]) -> None:
+        self._things.pop(kind.name, None)
 
 
 class Things(Generic[T_co]):
@@ -80,27 +93,23 @@ class Things(Generic[T_co]):
                 values[rows] = function(rows)
         return values
 
-    def is_greatest(self, values: Floats, by: float) -> Bools:
-        """Marks the thing, in each panel with several, that leads the rest by more than `by`."""
-        order = np.lexsort((np.nan_to_num(values, nan=-np.inf), self.panel))
-        marks = np.zeros(len(self), np.bool_)
-        last = self.starts[1:][self.counts > 1] - 1
-        marks[order[last]] = values[order[last]] - values[order[last - 1]] > by
-        return marks
-
-    def least_with_another(self, pair_values: Floats) -> Floats:
-        """For each thing, the least value of its pairs with other things."""
-        firsts, seconds = self.pairs
-        least = np.full(len(self), np.inf)
-        np.minimum.at(least, firsts, np.where(firsts == seconds, np.inf, pair_values))
-        return np.where(np.isinf(least), np.nan, least)
-
     @cached_property
-    def pairs(self) -> tuple[Indices, Indices]:
-        """The rows of the first and the second thing of each ordered pair within a panel."""
-        counts = pair_counts(self.counts, self.kind.most_related)
-        panel = np.repeat(np.arange(len(counts)), counts)
-        first, second = np.divmod(
-            np.arange(len(panel)) - starts_of(counts)[panel], self.counts[panel]
-        )
-        return first + self.starts[panel], second + self.starts[panel]
+    def pairs(self) -> "Pairs[T_co]":
+        return Pairs.among(self, self, self.kind.most_related**2)
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs(Generic[T_co]):
+    """Ordered pairs of things in the same panel, by their rows. One may be paired with itself."""
+
+    first: Things[T_co]
+    second: Things[T_co]
+    firsts: Indices
+    seconds: Indices
+
+    @staticmethod
+    def among(first: Things[T], second: Things[T], most: int) -> "Pairs[T]":
+        """A panel that would have more than `most` has none."""
+        few = np.flatnonzero((first.counts * second.counts <= most)[first.panel])
+        owners, seconds = rows_of_runs(second.starts, first.panel[few])
+        return Pairs(first, second, few[owners], seconds)

@@ -5,15 +5,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from whichside.common.arrays import Bools, Floats, Indices
+from whichside.common.arrays import Bools, Floats
 from whichside.common.colours import GREYEST_HUE, Colour, chroma_of, difference, lab_of
 from whichside.transducer.perception.figures import Figure, Part
 from whichside.transducer.perception.paths import Path
-from whichside.transducer.perception.things import Things
+from whichside.transducer.perception.things import Pairs, Things
 from whichside.transducer.vocabulary.defining import measure, relation, trait
-from whichside.transducer.vocabulary.kinds import FIGURE, PART, STROKE
+from whichside.transducer.vocabulary.kinds import FIGURE, GROUND, PART, STROKE, Ground
 
-Inked = Things[Figure | Part | Path]
+Inked = Things[Figure | Part | Path | Ground]
 
 LOWEST_HUE = -30.0
 """The circle of hues is cut between purple and pink, so that all reds lie together."""
@@ -63,7 +63,7 @@ def _define_name(name: str) -> None:
         return np.array([each == name for each in things.of(_names)], bool)
 
     is_named.__name__, is_named.__doc__ = name, f"Its ink is {name}."
-    trait(FIGURE, also=[PART, STROKE], cost=2.2, topic="colour", adjective=name)(is_named)
+    trait(FIGURE, GROUND, also=[PART, STROKE], cost=2.2, topic="colour", adjective=name)(is_named)
 
 
 for _name in NAMES:
@@ -71,7 +71,7 @@ for _name in NAMES:
 
 
 @measure(
-    FIGURE, also=[PART, STROKE], cost=5, topic="colour", step=12,
+    FIGURE, GROUND, also=[PART, STROKE], cost=5, topic="colour", step=12,
     noun="hue", high="has a cool colour", low="has a warm colour", more="has a cooler colour than",
 )  # fmt: skip
 def hue(things: Inked) -> Floats:
@@ -80,7 +80,7 @@ def hue(things: Inked) -> Floats:
 
 
 @measure(
-    FIGURE, also=[PART, STROKE], cost=3.5, topic="colour", step=4,
+    FIGURE, GROUND, also=[PART, STROKE], cost=3.5, topic="colour", step=4,
     noun="lightness", high="is light", low="is dark", more="is lighter than",
 )  # fmt: skip
 def lightness(things: Inked) -> Floats:
@@ -89,7 +89,7 @@ def lightness(things: Inked) -> Floats:
 
 
 @measure(
-    FIGURE, also=[PART, STROKE], cost=4.5, topic="colour", step=0.08,
+    FIGURE, GROUND, also=[PART, STROKE], cost=4.5, topic="colour", step=0.08,
     noun="saturation", high="has a vivid colour", low="is greyish", more="is more vivid than",
 )  # fmt: skip
 def saturation(things: Inked) -> Floats:
@@ -101,7 +101,7 @@ def saturation(things: Inked) -> Floats:
     FIGURE, also=[PART, STROKE], cost=2.8, topic="colour", step=3, knee=12, landmark=10,
     noun="difference in colour", high="differs in colour from", low="has the same colour as",
 )  # fmt: skip
-def colour_difference(things: Inked, firsts: Indices, seconds: Indices) -> Floats:
+def colour_difference(pairs: Pairs[Figure | Part | Path]) -> Floats:
     """How far apart their colours look: under 10 for one colour, and 100 for black and white."""
-    colours = things.of(_colours)
-    return difference(colours[firsts], colours[seconds])
+    colours = pairs.first.of(_colours)
+    return difference(colours[pairs.firsts], colours[pairs.seconds])

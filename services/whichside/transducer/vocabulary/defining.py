@@ -1,111 +1,79 @@
-"""The decorators that define predicates. facts.proto explains costs, steps and wordings."""
+"""The decorators that define primitives. facts.proto explains costs, steps and wordings.
 
-from collections.abc import Callable, Iterable
+A primitive is said of the kinds given first, of those in `also` for more bits, and of those in
+`stated` only where a term asks. For a relation, a kind stands for two things of it.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
-from whichside.transducer.perception.things import Kind
+from whichside.transducer.perception.things import Batch, Kind
 from whichside.v1.facts_pb2 import Predicate, Wording
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Role = Literal["property", "measure", "relation"]
-Kinds = Iterable[Kind[Any]]
+About = Kind[Any] | tuple[Kind[Any], Kind[Any]]
 
 UNUSUAL = 2.0
-"""The extra bits for a predicate on the kinds in `also`, of which it is less often said."""
+"""The extra bits for the kinds in `also` and `stated`, of which it is less often said."""
 
 
 @dataclass(frozen=True)
 class Definition:
-    role: Role
-    kind: Kind[Any]
+    kinds: tuple[Kind[Any], ...]
     predicate: Predicate
     compute: Callable[..., Any]
-    per_function: bool = False
+    per_function: Callable[[Batch], Mapping[str, Any]] | None
+    is_sparse: bool
 
 
 DEFINITIONS: list[Definition] = []
 
 
-def _definer(
-    role: Role, on: Kinds, also: Kinds, template: Predicate, per_function: bool = False
+def measure(
+    *on: About,
+    also: Iterable[About] = (),
+    stated: Iterable[About] = (),
+    per_function: Callable[[Batch], Mapping[str, Any]] | None = None,
+    arity: int = 1,
+    is_sparse: bool = False,
+    **fields: Any,
 ) -> Callable[[Function], Function]:
+    """`function(things)` gives each thing a number, or NaN.
+
+    With `per_function` there is one for each function that it lists. It is computed as
+    `function(things, value)`, and "{}" in its wording stands for the function's name.
+    """
+    words = {key: fields.pop(key) for key in [*fields] if key in Wording.DESCRIPTOR.fields_by_name}
+
     def define(compute: Function) -> Function:
-        for kinds, extra in ((on, 0.0), (also, UNUSUAL)):
-            for kind in kinds:
-                predicate = Predicate(name=compute.__name__)
-                predicate.MergeFrom(template)
-                predicate.cost += extra
-                DEFINITIONS.append(Definition(role, kind, predicate, compute, per_function))
+        quiet = [each for each in stated if each not in (*on, *also)]
+        for about in (*on, *also, *quiet):
+            predicate = Predicate(name=compute.__name__, wording=Wording(**words), **fields)
+            predicate.cost += UNUSUAL * (about not in on)
+            predicate.is_auxiliary = about in quiet
+            kinds = about if isinstance(about, tuple) else (about,) * arity
+            DEFINITIONS.append(Definition(kinds, predicate, compute, per_function, is_sparse))
         return compute
 
     return define
 
 
-def trait(
-    *on: Kind[Any],
-    cost: float,
-    also: Kinds = (),
-    topic: str = "",
-    only_counted: bool = False,
-    **wording: str,
-) -> Callable[[Function], Function]:
+def trait(*on: About, **fields: Any) -> Callable[[Function], Function]:
     """A property: `function(things)` says of each thing whether it holds."""
-    template = Predicate(
-        cost=cost, topic=topic, only_counted=only_counted, wording=Wording(**wording)
-    )
-    return _definer("property", on, also, template)
+    return measure(*on, **fields)
 
 
-def measure(
-    *on: Kind[Any],
-    cost: float,
-    step: float,
-    knee: float = 0,
-    landmark: float | None = None,
-    also: Kinds = (),
-    per_function: bool = False,
-    topic: str = "",
-    **wording: str,
-) -> Callable[[Function], Function]:
-    """`function(things)` gives each thing a number, or NaN.
-
-    With `per_function` there is one measure for each invented function. It is computed as
-    `function(things, drawing)`, and "{}" in its wording stands for the function's name.
-    """
-    template = Predicate(
-        cost=cost, step=step, knee=knee, landmark=landmark, topic=topic, wording=Wording(**wording)
-    )
-    return _definer("measure", on, also, template, per_function)
-
-
-def tally(
-    *on: Kind[Any], cost: float, unit: str, also: Kinds = (), more: str = "", topic: str = ""
-) -> Callable[[Function], Function]:
+def tally(*on: About, unit: str, **fields: Any) -> Callable[[Function], Function]:
     """A measure that counts something that each thing has."""
-    noun = f"number of {unit}s"
-    return measure(
-        *on, cost=cost, step=0.3, knee=4, also=also, unit=unit, noun=noun, more=more, topic=topic
-    )
+    return measure(*on, step=0.3, knee=4, unit=unit, noun=f"number of {unit}s", **fields)
 
 
-def relation(
-    *on: Kind[Any],
-    cost: float,
-    step: float,
-    knee: float = 0,
-    landmark: float | None = None,
-    topic: str = "",
-    also: Kinds = (),
-    **wording: str,
-) -> Callable[[Function], Function]:
-    """`function(things, firsts, seconds)` gives each ordered pair of rows a number, or NaN."""
-    template = Predicate(
-        cost=cost,
-        step=step,
-        knee=knee,
-        landmark=landmark,
-        topic=topic,
-        wording=Wording(**wording),
-    )
-    return _definer("relation", on, also, template)
+def relation(*on: About, **fields: Any) -> Callable[[Function], Function]:
+    """`function(pairs)` gives each pair a number, or NaN."""
+    return measure(*on, arity=2, **fields)
+
+
+def link(*on: About, **fields: Any) -> Callable[[Function], Function]:
+    """`function(first, second)` lists the rows of the pairs of things for which it holds."""
+    return measure(*on, arity=2, is_sparse=True, **fields)

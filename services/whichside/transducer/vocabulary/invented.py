@@ -1,5 +1,6 @@
 """How closely a panel draws each figure that was invented for the request."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from itertools import permutations
 
@@ -20,7 +21,7 @@ from whichside.logo.likeness import (
     overlay_distance,
 )
 from whichside.transducer.perception.figures import Figure
-from whichside.transducer.perception.things import Things
+from whichside.transducer.perception.things import Batch, Things
 from whichside.transducer.vocabulary.defining import measure
 from whichside.transducer.vocabulary.kinds import WHOLE
 
@@ -69,7 +70,7 @@ def _distance(part: Shape, shape: Shape, pens: bool) -> float:
 
 
 def _searches(wholes: Things[Figure]) -> list[Search]:
-    return [Search(wholes.batch.scenes[panel].drawing) for panel in wholes.panel]
+    return [Search(wholes.batch.scenes[panel].run.drawing) for panel in wholes.panel]
 
 
 def _known(wholes: Things[Figure]) -> dict[tuple[Drawing, bool], Floats]:
@@ -97,9 +98,13 @@ def _distances(wholes: Things[Figure], invented: Drawing, pens: bool) -> Floats:
     return found
 
 
+def invented_figures(batch: Batch) -> Mapping[str, Drawing]:
+    return batch.invented
+
+
 @measure(
-    WHOLE, per_function=True, cost=1, step=0.008, knee=0.04, noun="likeness to {}",
-    high="does not show the figure \"{}\"", low="shows the figure \"{}\"",
+    WHOLE, per_function=invented_figures, cost=1, step=0.008, knee=0.04, noun="likeness to {}",
+    high="does not show the figure \"{}\"", low="shows the figure \"{}\"", low_under=UNLIKE,
 )  # fmt: skip
 def unlike(wholes: Things[Figure], invented: Drawing) -> Floats:
     """How far it is from drawing the figure, in any place, size and turn, with its pens."""
@@ -107,8 +112,9 @@ def unlike(wholes: Things[Figure], invented: Drawing) -> Floats:
 
 
 @measure(
-    WHOLE, per_function=True, cost=4.5, step=0.008, knee=0.04, noun="likeness to {}",
+    WHOLE, per_function=invented_figures, cost=4.5, step=0.008, knee=0.04, noun="likeness to {}",
     high="does not show the shape \"{}\"", low="shows the shape \"{}\", in any pens",
+    low_under=UNLIKE,
 )  # fmt: skip
 def unlike_in_shape(wholes: Things[Figure], invented: Drawing) -> Floats:
     """The same, in any pens. Only for a figure that has patterned ones."""

@@ -1,42 +1,24 @@
-"""How strokes run, and what they add up to."""
+"""How lines run and meet."""
 
 import math
 
-import cv2
 import numpy as np
 
-from whichside.common.arrays import Bools, Floats
+from whichside.common.arrays import Bools, Floats, Indices
 from whichside.logo.geometry import joints
-from whichside.transducer.perception import canvas
 from whichside.transducer.perception.bays import Bay
 from whichside.transducer.perception.figures import Figure
-from whichside.transducer.perception.paths import Path
-from whichside.transducer.perception.thing import Thing
+from whichside.transducer.perception.landmarks import Angle
+from whichside.transducer.perception.paths import Corner, Path
 from whichside.transducer.perception.things import Things
-from whichside.transducer.vocabulary.defining import measure, tally, trait
-from whichside.transducer.vocabulary.kinds import BAY, FIGURE, LOBE, PART, SIDE, STROKE, WHOLE
+from whichside.transducer.vocabulary.defining import link, measure, tally, trait
+from whichside.transducer.vocabulary.kinds import ANGLE, BAY, CORNER, FIGURE, SIDE, STROKE, WHOLE
 
 
 @trait(STROKE, SIDE, cost=1, adjective="straight")
 def straight(paths: Things[Path]) -> Bools:
     """Keeps close to its chord."""
     return paths.each(lambda path: path.is_straight, bool)
-
-
-@trait(STROKE, SIDE, cost=2, adjective="curved")
-def curved(paths: Things[Path]) -> Bools:
-    """Not straight."""
-    return ~paths.of(straight)
-
-
-@measure(
-    WHOLE, FIGURE, cost=3.5, topic="shape", step=0.06,
-    noun="curvedness", high="is mostly made of curves", low="is mostly made of straight lines",
-)  # fmt: skip
-def curvedness(figures: Things[Figure]) -> Floats:
-    """The share of its length that is not straight."""
-    bent = figures.each(lambda f: sum(side.length for side in f.sides if not side.is_straight))
-    return np.asarray(bent / (figures.each(lambda f: sum(s.length for s in f.sides)) + 1e-9))
 
 
 def _turns(path: Path) -> list[float]:
@@ -46,12 +28,22 @@ def _turns(path: Path) -> list[float]:
 
 
 @measure(
-    FIGURE, also=[WHOLE], cost=3, step=40, knee=300,
-    noun="wiggliness", high="is wiggly", low="is not wiggly",
+    FIGURE, also=[WHOLE], stated=[STROKE], cost=3, step=40, knee=300,
+    noun="degrees of turning", high="is wiggly", low="is not wiggly", high_over=500, low_under=2000,
 )  # fmt: skip
-def wiggliness(figures: Things[Figure]) -> Floats:
+def wiggliness(things: Things[Figure | Path]) -> Floats:
     """The degrees through which its strokes turn, left and right added."""
-    return figures.each(lambda figure: sum(abs(t) for path in figure.paths for t in _turns(path)))
+    paths = ([thing] if isinstance(thing, Path) else thing.paths for thing in things.items)
+    return np.array([sum(abs(t) for path in each for t in _turns(path)) for each in paths], float)
+
+
+@measure(
+    STROKE, cost=4, step=12, knee=40, noun="degrees of turning back",
+    high="turns both ways", low="turns one way only", low_under=45, high_over=10,
+)  # fmt: skip
+def counterturn(paths: Things[Path]) -> Floats:
+    """The degrees through which it turns against its main direction of turning."""
+    return paths.each(lambda path: (sum(map(abs, _turns(path))) - abs(sum(_turns(path)))) / 2)
 
 
 @measure(
@@ -72,7 +64,7 @@ def winding(paths: Things[Path]) -> Floats:
 
 
 @measure(
-    STROKE, cost=3.5, topic="distance", step=1, knee=10,
+    STROKE, stated=[SIDE], cost=3.5, topic="distance", step=1, knee=10,
     noun="distance between the ends", high="has its ends far apart",
     low="has its ends close together",
 )  # fmt: skip
@@ -92,112 +84,43 @@ def bulge(sides: Things[Path]) -> Floats:
     )
 
 
-@tally(FIGURE, cost=3.3, topic="shape", unit="corner", more="has more corners than")
-def corner_count(figures: Things[Figure]) -> Floats:
-    """How many corners its strokes have."""
-    return figures.each(lambda figure: len(figure.corners))
-
-
-@tally(FIGURE, cost=4.5, unit="hole", more="has more holes than")
-def hole_count(figures: Things[Figure]) -> Floats:
-    """How many white regions it encloses."""
-    return figures.each(lambda figure: len(figure.holes))
-
-
-@tally(WHOLE, cost=5.5, unit="piece")
-def piece_count(figures: Things[Figure]) -> Floats:
-    """Into how many pieces corners and junctions cut its lines."""
-
-    def pieces(figure: Figure) -> float:
-        junctions = [node.outline[0] for node in figure.junctions]
-        cuts = sum(len(node.passing) for node in figure.junctions)
-        if junctions and figure.corners:
-            corners = np.array([corner.outline[0] for corner in figure.corners])
-            cuts -= (np.abs((corners[:, None] - junctions) @ (1, 1j)).min(axis=1) < 3).sum()
-        return len(figure.sides) + cuts
-
-    return figures.each(pieces)
-
-
-@measure(
-    BAY, cost=3, step=0.05, knee=0.3,
-    noun="depth", high="is deep", low="is shallow",
-)  # fmt: skip
+@measure(BAY, cost=3, step=0.05, knee=0.3, noun="depth", high="is deep", low="is shallow")
 def bay_depth(bays: Things[Bay]) -> Floats:
     """Its depth over the width of its mouth."""
     return bays.each(lambda bay: bay.depth / (bay.mouth + 1))
 
 
-@trait(BAY, cost=2, adjective="deep")
-def deep(bays: Things[Bay]) -> Bools:
-    """More than half as deep as its mouth is wide."""
-    return np.asarray(bays.of(bay_depth) > 0.5)
-
-
 @measure(
-    STROKE, cost=4, step=12, knee=40,
-    noun="turning", high="turns both ways", low="turns one way only",
+    CORNER, ANGLE, cost=1.5, step=6, noun="angle", high="is blunt", low="is sharp",
+    more="is wider than", low_under=88, high_over=80,
 )  # fmt: skip
-def counterturn(paths: Things[Path]) -> Floats:
-    """The degrees through which it turns against its main direction of turning."""
-    return paths.each(lambda path: (sum(map(abs, _turns(path))) - abs(sum(_turns(path)))) / 2)
+def corner_angle(corners: Things[Corner | Angle]) -> Floats:
+    """The angle between its two sides: 0 to 180."""
+    return corners.each(lambda c: c.degrees if isinstance(c, Angle) else abs(180 - abs(c.turn)))
 
 
-@tally(FIGURE, cost=4.5, unit="loose end")
-def end_count(figures: Things[Figure]) -> Floats:
-    """How many of its strokes' ends are free."""
-    return figures.each(lambda figure: len(figure.ends))
+@measure(stated=[CORNER], cost=1, step=0.5, landmark=0, noun="salience")
+def salience(corners: Things[Corner]) -> Floats:
+    """1 if it points out of the outline that it is on, -1 if into it, and 0 on an open line."""
+    return corners.each(lambda corner: np.sign(corner.turn * corner.handedness))
 
 
-@tally(SIDE, STROKE, LOBE, cost=4.5, unit="small mark")
-def mark_count(things: Things[Thing]) -> Floats:
-    """How many small parts lie on it, and on no other of its kind more closely."""
-    parts = things.batch.things(PART)
-    counts, marks = (
-        np.zeros(len(things)),
-        np.where(parts.shapes.size < 12, parts.shapes.centre, np.nan),
-    )
-    for rows in things.panels():
-        panel = things.panel[rows.start]
-        nearby = marks[parts.starts[panel] : parts.starts[panel + 1]]
-        nearby = nearby[~np.isnan(nearby)]
-        if 0 < len(nearby) < 12 and rows.stop - rows.start < 40:
-            gaps = np.abs(things.shapes.rings[rows, :, None] - nearby).min(axis=1)
-            gaps[things.shapes.size[rows] < 12] = np.inf
-            np.add.at(counts, rows.start + gaps.argmin(axis=0), gaps.min(axis=0) < 7)
-    return np.where(things.shapes.size < 12, np.nan, counts)
+@tally(FIGURE, cost=5, unit="straight line")
+def line_count(figures: Things[Figure]) -> Floats:
+    """How many straight lines it has, if they run through junctions. 0 past 24 segments."""
+    return figures.each(lambda figure: figure.layout.straight_lines[0])
 
 
-@tally(FIGURE, cost=5.5, unit="peak")
-def peak_count(things: Things[Thing]) -> Floats:
-    """How many times its outline rises to a top and falls again."""
-
-    def peaks(thing: Thing) -> int:
-        heights = np.roll(thing.outline[:, 1], -thing.outline[:, 1].argmin()).tolist()
-        count, rising, extreme = 0, True, heights[0]
-        for height in (*heights, heights[0]):
-            if (extreme - height if rising else height - extreme) > 2.5:
-                count, rising = count + rising, not rising
-            extreme = max(extreme, height) if rising else min(extreme, height)
-        return count
-
-    return things.each(peaks)
+@tally(stated=[FIGURE], cost=4, unit="straight edge")
+def edge_count(figures: Things[Figure]) -> Floats:
+    """The same, if junctions cut them."""
+    return figures.each(lambda figure: figure.layout.straight_lines[1])
 
 
-@measure(
-    WHOLE, cost=5.5, step=2, knee=8,
-    noun="loose line", high="has a line that bounds no region",
-    low="has only lines that bound a region",
-)  # fmt: skip
-def loose_length(figures: Things[Figure]) -> Floats:
-    """About how much of its line has the outside on both sides."""
-
-    def loose(panel: int) -> float:
-        scene = figures.batch.scenes[panel]
-        bodies = cv2.morphologyEx(
-            canvas.filled(scene.ink), cv2.MORPH_OPEN, np.ones((9, 9), np.uint8)
-        )
-        beyond = scene.ink > cv2.dilate(bodies, np.ones((9, 9), np.uint8))
-        return np.count_nonzero(beyond) / canvas.SCALE**2
-
-    return np.array([loose(panel) for panel in figures.panel])
+@link(STROKE, cost=3, verb="branches from")
+def grows_from(strokes: Things[Path], _: Things[Path]) -> tuple[Indices, Indices]:
+    """The first ends on the second, and its other end is free."""
+    rows = {stroke: row for row, stroke in enumerate(strokes.items)}
+    trunks = strokes.each(lambda stroke: rows.get(stroke.parent or stroke), int)
+    branches = np.flatnonzero(trunks != np.arange(len(strokes)))
+    return branches, trunks[branches]

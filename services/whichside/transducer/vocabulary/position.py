@@ -1,27 +1,35 @@
-"""Where things are, in the panel and in their figure."""
+"""Where things are."""
 
 import numpy as np
 
-from whichside.common.arrays import Bools, Floats
+from whichside.common.arrays import Floats
+from whichside.transducer.perception import canvas
+from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
-from whichside.transducer.vocabulary.defining import measure, trait
+from whichside.transducer.vocabulary.defining import measure
+from whichside.transducer.vocabulary.groups import HULL, OUTLINED
 from whichside.transducer.vocabulary.kinds import (
-    BAY,
+    ANGLE,
+    BASE,
+    CELL,
     CORNER,
     END,
     FIGURE,
     JUNCTION,
+    NECK,
     PART,
+    PEAK,
     STROKE,
     WHOLE,
-    owners,
 )
+
+PLACED = (*OUTLINED, CORNER, END, JUNCTION, ANGLE, CELL, BASE, PEAK, NECK)
 
 
 @measure(
-    FIGURE, also=[WHOLE, PART, STROKE], cost=2.5, topic="side", step=3, landmark=0,
-    noun="horizontal position", high="is on the right", low="is on the left",
+    FIGURE, also=[WHOLE, PART, STROKE, HULL], stated=PLACED, cost=2.5, topic="side", step=3,
+    landmark=0, noun="horizontal position", high="is on the right", low="is on the left",
     more="is to the right of",
 )  # fmt: skip
 def across(things: Things[Thing]) -> Floats:
@@ -30,8 +38,9 @@ def across(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, also=[WHOLE, PART, STROKE], cost=2.3, topic="height", step=3, landmark=0,
-    noun="height", high="is high in the panel", low="is low in the panel", more="is above",
+    FIGURE, also=[WHOLE, PART, STROKE, HULL], stated=PLACED, cost=2.3, topic="height", step=3,
+    landmark=0, noun="vertical position", high="is high in the panel", low="is low in the panel",
+    more="is above",
 )  # fmt: skip
 def altitude(things: Things[Thing]) -> Floats:
     """How far its centre is above the panel's."""
@@ -39,7 +48,7 @@ def altitude(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    STROKE, also=[FIGURE], cost=4.5, topic="height", step=2,
+    STROKE, also=[FIGURE], stated=PLACED, cost=4.5, topic="height", step=2,
     noun="height of the top", high="reaches high", low="does not reach high",
     more="ends higher than",
 )  # fmt: skip
@@ -49,7 +58,7 @@ def top(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    STROKE, also=[FIGURE], cost=4.5, topic="height", step=2,
+    STROKE, also=[FIGURE], stated=PLACED, cost=4.5, topic="height", step=2,
     noun="height of the foot", high="does not reach low", low="reaches low",
     more="starts higher than",
 )  # fmt: skip
@@ -58,69 +67,50 @@ def bottom(things: Things[Thing]) -> Floats:
     return things.shapes.boxes[:, 1]
 
 
-@measure(
-    FIGURE, also=[WHOLE], cost=4.5, step=1.5, knee=6,
-    noun="distance from the centre", high="is off the centre", low="is at the centre",
-    more="is farther from the centre than",
-)  # fmt: skip
-def off_centre(things: Things[Thing]) -> Floats:
-    """How far its centre is from the panel's."""
-    return np.abs(things.shapes.centre)
+@measure(stated=PLACED, cost=4.5, topic="side", step=2, noun="left edge")
+def left_edge(things: Things[Thing]) -> Floats:
+    """How far across its leftmost point is."""
+    return things.shapes.boxes[:, 0]
+
+
+@measure(stated=PLACED, cost=4.5, topic="side", step=2, noun="right edge")
+def right_edge(things: Things[Thing]) -> Floats:
+    """How far across its rightmost point is."""
+    return things.shapes.boxes[:, 2]
+
+
+def _ink_centres(figures: Things[Figure]) -> Floats:
+    return canvas.to_units(figures.each(lambda figure: figure.ink_centre_pixel))
 
 
 @measure(
-    WHOLE, also=[FIGURE], cost=5, step=1, knee=4,
-    noun="distance from the edge", high="keeps away from the edge",
-    low="reaches the edge of the panel",
+    also=[WHOLE], stated=[FIGURE], cost=4, topic="side", step=1.5, landmark=0,
+    noun="horizontal position of the ink", high="has most of its ink on the right of the panel",
+    low="has most of its ink on the left of the panel",
 )  # fmt: skip
-def margin(things: Things[Thing]) -> Floats:
-    """How far it keeps from the edge of a square panel."""
-    return np.asarray(np.maximum(50 - np.abs(things.shapes.boxes).max(axis=1), 0))
-
-
-def _place_in_figure(things: Things[Thing]) -> Floats:
-    figures, rows = things.batch.things(FIGURE).shapes, things.of(owners)
-    offsets = 2 * (things.shapes.box_centre - figures.box_centre[rows]) / figures.size[rows]
-    return np.array([offsets.real, offsets.imag])
+def ink_across(figures: Things[Figure]) -> Floats:
+    """How far across the centre of its ink is."""
+    return figures.of(_ink_centres)[:, 0]
 
 
 @measure(
-    PART, END, BAY, also=[JUNCTION, CORNER], cost=3.5, step=0.08, landmark=0,
-    noun="side", high="is on the right of its figure", low="is on the left of its figure",
+    also=[WHOLE], stated=[FIGURE], cost=4, topic="height", step=1.5, landmark=0,
+    noun="vertical position of the ink", high="has most of its ink high in the panel",
+    low="has most of its ink low in the panel",
 )  # fmt: skip
-def across_figure(things: Things[Thing]) -> Floats:
-    """How far to the right of its figure's middle it is, in half sizes of the figure."""
-    return np.asarray(things.of(_place_in_figure)[0])
+def ink_altitude(figures: Things[Figure]) -> Floats:
+    """How high the centre of its ink is."""
+    return figures.of(_ink_centres)[:, 1]
 
 
 @measure(
-    PART, END, BAY, also=[JUNCTION, CORNER], cost=3.5, step=0.08, landmark=0,
-    noun="level", high="is high in its figure", low="is low in its figure",
+    WHOLE, cost=5.5, step=0.6, knee=2, noun="distance from its centre of mass to the ink",
+    high="has its centre of mass off the ink", low="has its centre of mass on the ink",
+    low_under=1.5,
 )  # fmt: skip
-def up_figure(things: Things[Thing]) -> Floats:
-    """How far above its figure's middle it is, in half sizes of the figure."""
-    return np.asarray(things.of(_place_in_figure)[1])
-
-
-@trait(FIGURE, cost=5, topic="height", adjective="topmost")
-def topmost(things: Things[Thing]) -> Bools:
-    """The highest of several."""
-    return things.is_greatest(things.of(altitude), by=2)
-
-
-@trait(FIGURE, cost=5, topic="height", adjective="lowest")
-def lowest(things: Things[Thing]) -> Bools:
-    """The lowest of several."""
-    return things.is_greatest(-things.of(altitude), by=2)
-
-
-@trait(FIGURE, cost=5, topic="side", adjective="leftmost")
-def leftmost(things: Things[Thing]) -> Bools:
-    """The farthest left of several."""
-    return things.is_greatest(-things.of(across), by=2)
-
-
-@trait(FIGURE, cost=5, topic="side", adjective="rightmost")
-def rightmost(things: Things[Thing]) -> Bools:
-    """The farthest right of several."""
-    return things.is_greatest(things.of(across), by=2)
+def hollowness(wholes: Things[Figure]) -> Floats:
+    """How far the centre of its ink is from any ink."""
+    scenes = (wholes.batch.scenes[panel] for panel in wholes.panel)
+    centres = np.rint(wholes.each(lambda whole: whole.ink_centre_pixel)).astype(int)
+    found = [scene.distance_from_ink[y, x] for scene, (x, y) in zip(scenes, centres, strict=True)]
+    return np.asarray(np.array(found) / canvas.SCALE)

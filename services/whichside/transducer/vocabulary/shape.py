@@ -1,68 +1,39 @@
-"""What shape a figure or a part has."""
+"""What shape a thing has."""
+
+import math
+from typing import Any
 
 import numpy as np
 
 from whichside.common.arrays import Bools, Floats
 from whichside.transducer.perception.figures import Figure, Part
+from whichside.transducer.perception.landmarks import Face
+from whichside.transducer.perception.layout import Cell
 from whichside.transducer.perception.paths import Path
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
-from whichside.transducer.vocabulary.defining import tally, trait
-from whichside.transducer.vocabulary.kinds import FIGURE, PART, STROKE
+from whichside.transducer.vocabulary.defining import measure, tally, trait
+from whichside.transducer.vocabulary.groups import CLUSTER, FAMILY, HULL, OUTLINED
+from whichside.transducer.vocabulary.kinds import BAY, CELL, FIGURE, PART, STROKE, WHOLE
 
 Region = Figure | Part | Path
 Regions = Things[Region]
 
 TINY = 11
 """Below this size the ink cannot show corners, and shapes are told by their bulk alone."""
+FORMED = (HULL, CLUSTER, FAMILY)
 
 
-@trait(FIGURE, STROKE, cost=2.5, adjective="closed")
+@trait(FIGURE, STROKE, stated=[PART], cost=2.5, adjective="closed")
 def closed(things: Regions) -> Bools:
     """Encloses an area."""
     return things.each(lambda thing: thing.is_closed, bool)
 
 
-@trait(FIGURE, cost=3, adjective="open")
-def unclosed(things: Regions) -> Bools:
-    """Made of lines that enclose little or nothing."""
-    return ~things.of(closed)
-
-
 @trait(FIGURE, PART, cost=1.5, adjective="solid")
 def solid(things: Regions) -> Bools:
-    """Filled in black."""
+    """Filled in."""
     return things.each(lambda thing: thing.is_solid, bool)
-
-
-@trait(FIGURE, PART, cost=1.8, adjective="outline")
-def hollow(things: Regions) -> Bools:
-    """Closed, and white inside."""
-    return things.of(closed) & ~things.of(solid)
-
-
-@trait(PART, cost=1, noun="hole")
-def hole(parts: Things[Part]) -> Bools:
-    """A white part of a solid figure."""
-    return parts.each(lambda part: part.in_solid, bool)
-
-
-@tally(FIGURE, also=[PART], cost=4.5, topic="convexity", unit="concavity")
-def bay_count(things: Things[Thing]) -> Floats:
-    """How many bays its outline has."""
-    return np.array([len(bays) for bays in things.shapes.pockets], float)
-
-
-@trait(FIGURE, PART, cost=3, topic="convexity", adjective="convex")
-def convex(things: Regions) -> Bools:
-    """Closed, with no bay."""
-    return np.asarray(things.of(closed) & (things.of(bay_count) == 0))
-
-
-@trait(FIGURE, PART, cost=3.3, topic="convexity", adjective="concave")
-def concave(things: Regions) -> Bools:
-    """Closed, with a bay."""
-    return things.of(closed) & ~things.of(convex)
 
 
 def _plump(things: Regions) -> Bools:
@@ -80,23 +51,31 @@ def _vertices(things: Regions) -> Floats:
     return things.each(count)
 
 
-@trait(FIGURE, PART, also=[STROKE], cost=2, noun="triangle")
-def triangle(things: Regions) -> Bools:
-    """Its largest inscribed triangle nearly fills it."""
+def _straight_sides(faces: Things[Face]) -> Floats:
+    return faces.each(lambda face: face.cell.is_polygon * len(face.cell.sides))
+
+
+@trait(FIGURE, PART, CELL, also=[STROKE], cost=2, noun="triangle")
+def triangle(things: Things[Any]) -> Bools:
+    """Has three straight sides, or its largest inscribed triangle nearly fills it."""
+    if things.kind is CELL:
+        return np.asarray(things.of(_straight_sides) == 3)
     shapes = things.shapes
     fits = shapes.inscribed[0] > np.where(shapes.size < TINY, 0.66, 0.76)
     return np.asarray(things.of(_plump) & fits & (things.of(_vertices) < 4))
 
 
-@trait(FIGURE, PART, cost=3, noun="quadrilateral")
-def quadrilateral(things: Regions) -> Bools:
+@trait(FIGURE, PART, CELL, stated=[STROKE], cost=3, noun="quadrilateral")
+def quadrilateral(things: Things[Any]) -> Bools:
     """Has four straight sides, or its largest inscribed quadrilateral nearly fills it."""
+    if things.kind is CELL:
+        return np.asarray(things.of(_straight_sides) == 4)
     shapes, vertices = things.shapes, things.of(_vertices)
     fits = things.of(_plump) & (shapes.inscribed[1] > np.where(shapes.size < TINY, 0.8, 0.88))
     return np.asarray((vertices == 4) | fits & (vertices == 0) & ~things.of(triangle))
 
 
-@trait(FIGURE, also=[PART], cost=3.5, noun="rectangle")
+@trait(FIGURE, also=[PART], stated=[STROKE], cost=3.5, noun="rectangle")
 def rectangle(things: Regions) -> Bools:
     """A quadrilateral that fills the box around it."""
     reach = things.shapes.reach
@@ -105,13 +84,9 @@ def rectangle(things: Regions) -> Bools:
     return np.asarray(things.of(quadrilateral) & (things.shapes.area > 0.72 * box))
 
 
-@trait(FIGURE, also=[PART], cost=2.7, noun="square")
-def square(things: Regions) -> Bools:
-    """A rectangle about as wide as it is long."""
-    return np.asarray(things.of(rectangle) & (things.shapes.elongation < 1.3))
-
-
-def _oval(things: Regions) -> Bools:
+@trait(stated=[FIGURE, PART, STROKE], cost=2, adjective="round")
+def oval(things: Regions) -> Bools:
+    """A circle or an ellipse."""
     shapes = things.shapes
     angular = things.of(triangle) | things.of(quadrilateral)
     angular |= (things.of(_vertices) > 0) & (shapes.size > TINY)
@@ -119,50 +94,94 @@ def _oval(things: Regions) -> Bools:
     return np.asarray(things.of(_plump) & ~angular & smooth)
 
 
-@trait(FIGURE, PART, also=[STROKE], cost=2, noun="circle")
-def circle(things: Regions) -> Bools:
-    """Round, and about as wide as it is long."""
-    return np.asarray(things.of(_oval) & (things.shapes.elongation < 1.13 + 2 / things.shapes.size))
+def _is_regular(cell: Cell) -> bool:
+    lengths = [side.length for side in cell.sides]
+    even = max(lengths) < 1.14 * min(lengths) + 0.4 and max(cell.turns) - min(cell.turns) < 22
+    return even and (cell.is_polygon or len(lengths) == 1)
 
 
-@trait(FIGURE, also=[PART], cost=3.5, noun="ellipse")
-def ellipse(things: Regions) -> Bools:
-    """A stretched circle."""
-    return things.of(_oval) & ~things.of(circle)
+@trait(CELL, cost=3, adjective="regular")
+def regular(faces: Things[Face]) -> Bools:
+    """A circle, or has equal straight sides and equal angles."""
+    return faces.each(lambda face: _is_regular(face.cell), bool)
 
 
-@trait(FIGURE, cost=3.5, noun="polygon")
-def polygon(figures: Things[Figure]) -> Bools:
-    """Closed, with straight sides only."""
-    straight = figures.each(lambda figure: all(side.is_straight for side in figure.sides), bool)
-    return np.asarray(
-        figures.of(closed) & straight | figures.of(triangle) | figures.of(quadrilateral)
-    )
+def _is_sector(cell: Cell) -> bool:
+    arcs = [side for side in cell.sides if side.sweep]
+    lines = [side.length for side in cell.sides if not side.sweep]
+    if len(arcs) != 1 or arcs[0].sweep < 0 or not 0 < len(lines) < 3:
+        return False
+    if len(lines) == 1:
+        return abs(arcs[0].sweep - 180) < 20
+    radius = arcs[0].length / math.radians(arcs[0].sweep)
+    return max(lines) < 1.15 * min(lines) and 0.65 < radius / lines[0] < 1.5
 
 
-@trait(FIGURE, PART, cost=3, noun="dot")
-def dot(things: Regions) -> Bools:
-    """Solid, compact and very small."""
-    shapes = things.shapes
-    return np.asarray(things.of(solid) & (shapes.size < 10) & (shapes.elongation < 1.8))
+@trait(CELL, cost=3, noun="sector")
+def sector(faces: Things[Face]) -> Bools:
+    """A slice of a circle."""
+    return faces.each(lambda face: _is_sector(face.cell), bool)
 
 
-@trait(FIGURE, cost=3, noun="cross")
-def cross(figures: Things[Figure]) -> Bools:
-    """Four arms from one junction."""
-    arms = figures.each(lambda figure: len(figure.ends) == 4 and len(figure.junctions) < 3, bool)
-    compact = figures.shapes.elongation < 1.8
-    return np.asarray(figures.of(unclosed) & compact & (arms | (figures.of(bay_count) == 4)))
+@measure(
+    FIGURE, PART, also=[WHOLE, BAY], stated=OUTLINED, cost=2.5, topic="slenderness", step=0.08,
+    knee=1, noun="elongation", high="is elongated", low="is compact", more="is more elongated than",
+    low_under=2.2, high_over=1.4,
+)  # fmt: skip
+def elongation(things: Things[Thing]) -> Floats:
+    """The length of its hull over the width."""
+    return things.shapes.elongation
 
 
-@trait(FIGURE, cost=3, noun="straight line")
-def straight_line(figures: Things[Figure]) -> Bools:
-    """One straight stroke."""
-    return figures.each(lambda f: len(f.paths) == 1 and f.paths[0].is_straight, bool)
+@measure(
+    FIGURE, PART, also=[BAY], stated=[WHOLE], cost=3.5, topic="convexity", step=0.012, knee=0.04,
+    noun="concavity", high="is concave", low="is convex", more="is more concave than",
+    low_under=0.06, high_over=0.015,
+)  # fmt: skip
+def concavity(things: Things[Thing]) -> Floats:
+    """The share of its hull that it leaves empty."""
+    return np.maximum(1 - things.shapes.convexity, 0)
 
 
-@trait(FIGURE, cost=3.5, noun="curve")
-def curve(figures: Things[Figure]) -> Bools:
-    """One open stroke that bends."""
-    single = figures.each(lambda f: len(f.paths) == 1 and not f.paths[0].is_closed, bool)
-    return np.asarray(single & ~figures.of(straight_line))
+@measure(
+    FIGURE, WHOLE, HULL, also=[PART], stated=FORMED, cost=6, topic="shape", step=0.025,
+    noun="likeness to a triangle", high="is roughly a triangle", low="is not like a triangle",
+    high_over=0.62, low_under=0.85,
+)  # fmt: skip
+def triangularity(things: Things[Thing]) -> Floats:
+    """The share of its hull that the largest inscribed triangle takes."""
+    return np.asarray(things.shapes.inscribed[0])
+
+
+@measure(
+    FIGURE, WHOLE, also=[PART], stated=FORMED, cost=6, topic="shape", step=0.02,
+    noun="angularity", high="has an angular outline", low="has a rounded outline",
+    high_over=0.72, low_under=0.85,
+)  # fmt: skip
+def angularity(things: Things[Thing]) -> Floats:
+    """The share of its hull that the largest inscribed quadrilateral takes."""
+    return np.asarray(things.shapes.inscribed[1])
+
+
+@measure(
+    FIGURE, also=[PART, WHOLE, HULL], stated=FORMED, cost=5.5, topic="shape", step=0.01, knee=0.03,
+    noun="unroundness", high="is not a circle", low="is roughly a circle", low_under=0.08,
+)  # fmt: skip
+def unroundness(things: Things[Thing]) -> Floats:
+    """How much its hull's distance from the centre varies."""
+    return things.shapes.hulls.unroundness
+
+
+@measure(
+    FIGURE, cost=3.5, topic="convexity", step=0.04, noun="width of the neck",
+    high="has no neck", low="is pinched into a neck", low_under=0.85, high_over=0.6,
+)  # fmt: skip
+def neck_width(figures: Things[Figure]) -> Floats:
+    """The width of its tightest neck over that of the smaller bulge beside it."""
+    return np.where(figures.of(closed), [neck.width for neck in figures.shapes.necks], np.nan)
+
+
+@tally(WHOLE, FIGURE, HULL, stated=FORMED, cost=5.5, topic="shape", unit="main corner")
+def main_corner_count(things: Things[Thing]) -> Floats:
+    """How many corners its outline has, seen coarsely."""
+    return things.shapes.coarse_corners

@@ -13,12 +13,13 @@ from whichside.transducer.perception.scene import Scene
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary.defining import measure
+from whichside.transducer.vocabulary.groups import HULL
 from whichside.transducer.vocabulary.kinds import FIGURE, PART, WHOLE
 
 
 @measure(
-    FIGURE, also=[PART], cost=4.5, topic="symmetry", step=0.012, knee=0.04,
-    noun="symmetry", high="has no axis of symmetry", low="has an axis of symmetry",
+    FIGURE, also=[PART], cost=4.5, topic="symmetry", step=0.012, knee=0.04, low_under=0.12,
+    noun="asymmetry", high="has no axis of symmetry", low="has an axis of symmetry",
 )  # fmt: skip
 def asymmetry(things: Things[Thing]) -> Floats:
     """How much its outline differs from its own mirror image."""
@@ -27,8 +28,8 @@ def asymmetry(things: Things[Thing]) -> Floats:
 
 
 @measure(
-    FIGURE, cost=5.5, topic="symmetry", step=0.015, knee=0.05,
-    noun="regularity", high="is irregular", low="is regular, the same all round",
+    FIGURE, stated=[PART, HULL], cost=5.5, topic="symmetry", step=0.015, knee=0.05, low_under=0.14,
+    noun="irregularity", high="is irregular", low="is regular, the same all round",
 )  # fmt: skip
 def irregularity(things: Things[Thing]) -> Floats:
     """How much its outline differs from itself at its best turn of a third or less."""
@@ -36,6 +37,17 @@ def irregularity(things: Things[Thing]) -> Floats:
     frequencies = np.fft.fftfreq(RING, 1 / RING)
     strays = [power[:, (frequencies - 1) % order != 0].sum(axis=1) for order in (3, 4, 5, 7)]
     return np.asarray(np.sqrt(np.min(strays, axis=0)))
+
+
+@measure(
+    FIGURE, HULL, cost=5.5, topic="symmetry", step=0.015, knee=0.05, low_under=0.1,
+    noun="asymmetry about the centre", high="is not symmetric about its centre",
+    low="is symmetric about its centre",
+)  # fmt: skip
+def point_asymmetry(things: Things[Thing]) -> Floats:
+    """How much its outline differs from itself after half a turn."""
+    power = np.abs(things.shapes.spectra[:, np.arange(RING) % 2 == 0]) ** 2
+    return np.asarray(np.sqrt(power.sum(axis=1)))
 
 
 def _ink_misfits(wholes: Things[Figure], find: Callable[[Scene, Floats], object]) -> Floats:
@@ -52,8 +64,8 @@ def _mirror_misfits(wholes: Things[Figure]) -> Floats:
 
 
 @measure(
-    WHOLE, cost=3.5, topic="symmetry", step=0.003, knee=0.01,
-    noun="symmetry", high="has no axis of symmetry", low="has an axis of symmetry",
+    WHOLE, cost=3.5, topic="symmetry", step=0.003, knee=0.01, low_under=0.035,
+    noun="asymmetry", high="has no axis of symmetry", low="has an axis of symmetry",
 )  # fmt: skip
 def mirror_misfit(wholes: Things[Figure]) -> Floats:
     """How far its ink is from its own mirror image, in the best axis, as a share of its size."""
@@ -61,8 +73,9 @@ def mirror_misfit(wholes: Things[Figure]) -> Floats:
 
 
 @measure(
-    WHOLE, cost=3.7, topic="symmetry", step=0.003, knee=0.01,
-    noun="symmetry", high="has no vertical axis of symmetry", low="has a vertical axis of symmetry",
+    WHOLE, cost=3.7, topic="symmetry", step=0.003, knee=0.01, low_under=0.035,
+    noun="asymmetry", high="has no vertical axis of symmetry",
+    low="has a vertical axis of symmetry",
 )  # fmt: skip
 def vertical_misfit(wholes: Things[Figure]) -> Floats:
     """The same, in the vertical axis."""
@@ -70,8 +83,8 @@ def vertical_misfit(wholes: Things[Figure]) -> Floats:
 
 
 @measure(
-    WHOLE, cost=5, topic="symmetry", step=0.003, knee=0.01,
-    noun="symmetry", high="has no horizontal axis of symmetry",
+    WHOLE, cost=5, topic="symmetry", step=0.003, knee=0.01, low_under=0.035,
+    noun="asymmetry", high="has no horizontal axis of symmetry",
     low="has a horizontal axis of symmetry",
 )  # fmt: skip
 def horizontal_misfit(wholes: Things[Figure]) -> Floats:
@@ -80,8 +93,8 @@ def horizontal_misfit(wholes: Things[Figure]) -> Floats:
 
 
 @measure(
-    WHOLE, cost=4.5, topic="symmetry", step=0.003, knee=0.01,
-    noun="symmetry", high="changes when turned upside down",
+    WHOLE, cost=4.5, topic="symmetry", step=0.003, knee=0.01, low_under=0.035,
+    noun="asymmetry", high="changes when turned upside down",
     low="looks the same turned upside down",
 )  # fmt: skip
 def half_turn_misfit(wholes: Things[Figure]) -> Floats:
@@ -94,8 +107,8 @@ def half_turn_misfit(wholes: Things[Figure]) -> Floats:
 
 
 @measure(
-    WHOLE, cost=5, topic="symmetry", step=0.003, knee=0.01,
-    noun="symmetry", high="has no radial symmetry", low="has radial symmetry",
+    WHOLE, cost=5, topic="symmetry", step=0.003, knee=0.01, low_under=0.035,
+    noun="asymmetry", high="has no radial symmetry", low="has radial symmetry",
 )  # fmt: skip
 def radial_misfit(wholes: Things[Figure]) -> Floats:
     """How far its ink is from itself after a third, a quarter or a fifth of a turn, at best."""

@@ -1,1 +1,0 @@
-"""Searches theories that count things and compare their measures, for many small worlds."""

@@ -1,0 +1,93 @@
+"""Rules that join several tests."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from whichside.common.arrays import Bools, Floats
+from whichside.ilp.terms.banks import COUNT, FORM, LANDMARK, Bank
+from whichside.ilp.terms.cuts import MARGIN, MARGIN_BITS, OWN_FAILURE_BITS
+from whichside.ilp.terms.space import Space
+from whichside.ilp.terms.tests import Tests
+from whichside.rules.scales import separation
+from whichside.rules.terms import Term, conjunction, conjuncts, negation
+
+
+class Rule(NamedTuple):
+    merit: float
+    term: Term
+
+
+def conjunctions(
+    parts: Tests, own: Bools, excuses: Floats, most: int, space: Space
+) -> Iterator[Rule]:
+    """That hold on `own`. Each round adds to a beam a test that shuts out more of the rest."""
+    tests, margins = parts.truths(), parts.cuts[:, MARGIN]
+    beam = tests.take(np.arange(min(len(tests), space.few(40))))
+    beam_margins = margins[: len(beam)]
+    # Each further test must earn its place on a few panels at least.
+    needed = max((~own).sum() // 16, 1)
+    for size in range(2, 3 + (len(own) >= 20) + (len(own) >= 60)):
+        passing = beam.values[:, own].astype(np.float32) @ tests.values[:, own].T.astype(np.float32)
+        admitted = beam.values[:, ~own].astype(np.float32) @ tests.values[:, ~own].T.astype(
+            np.float32
+        )
+        useful = admitted <= beam.values[:, ~own].sum(axis=1, keepdims=True) - needed
+        useful &= admitted <= tests.values[:, ~own].sum(axis=1) - needed
+        useful &= own.sum() - passing < len(excuses)
+        is_last = size == 2 + (len(own) >= 20) + (len(own) >= 60)
+        useful &= (own.sum() - passing + admitted < len(excuses)) | (not is_last)
+        bits = space.operators["and"]
+        pairs = space.pair_up(
+            beam, tests, bits, useful.size, useful, spare=-space.ceiling * (size - 1) / 2
+        )
+        at = pairs.firsts, pairs.seconds
+        lost, admitted = own.sum() - passing[at].astype(np.intp), admitted[at].astype(np.intp)
+        mean_margins = (beam_margins[pairs.firsts] * (size - 1) + margins[pairs.seconds]) / size
+        worth = mean_margins - pairs.costs
+        merits = worth - np.append(excuses, np.inf)[np.minimum(lost + admitted, len(excuses))]
+
+        def spell(first: int, second: int, _: tuple[Term, ...], beam: Bank = beam) -> Term:
+            return conjunction(beam.spell(first, ()), tests.spell(second, ()))
+
+        found = pairs.bank(pairs.firsts, np.zeros(len(merits)), spell)
+        seen = set()
+        for row in np.argsort(-merits, kind="stable")[: 2 * most].tolist():
+            term = found.spell(row, ())
+            if merits[row] > -np.inf and (key := frozenset(conjuncts(term))) not in seen:
+                seen.add(key)
+                yield Rule(float(merits[row]), term)
+        promise = worth - admitted - OWN_FAILURE_BITS * lost
+        rows = np.argsort(-np.where(admitted > 0, promise, -np.inf), kind="stable")[: 2 * len(beam)]
+        values = beam.values[pairs.firsts[rows]] & tests.values[pairs.seconds[rows]]
+        beam, beam_margins = replace(found.take(rows), values=values), mean_margins[rows]
+
+
+def plain(bank: Bank, space: Space) -> Tests:
+    """Cheap tests that need no threshold: that there is something, or that a landmark is passed."""
+    is_count, landmarks = bank.scales[:, FORM] == COUNT, bank.scales[:, LANDMARK]
+    usable = (is_count | ~np.isnan(landmarks)) & (bank.costs < space.ceiling / 2)
+    bank = bank.cheapest(space.few(40), usable)
+    thresholds = np.nan_to_num(bank.scales[:, LANDMARK], nan=0.5)
+    zeros = np.zeros(len(bank))
+    return Tests(bank, np.column_stack((zeros, thresholds, zeros + 1, zeros, zeros)))
+
+
+def equivalences(parts: Tests, is_left: Bools, excuses: Floats, space: Space) -> Iterator[Rule]:
+    """One side has both of two things or neither, and the other has just one."""
+    tests = parts.distinct(space.few(60), by_verdicts=True).truths()
+    signs = np.where(tests.values, 1.0, -1.0)
+    agreement = signs * np.where(is_left, 1.0, -1.0) @ signs.T
+    errors = ((len(is_left) - np.abs(agreement)) / 2).astype(np.intp)
+    is_mixed = np.all(
+        [np.abs(signs[:, own].mean(axis=1)) < 0.7 for own in (is_left, ~is_left)], axis=0
+    )
+    useful = np.triu((errors < len(excuses)) & is_mixed & is_mixed[:, None], 1)
+    pairs = space.pair_up(tests, tests, space.operators["iff"], 20, useful, spare=-4)
+    margin = MARGIN_BITS * separation(1.0, 0.0, len(is_left))
+    for first, second, cost in zip(pairs.firsts, pairs.seconds, pairs.costs.tolist(), strict=True):
+        term = ("iff", tests.spell(first, ()), tests.spell(second, ()))
+        merit = margin - cost - float(excuses[errors[first, second]])
+        yield Rule(merit, term if agreement[first, second] > 0 else negation(term))

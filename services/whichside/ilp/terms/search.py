@@ -1,0 +1,66 @@
+"""The best terms that hold on the left panels and not on the right ones."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from whichside.common.arrays import Bools
+from whichside.common.call import Call
+from whichside.ilp.terms import arithmetic, connectives, panels
+from whichside.ilp.terms.banks import Bank, joined
+from whichside.ilp.terms.connectives import Rule
+from whichside.ilp.terms.cuts import FOR_LEFT
+from whichside.ilp.terms.space import Space
+from whichside.ilp.terms.tests import Tests, all_of, tests_on
+from whichside.rules.cost import exception_bits
+from whichside.rules.terms import Term, negation
+
+EXCEPTIONS = 0.22
+"""The share of the panels that a rule may get wrong."""
+
+
+def induce(space: Space, is_left: Bools, most: int, call: Call) -> list[Term]:
+    """Best first, by a rough measure."""
+    allowed = range(int(EXCEPTIONS * len(is_left)) + 1)
+    excuses = np.array([exception_bits(count, len(is_left)) for count in allowed])
+    wholes: list[Tests] = []
+    lefts: list[Tests] = []
+    rights: list[Tests] = []
+    plain: list[Tests] = []
+    for bank in _banks(space, is_left):
+        call.check()
+        whole, left, right = tests_on(bank, is_left, excuses, space)
+        wholes.append(whole.best(2 * most))
+        lefts.append(left.best(space.few(300)))
+        rights.append(right.best(space.few(300)))
+        plain.append(connectives.plain(bank, space))
+    if not wholes:
+        return []
+    joint = list(connectives.equivalences(all_of(plain), is_left, excuses, space))
+    for parts, for_left in ((lefts, True), (rights, False)):
+        best = all_of(parts).distinct(space.few(400), by_verdicts=True)
+        for merit, term in connectives.conjunctions(
+            best, is_left == for_left, excuses, most // 8, space
+        ):
+            joint.append(Rule(merit, term if for_left else negation(term)))
+    joint.sort(key=lambda rule: -rule.merit)
+    rules = [*_alone(all_of(wholes).distinct(most - most // 4)), *joint[: most // 4]]
+    return [rule.term for rule in sorted(rules, key=lambda rule: -rule.merit)]
+
+
+def _banks(space: Space, is_left: Bools) -> Iterator[Bank]:
+    operands = []
+    for bank in panels.quantities(space):
+        operands.append(arithmetic.comparable(bank, space))
+        yield bank
+        yield arithmetic.equalities(bank, is_left, space)
+    for bank in arithmetic.arithmetic(joined(operands), space) if operands else ():
+        yield bank
+        yield arithmetic.equalities(bank, is_left, space)
+
+
+def _alone(tests: Tests) -> Iterator[Rule]:
+    truths = tests.truths()
+    for row, merit in enumerate(tests.merits.tolist()):
+        term = truths.spell(row, ())
+        yield Rule(merit, term if tests.cuts[row, FOR_LEFT] else negation(term))

@@ -1,0 +1,100 @@
+"""What it costs to state a term: each name once, and each operator each time."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from whichside.rules.binders import BINDERS
+from whichside.rules.checking import Kinds, kind_of, predicate_of, within
+from whichside.rules.facts import Facts
+from whichside.rules.margins import compared
+from whichside.rules.operators import COMPARISONS
+from whichside.rules.scales import scale_of_term
+from whichside.rules.terms import TRUE, Compound, Term, conjuncts
+
+UNLISTED_BITS = 4.0
+"""For an operator that the search never writes."""
+
+
+@cache
+def operator_prices() -> dict[str, float]:
+    """In bits. A few are not operators but ways of using one, such as a stated `threshold`."""
+    prices: dict[str, float] = json.loads(Path(__file__).with_name("prices.json").read_bytes())
+    return prices
+
+
+class Cost(NamedTuple):
+    names: dict[str, float]
+    """The bits of each kind, primitive and library term."""
+    operators: Counter[str]
+
+    @property
+    def operator_bits(self) -> float:
+        prices = operator_prices()
+        return sum(prices.get(name, UNLISTED_BITS) * n for name, n in self.operators.items())
+
+    @property
+    def bits(self) -> float:
+        return sum(self.names.values()) + self.operator_bits
+
+
+def cost_of(term: Term, facts: Facts) -> Cost:
+    cost = Cost({}, Counter())
+    _add(cost, term, {}, facts, is_outermost=True)
+    return cost
+
+
+def exception_bits(exceptions: int, panels: int) -> float:
+    """Says how many panels a rule gets wrong, and which. The first few are the most surprising."""
+    return math.log2(math.comb(panels, exceptions)) + 2 * min(exceptions, 4)
+
+
+def name_of(name: str, kinds: tuple[str, ...]) -> str:
+    return ".".join((*dict.fromkeys(kinds), name))
+
+
+def _add(cost: Cost, term: Term, kinds: Kinds, facts: Facts, is_outermost: bool = False) -> None:
+    if not isinstance(term, tuple) or term == TRUE:
+        return
+    name, parts = term[0], term[1:]
+    if name in BINDERS:
+        cost.operators.update(_binder_operators(term))
+        _add(cost, term[2], kinds, facts)
+        kinds, parts = within(term, kinds, facts), (*conjuncts(term[3]), *term[4:])
+    elif name in facts.tables:
+        cost.names[name] = facts.tables[name].kind.cost
+        cost.operators.update(["belonging"] * len(parts))
+    elif predicate := predicate_of(term, kinds, facts):
+        about = tuple(filter(None, (kind_of(part, kinds, facts) for part in parts)))
+        cost.names[name_of(name, about)] = predicate.cost
+    elif name in COMPARISONS:
+        cost.operators.update(_comparison_operators(term, kinds, facts))
+    elif name in ("and", "or"):
+        cost.operators["and" if is_outermost else "also"] += len(parts) - 1
+    elif not (name == "not" and is_outermost):  # Which side is called left is no part of an idea.
+        cost.operators[name] += 1
+    for part in parts:
+        _add(cost, part, kinds, facts, is_outermost and name in ("and", "or", "not", "iff"))
+
+
+def _binder_operators(term: Compound) -> Iterator[str]:
+    name, _, _, condition, *bodies = term
+    yield from ["also"] * (len(conjuncts(condition)) - 1)
+    if name in ("some", "no", "all", "least", "most"):
+        yield "exists" if bodies == [TRUE] else "quantifier"
+    else:
+        yield name
+
+
+def _comparison_operators(term: Compound, kinds: Kinds, facts: Facts) -> Iterator[str]:
+    quantity, threshold = compared(term)
+    scale = scale_of_term(quantity, kinds, facts)
+    yield from ["equal"] * (term[0] in ("=", "!="))
+    yield from ["-"] * (quantity is not term[1])
+    if scale and threshold != scale.landmark and not (scale.whole_numbers and threshold == 0):
+        yield "threshold"
+        yield from ["offset"] * (not math.isnan(scale.landmark))

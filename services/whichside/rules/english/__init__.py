@@ -1,0 +1,1 @@
+"""Terms in English, worded to suit what the examples show."""

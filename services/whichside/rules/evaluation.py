@@ -1,0 +1,298 @@
+"""What a term comes to, in all its cases at once.
+
+A case is a panel, with a thing for each variable in scope. A binder multiplies each case by the
+things that it ranges over, evaluates its body on them all, and reduces the values again.
+"""
+
+from collections.abc import Mapping
+from functools import reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from whichside.common.arrays import Bools, Floats, Indices
+from whichside.rules.binders import BINDERS
+from whichside.rules.facts import HAS, HULLS, Facts, Relation, rows_of_runs, starts_of
+from whichside.rules.library import library
+from whichside.rules.operators import OPERATORS
+from whichside.rules.terms import TRUE, Compound, Term, conjuncts, free_variables
+
+MOST_CASES = 100_000
+"""In one panel, for a binder within another. Past it, the binder is undefined or false."""
+BATCH = 20_000
+NOTHING = -1
+
+
+class Thing(NamedTuple):
+    """One for each case: a row of its kind's table, or NOTHING."""
+
+    kind: str
+    rows: Indices
+
+
+class Things(NamedTuple):
+    """Any number for each case, sorted by the case that owns them."""
+
+    kind: str
+    owners: Indices
+    rows: Indices
+    too_many: Bools | None = None
+    """The cases that were left empty for passing MOST_CASES."""
+
+    def where(self, kept: Bools) -> "Things":
+        return Things(self.kind, self.owners[kept], self.rows[kept], self.too_many)
+
+
+class Cases(NamedTuple):
+    panels: Indices
+    bound: Mapping[str, Thing | Floats]
+
+    @property
+    def size(self) -> int:
+        return len(self.panels)
+
+    def take(self, chosen: Indices | Bools) -> "Cases":
+        return Cases(
+            self.panels[chosen], {v: _take(each, chosen) for v, each in self.bound.items()}
+        )
+
+    def binding(self, variable: str, things: Things) -> "Cases":
+        panels, bound = self.take(things.owners)
+        return Cases(panels, {**bound, variable: Thing(things.kind, things.rows)})
+
+
+def _take(value: Any, chosen: Indices | Bools) -> Any:
+    return Thing(value.kind, value.rows[chosen]) if isinstance(value, Thing) else value[chosen]
+
+
+def _scatter(value: Any, chosen: Bools) -> Any:
+    """The value in the chosen cases, and undefined in the others."""
+    if isinstance(value, Thing):
+        rows = np.full(len(chosen), NOTHING)
+        rows[chosen] = value.rows
+        return Thing(value.kind, rows)
+    spread = np.full(len(chosen), False if value.dtype == np.bool_ else np.nan)
+    spread[chosen] = value
+    return spread
+
+
+class Evaluator:
+    """Evaluates well-typed terms on some panels, and remembers the closed ones."""
+
+    def __init__(self, facts: Facts) -> None:
+        self.facts = facts
+        self.panels = Cases(np.arange(len(facts)), {})
+        self.missing_hulls: set[tuple[str, tuple[int, ...]]] = set()
+        """The kind and rows of things whose hull a term needed, and the facts lack."""
+        self.margins: dict[Term, Floats] = {}
+        """Of the tests that `margins` has been asked about."""
+        self._known: dict[Term, Any] = {}
+
+    def holds(self, term: Term, cases: Cases | None = None) -> Bools:
+        truths: Bools = self.value(term, cases)
+        return truths
+
+    def number(self, term: Term, cases: Cases | None = None) -> Floats:
+        numbers: Floats = self.value(term, cases)
+        return numbers
+
+    def value(self, term: Term, cases: Cases | None = None) -> Any:
+        """For each case, which by default is each panel."""
+        with np.errstate(all="ignore"):
+            return self._value(term, self.panels if cases is None else cases)
+
+    def every(self, kind: str, variable: str) -> Cases:
+        """A case for each thing of the kind."""
+        table = self.facts.tables[kind]
+        return Cases(table.panels, {variable: Thing(kind, np.arange(len(table)))})
+
+    def range_of(self, binder: Compound, cases: Cases) -> tuple[Things, Cases]:
+        """The things that meet its condition, and a case for each."""
+        things = _as_things(self._value(binder[2], cases))
+        inner = cases.binding(binder[1], things)
+        for condition in conjuncts(binder[3]):
+            kept = self._value(condition, inner)
+            things, inner = things.where(kept), inner.take(kept)
+        return things, inner
+
+    def _value(self, term: Term, cases: Cases) -> Any:
+        if not isinstance(term, tuple):
+            return cases.bound[term] if isinstance(term, str) else np.full(cases.size, term)
+        if term == TRUE:
+            return np.ones(cases.size, np.bool_)
+        if free_variables(term):
+            return self._compute(term, cases)
+        if term not in self._known:
+            self._known[term] = self._compute(term, self.panels)
+        known = self._known[term]
+        if cases is self.panels:
+            return known
+        if not isinstance(known, Things):
+            return _take(known, cases.panels)
+        starts = starts_of(np.bincount(known.owners, minlength=self.panels.size))
+        runs = _runs(known.kind, starts, cases.panels, cases)
+        return runs._replace(rows=known.rows[runs.rows])
+
+    def _compute(self, term: Compound, cases: Cases) -> Any:
+        name = term[0]
+        if name in BINDERS:
+            return self._bind(term, cases)
+        if name == "when":
+            met = self._value(term[1], cases)
+            return _scatter(self._value(term[2], cases.take(met)), met)
+        arguments = [self._value(argument, cases) for argument in term[1:]]
+        if name in OPERATORS:
+            return OPERATORS[name].compute(*arguments)
+        if name in self.facts.tables:
+            return self._of_kind(name, arguments, cases)
+        match name:
+            case "and" | "or":
+                return reduce(np.logical_and if name == "and" else np.logical_or, arguments)
+            case "either":
+                return np.where(np.isnan(arguments[0]), arguments[1], arguments[0])
+            case "same":
+                return (arguments[0].rows == arguments[1].rows) & (arguments[0].rows != NOTHING)
+            case "others":
+                return self._others(arguments, cases)
+            case "union":
+                return _union(*map(_as_things, arguments))
+        return self._call(name, arguments, cases)
+
+    def _of_kind(self, kind: str, arguments: list[Thing], cases: Cases) -> Thing | Things:
+        table = self.facts.tables[kind]
+        if arguments:
+            starts, rows = self.facts.belonging(arguments[0].kind, kind)
+            present = arguments[0].rows != NOTHING
+            runs = _runs(kind, starts, arguments[0].rows[present], cases.take(present))
+            too_many = None if runs.too_many is None else _scatter(runs.too_many, present)
+            return Things(kind, np.flatnonzero(present)[runs.owners], rows[runs.rows], too_many)
+        if table.kind.is_single:
+            return Thing(kind, np.where(table.counts > 0, table.starts[:-1], NOTHING))
+        return Things(kind, table.panels, np.arange(len(table)))
+
+    def _others(self, given: list[Thing], cases: Cases) -> Things:
+        things = _runs(given[0].kind, self.facts.tables[given[0].kind].starts, cases.panels, cases)
+        theirs = [thing.rows[things.owners] for thing in given]
+        return things.where(np.all([(r != things.rows) & (r != NOTHING) for r in theirs], axis=0))
+
+    def _call(self, name: str, arguments: list[Any], cases: Cases) -> Any:
+        if len(arguments) == 1 and isinstance(arguments[0], Thing):
+            return self._column(name, arguments[0].kind)[arguments[0].rows]
+        kinds = tuple(each.kind for each in arguments if isinstance(each, Thing))
+        if (name, kinds) in self.facts.primitives:
+            predicate, relation = self.facts.primitives[name, kinds]
+            assert isinstance(relation, Relation)
+            values = relation.at(arguments[0].rows, arguments[1].rows)
+            return values if predicate.step else values == 1
+        definition = library()[name]
+        inner = Cases(cases.panels, dict(zip(definition.parameters, arguments, strict=True)))
+        each = (a.rows != NOTHING if isinstance(a, Thing) else ~np.isnan(a) for a in arguments)
+        defined = reduce(np.logical_and, each)
+        if defined.all():
+            return self._value(definition.body, inner)
+        return _scatter(self._value(definition.body, inner.take(defined)), defined)
+
+    def _column(self, name: str, kind: str) -> Any:
+        """Its value for each thing of the kind, and last for NOTHING."""
+        if (name, kind) not in self.facts.derived:
+            if (name, (kind,)) in self.facts.primitives:
+                predicate, values = self.facts.primitives[name, (kind,)]
+                column: Any = values if predicate.step else values == 1
+            else:
+                definition = library()[name]
+                column = self._value(definition.body, self.every(kind, definition.parameters[0]))
+            last = False if column.dtype == np.bool_ else np.nan
+            self.facts.derived[name, kind] = np.concatenate((column, (last,)))
+        return self.facts.derived[name, kind]
+
+    def _bind(self, term: Compound, cases: Cases) -> Any:
+        name, binder = term[0], BINDERS[term[0]]
+        if cases.size > BATCH and binder.gives != "things" and np.ptp(cases.panels):
+            return self._bind_in_halves(term, cases)
+        things, inner = self.range_of(term, cases)
+        if name == "each":
+            return things
+        if name == "reach":
+            return self._reach(term, things, cases)
+        if binder.reduce is None:
+            return self._hull(things, cases.size)
+        bodies = [self._value(body, inner) for body in term[4:]]
+        if "number" in binder.bodies:
+            defined = ~np.isnan(sum(bodies))
+            things, bodies = things.where(defined), [body[defined] for body in bodies]
+        found = binder.reduce(things.owners, cases.size, *bodies)
+        if binder.gives == "thing":
+            return Thing(things.kind, np.append(things.rows, NOTHING)[found])
+        if things.too_many is not None:
+            return _scatter(found[~things.too_many], ~things.too_many)
+        return found
+
+    def _bind_in_halves(self, term: Compound, cases: Cases) -> Any:
+        """Keeps memory in proportion to the busiest panel."""
+        early = cases.panels <= (cases.panels.min() + cases.panels.max()) // 2
+        first, second = (self._bind(term, cases.take(half)) for half in (early, ~early))
+        whole = _scatter(first, early)
+        if isinstance(whole, Thing):
+            whole.rows[~early] = second.rows
+        else:
+            whole[~early] = second
+        return whole
+
+    def _reach(self, term: Compound, reached: Things, cases: Cases) -> Things:
+        newest = reached
+        while len(newest.rows):
+            steps = _as_things(self._value(term[4], cases.binding(term[1], newest)))
+            known = _keys(reached)
+            reached = _union(reached, Things(steps.kind, newest.owners[steps.owners], steps.rows))
+            newest = reached.where(~np.isin(_keys(reached), known))
+        return reached
+
+    def _hull(self, things: Things, size: int) -> Thing:
+        if (HULLS, things.kind) not in self.facts.derived:
+            has = self.facts.primitives[HAS, (HULLS, things.kind)][1]
+            assert isinstance(has, Relation)
+            prints = _fingerprints(has.firsts, has.seconds, len(self.facts.tables[HULLS]))
+            self.facts.derived[HULLS, things.kind] = {p: row for row, p in enumerate(prints) if p}
+        known = self.facts.derived[HULLS, things.kind]
+        prints = _fingerprints(things.owners, things.rows, size)
+        rows = np.array([known.get(each, NOTHING) for each in prints], np.intp)
+        starts = starts_of(np.bincount(things.owners, minlength=size))
+        for case in np.flatnonzero((rows == NOTHING) & (np.diff(starts) > 0)).tolist():
+            members = things.rows[starts[case] : starts[case + 1]]
+            self.missing_hulls.add((things.kind, tuple(sorted(members.tolist()))))
+        return Thing(HULLS, rows)
+
+
+def _runs(kind: str, starts: Indices, runs: Indices, cases: Cases) -> Things:
+    lengths = starts[runs + 1] - starts[runs]
+    if lengths.sum() <= MOST_CASES:
+        return Things(kind, *rows_of_runs(starts, runs))
+    too_many = np.bincount(cases.panels, lengths)[cases.panels] > MOST_CASES
+    owners, rows = rows_of_runs(starts, runs[~too_many])
+    return Things(kind, np.flatnonzero(~too_many)[owners], rows, too_many)
+
+
+def _as_things(value: Thing | Things) -> Things:
+    if isinstance(value, Things):
+        return value
+    present = np.flatnonzero(value.rows != NOTHING)
+    return Things(value.kind, present, value.rows[present])
+
+
+def _keys(things: Things) -> Indices:
+    return things.owners << 32 | things.rows
+
+
+def _union(first: Things, second: Things) -> Things:
+    keys = np.union1d(_keys(first), _keys(second))
+    return Things(first.kind, keys >> 32, keys & 0xFFFFFFFF)
+
+
+def _fingerprints(owners: Indices, rows: Indices, size: int) -> list[int]:
+    """A 64-bit number for each owner's set of rows, which is 0 for none."""
+    mixed = (rows.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    for _ in range(2):
+        mixed = (mixed ^ mixed >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9)
+    sums = np.zeros(size, np.uint64)
+    np.add.at(sums, owners, mixed)
+    return list(sums.tolist())

@@ -1,0 +1,59 @@
+"""What a search may try: the primitives and library terms that have a price on some kinds."""
+
+from functools import cache
+from typing import NamedTuple
+
+from whichside.rules.facts import Facts
+from whichside.rules.library import library
+from whichside.rules.terms import TRUE, Compound, Term, head_of, subterms
+from whichside.v1.facts_pb2 import Predicate
+
+DEAREST_CLASS = 3.5
+
+
+class Mode(NamedTuple):
+    predicate: Predicate
+    constants: tuple[float, ...] = ()
+
+    def call(self, *arguments: Term) -> Compound:
+        return (self.predicate.name, *arguments, *self.constants)
+
+
+def modes_by_kinds(facts: Facts) -> dict[tuple[str, ...], list[Mode]]:
+    """Cheapest first."""
+    if "modes" not in facts.derived:
+        modes = {kinds: list(each) for kinds, each in _library_modes().items()}
+        for (_, kinds), (predicate, _) in facts.primitives.items():
+            if not predicate.is_auxiliary:
+                modes.setdefault(kinds, []).append(Mode(predicate))
+        facts.derived["modes"] = {
+            kinds: sorted(each, key=lambda mode: mode.predicate.cost)
+            for kinds, each in modes.items()
+            if all(kind in facts.tables for kind in kinds)
+        }
+    return dict(facts.derived["modes"])
+
+
+@cache
+def _library_modes() -> dict[tuple[str, ...], list[Mode]]:
+    modes: dict[tuple[str, ...], list[Mode]] = {}
+    for definition in library().values():
+        for kinds in definition.prices:
+            predicate, values = definition.predicate(kinds), definition.values
+            found = [Mode(predicate, (value,)) for value in values] or [Mode(predicate)]
+            modes.setdefault(kinds, []).extend(found)
+    return modes
+
+
+def classes_of(kind: str, facts: Facts) -> list[Term]:
+    """The plain conditions on x by which things are seen as a group."""
+    predicates = (mode.predicate for mode in modes_by_kinds(facts).get((kind,), ()))
+    plain = (p for p in predicates if not (p.step or p.only_counted or looks_at_others(p.name)))
+    return [TRUE, *((p.name, "x") for p in plain if p.cost <= DEAREST_CLASS)]
+
+
+@cache
+def looks_at_others(name: str) -> bool:
+    """Whether its work grows with the square of the things in a panel."""
+    heads = {head_of(term) for term in subterms(library()[name].body)} if name in library() else ()
+    return "others" in heads or any(map(looks_at_others, heads))

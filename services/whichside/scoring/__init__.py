@@ -1,0 +1,1 @@
+"""How far a rule can be trusted: its evidence, its status, its vote and its rivals."""

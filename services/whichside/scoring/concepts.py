@@ -1,0 +1,30 @@
+"""Learning across problems: quantities that recur in solved rules are remembered, and cost less."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from whichside.api import Concept, ConceptFile
+from whichside.api.concepts import MAX_CONCEPTS
+from whichside.rules.margins import compared
+from whichside.rules.operators import COMPARISONS
+from whichside.rules.syntax import text_of
+from whichside.rules.terms import TRUE, Compound, Term, tests_of
+
+
+def learn_concepts(rules: Sequence[Term]) -> ConceptFile:
+    """`rules` holds the rule of each solved problem."""
+    each = (dict.fromkeys(text_of(_quantity(test)) for test in tests_of(rule)) for rule in rules)
+    uses = Counter(quantity for quantities in each for quantity in quantities)
+    recurring = ((term, count) for term, count in uses.most_common(MAX_CONCEPTS) if count > 1)
+    concepts = [Concept(term=term, share=(count - 1) / len(rules)) for term, count in recurring]
+    return ConceptFile(format_version=2, concepts=concepts)
+
+
+def _quantity(test: Compound) -> Term:
+    """What it measures or counts, without its threshold."""
+    if test[0] in COMPARISONS:
+        return compared(test)[0]
+    if test[0] in ("some", "no", "all"):
+        is_bare = test[4] == TRUE
+        return ("count", *test[1:4]) if is_bare else ("most", *test[1:4], _quantity(test[4]))
+    return ("when", test, 1.0)

@@ -36,8 +36,7 @@ class Plan:
     """The top left of each panel: the first side, the second side, and then any queries."""
 
 
-def plan(layout, rng):
-    side = int(rng.integers(190, 280))
+def plan(layout, side, rng):
     pitch = round(side * rng.uniform(1.07, 1.15))
     apart, margin = (round(side * rng.uniform(0.25, 0.5)) for _ in range(2))
     if layout == "two rows":
@@ -54,9 +53,9 @@ def plan(layout, rng):
     return Plan(tuple(size.tolist()), side, [(x + margin, y + margin) for x, y in places])
 
 
-def sheet(panels, layout, kind, rng):
+def sheet(panels, layout, kind, rng, side=230):
     """An RGB page of twelve panels. In the layout "queries", the first of each side is one too."""
-    where = plan(layout, rng)
+    where = plan(layout, side, rng)
     pen = None if layout == "no frames" else _hand_frame if kind == "hand-drawn" else _ruled_frame
     page = _inked([*panels, panels[0], panels[6]], where, pen, rng)
     if kind == "numbered":
@@ -67,9 +66,8 @@ def sheet(panels, layout, kind, rng):
     return _on_paper(page, kind, where.side, rng)
 
 
-def leaves(panels, kind, rng):
+def leaves(panels, kind, rng, side=360):
     """Each panel as an RGB picture of its own."""
-    side = int(rng.integers(300, 500))
     where = Plan((side, side), side, [(0, 0)])
     pages = [_inked([panel], where, None, rng) for panel in panels]
     if kind == "numbered":

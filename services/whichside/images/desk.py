@@ -67,17 +67,16 @@ def _is_on_a_desk(paper: Bools, survey: Picture, bare: Picture) -> bool:
     desk, inside = ~grown(paper, 3), ~grown(~paper, 4)
     if paper.mean() < _LEAST_PAPER or desk.mean() < 0.01 or not inside.any():
         return False
-    gray, smooth = gray_of(survey), gray_of(bare)
+    smooth = gray_of(bare)
     level, desk_level = np.percentile(smooth[inside], 70), np.median(smooth[desk])
     if level < max(110, desk_level + 10) or (smooth[desk] > level - 10).mean() > 0.25:
         return False
     lit = smooth[inside & (smooth > 0.75 * level)]
-    is_rough = np.ptp(np.percentile(gray[desk], [10, 90])) > 6
-    if np.ptp(np.percentile(lit, [10, 90])) > 6 or (is_rough and not _runs_off(paper)):
-        return True
+    ink = survey[inside & (survey.min(axis=2) < np.median(survey[inside]) - 40)]
+    if max(np.ptp(np.percentile(each, [10, 90])) for each in (lit, smooth[desk])) > 5:
+        return bool(len(ink) or paper.mean() > 0.35)
     # Flat colours were drawn, and then only a large leaf with ink of its own is paper: a hole
     # in a figure shows the ground.
-    ink = survey[inside & (gray < level - 40)]
     if paper.mean() < 0.35 or _runs_off(paper) or not len(ink):
         return False
     darkest = ink[ink.sum(axis=1).argmin()]
@@ -101,7 +100,8 @@ def _flattened(picture: Picture, corners: Floats) -> tuple[Picture, float]:
 
 def _papered_over(picture: Picture, paper: Bools, bare: Picture) -> Picture:
     """With a corner out of sight the paper cannot be straightened, so it is spread outwards."""
-    desk = grown(~paper, 4)
+    # Where the paper leaves the picture, a sliver of desk is too thin for the survey to show.
+    desk = grown(np.pad(~paper, 1, constant_values=True), 4)[1:-1, 1:-1]
     blank = cv2.morphologyEx(bare, cv2.MORPH_CLOSE, np.ones((15, 15), np.uint8))
     spread = cv2.inpaint(blank, desk.astype(np.uint8), 5, cv2.INPAINT_NS)
     size = picture.shape[1::-1]

@@ -41,6 +41,8 @@ class Leaf:
     def on_plain_paper(self, ruling: Ruling) -> Picture:
         is_drawn = ruling == "drawing" or (ruling is None and self.is_only_ruling())
         picture = self.picture if self.unruled is None or is_drawn else self.unruled
+        if ruling == "paper" and self.unruled is None and not _has_two_tones(picture):
+            picture = without_own_ruling(picture, is_expected=True)
         if not _has_faint_patches(picture):
             return picture
         no_margin = np.zeros(picture.shape[:2], bool)

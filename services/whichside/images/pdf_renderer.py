@@ -26,7 +26,7 @@ def scale_of(page: pypdfium2.PdfPage) -> float:
         if (right - left) * (top - bottom) > 0.8 * page.get_width() * page.get_height():
             scale = max(scale, max(image.get_px_size()) / max(right - left, top - bottom))
     # The size is rounded up, and one pixel too many would blur a whole scan.
-    return float(min(scale * side or DRAWN_SIDE, LONGEST_SIDE) - 0.01) / side
+    return float((min(scale * side or DRAWN_SIDE, LONGEST_SIDE) - 0.01) / side)
 
 
 def main() -> None:

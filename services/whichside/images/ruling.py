@@ -14,18 +14,30 @@ _STEEPEST = 0.6
 
 def without_ruling(page: Picture, margin: Bools, panel_side: float) -> Picture:
     """Erases thin marks like those that fill the margins. The same array, if none do."""
-    window = (_width(panel_side),) * 2
+    window = (round(1.6 * _width(panel_side)),) * 2
     marks = Marks(page, margin, panel_side, window)
     filled = marks.share_of_margin(panel_side)
     if filled < 0.4 or (filled < 0.95 and not _is_regular(marks)):
         return page
+    depth = 1.25 * marks.margin_depth
     # Straight lines go by their place, which spares a figure of the very same colour.
     page = _without_lines(page, margin, panel_side)
     page = _turned(_without_lines(_turned(page), _turned(margin), panel_side))
     marks = Marks(page, margin, panel_side, window)
     if marks.share_of_margin(panel_side) > filled / 2:
         page = _erased(page, marks, marks.is_within(1.25 * marks.margin_depth) & ~_outsize(marks))
-    return page
+    return _without_crumbs(page, Marks(page, margin, panel_side), depth, panel_side)
+
+
+def _without_crumbs(page: Picture, marks: Marks, depth: Floats, panel_side: float) -> Picture:
+    """Erases the bits of ruling that sheltered beside ink, or along the picture's edge."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(marks.faint.astype(np.uint8))
+    shorter, longer = np.sort(stats[:, 2:4]).T
+    is_crumb = (longer < 0.06 * panel_side + 4) | (shorter < 0.01 * panel_side + 4)
+    drawn = ~marks.is_within(depth)
+    is_crumb &= np.bincount(labels[drawn], minlength=len(stats)) < 0.2 * stats[:, 4]
+    figures = grown(drawn, 1) | grown(marks.faint & ~is_crumb[labels], 4)
+    return painted(page, grown(marks.strength > marks.floor, 1) & ~figures, marks.paper)
 
 
 def _outsize(marks: Marks) -> Bools:
@@ -36,13 +48,17 @@ def _outsize(marks: Marks) -> Bools:
     return np.asarray(marks.faint & (lengths > 2 * longest) & (longest < 0.03 * len(labels)))
 
 
-def without_own_ruling(picture: Picture) -> Picture:
+def without_own_ruling(picture: Picture, *, is_expected: bool = False) -> Picture:
     """For a picture with no frames, whose ruling shows by reaching its edges at even steps."""
-    lined = (all(map(_shows_lines, _ends(each))) for each in (picture, picture.swapaxes(0, 1)))
-    dotted = (_shows_dots(end) for each in (picture, picture.swapaxes(0, 1)) for end in _ends(each))
-    if min(picture.shape[:2]) < 40 or not (any(lined) or all(dotted)):
+    if (side := min(picture.shape[:2])) < 40:
         return picture
-    margin, side = outer_band(picture.shape, 0.125), min(picture.shape[:2])
+    pairs = _ends(picture), _ends(picture.swapaxes(0, 1))
+    if any(all(map(_shows_lines, ends)) for ends in pairs):
+        margin = outer_band(picture.shape, 0.125)
+    elif is_expected or any(all(map(_shows_dots, ends)) for ends in pairs):
+        margin = outer_band(picture.shape, 0.2)
+    else:
+        return picture
     # With no frames for them to cross, lines in full ink are hatching, however thin.
     marks = Marks(picture, margin, side)
     cores = cv2.erode(gray_of(picture), np.ones((3, 3), np.uint8))[marks.in_margin]
@@ -85,7 +101,11 @@ def _without_lines(page: Picture, margin: Bools, panel_side: float) -> Picture:
     depths = np.stack(totals, axis=1) * (is_unbroken / lengths)[:, None]
     depths = np.asarray(cv2.dilate(depths.astype(np.float32), np.ones((5, 1), np.uint8)))
     is_line = depths.max(axis=1) > marks.floor
-    return _erased(page, marks, is_line[lines] & marks.is_within(1.3 * depths[lines]))
+    return _erased(
+        page,
+        marks,
+        is_line[lines] & marks.is_within(1.3 * np.maximum(depths, marks.margin_depth)[lines]),
+    )
 
 
 def _slope(marks: Bools) -> float:
@@ -135,7 +155,9 @@ def _shows_dots(end: Picture) -> bool:
     is_marked = dips > max(8, 4 * np.median(dips[::4, ::4]))
     _, labels, stats, _ = cv2.connectedComponentsWithStats(is_marked.astype(np.uint8))
     is_dot = stats[:, 2:4].max(axis=1) <= max(7, 0.16 * end.shape[1])
-    return is_dot.sum() >= 4 and _has_even_steps(100.0 * is_dot[labels].any(axis=1))
+    # If the paper is askew, a single column of dots still keeps its steps.
+    columns = np.array_split(is_dot[labels], 3, axis=1)
+    return any(_has_even_steps(100.0 * each.any(axis=1)) for each in columns)
 
 
 def _dips(strip: Picture) -> Gray:

@@ -9,6 +9,8 @@ from whichside.images.margins import Marks
 
 _STRONGEST = 100
 """Paper lets no more through, out of 255."""
+_USUAL = 70
+"""What is stronger is not put down to the paper unless the margins show as much."""
 _SOFTER = 0.8
 """An edge seen through paper is at most this crisp, beside that of the ink in front."""
 
@@ -24,21 +26,24 @@ def without_show_through(page: Picture, margin: Bools, panel_side: float) -> Pic
     edges, crispness = _edges(marks)
     faint_edges, ink_edges = edges & marks.faint, edges & grown(marks.ink, 1)
     front = np.median(crispness[ink_edges]) if ink_edges.any() else 0
-    if _spreads_over_margins(marks, panel_side):
-        # A filled figure shows more strongly than the thin lines that reach the margins.
-        limit = np.minimum(2.2 * marks.margin_depth, np.maximum(marks.margin_depth, _STRONGEST))
-        samples = crispness[faint_edges & margin]
-    else:
-        limit = np.full(marks.depth.shape[2], 0.7 * _STRONGEST)
-        samples = crispness[faint_edges & marks.is_within(limit)]
-        if len(samples) < panel_side or np.percentile(samples, 40) >= _SOFTER * front:
-            return page
-    drawn = ~marks.is_within(limit)
-    if len(samples) and np.percentile(samples, 40) < _SOFTER * front:
-        is_crisp = crispness > min(0.92 * front, (front + np.percentile(samples, 75)) / 2)
-        drawn |= _crisp_figures(marks, faint_edges, is_crisp, drawn, panel_side)
-    else:
-        drawn |= _of_another_hue(marks)
+    is_in_margins = _spreads_over_margins(marks, panel_side)
+    peaks = cv2.dilate(marks.strength, np.ones((15, 15), np.uint8))
+    back = crispness[faint_edges & (margin if is_in_margins else peaks < _USUAL)]
+    is_blurred = len(back) >= panel_side / 2 and np.percentile(back, 40) < _SOFTER * front
+    if not (is_blurred or is_in_margins):
+        return page
+    seen = marks.margin_depth if is_in_margins else np.ones(marks.depth.shape[2])
+    drawn = _of_another_hue(marks, seen / np.linalg.norm(seen))
+    # A filled figure shows more strongly than the thin lines that reach the margins.
+    limit = min(2 * seen.max(), _STRONGEST)
+    if is_blurred:
+        is_crisp = crispness > min(0.92 * front, (front + np.percentile(back, 75)) / 2)
+        blurred = np.r_[peaks[faint_edges & ~is_crisp & (peaks < _STRONGEST)], 0]
+        limit = min(1.2 * np.percentile(blurred, 99.8), max(0.75 * limit, _USUAL))
+    drawn |= marks.strength > limit + marks.floor
+    if is_blurred:
+        outlines = _crisp_outlines(marks, faint_edges & ~margin, is_crisp, panel_side)
+        drawn |= outlines | _fillings(marks, outlines | grown(drawn, 3), panel_side)
     return painted(page, grown(marks.strength > marks.floor, 3) & ~grown(drawn, 1), marks.paper)
 
 
@@ -60,28 +65,40 @@ def _edges(marks: Marks) -> tuple[Bools, Floats]:
     return (step > 0.85 * steepest) & (rise > 1.5 * marks.floor), step / rise.clip(1)
 
 
-def _crisp_figures(marks: Marks, edges: Bools, is_crisp: Bools, ink: Bools, side: float) -> Bools:
-    """Pale lines with crisp edges, and the pale areas that crisp edges or ink enclose."""
+def _crisp_outlines(marks: Marks, edges: Bools, is_crisp: Bools, panel_side: float) -> Bools:
+    """Those of pale figures. A few short stretches are crisp by chance."""
     votes = cv2.blur(np.where(is_crisp, 1, -1).astype(np.float32) * edges, (11, 11))
-    outlines = grown(edges & is_crisp & (votes > 0.03), 2)
-    _, areas, stats, _ = cv2.connectedComponentsWithStats(
-        (~(outlines | grown(ink, 3))).astype(np.uint8), connectivity=4
+    crisp = edges & is_crisp & (votes > 0.03)
+    joined = cv2.morphologyEx(
+        grown(crisp, 2).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8)
     )
-    is_bare = marks.strength <= marks.floor
-    rims = grown(areas == 0, 1)
-    # What spills over an outline, or lies deep in a solid figure, is not that figure's filling.
-    is_lost = rims & ~grown(is_bare, 9 + round(0.02 * side))
-    bare, rim, lost = (
-        np.bincount(areas[at], minlength=len(stats)) for at in (is_bare, rims, is_lost)
-    )
-    sizes = stats[:, cv2.CC_STAT_AREA]
-    is_filled = (sizes > 40) & (bare < 0.02 * sizes) & (lost < 0.5 * rim)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
+    is_figure = stats[:, 2:4].min(axis=1) > 0.07 * panel_side + 4
+    is_figure[0] = False
+    outlines = is_figure[np.asarray(labels, np.int32)]
+    return outlines & ((crisp & outlines).sum() > 0.03 * edges.sum())
+
+
+def _fillings(marks: Marks, outlines: Bools, panel_side: float) -> Bools:
+    """The pale areas that just fill an outline. What spills over one lies behind it."""
+    mask = (~outlines).astype(np.uint8)
+    _, areas, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=4)
+    is_bare, sizes = marks.strength <= marks.floor, stats[:, cv2.CC_STAT_AREA]
+    is_filled = (sizes > 40) & (np.bincount(areas[is_bare], minlength=len(stats)) < 0.02 * sizes)
     is_filled[0] = False
-    return outlines | grown(is_filled[np.asarray(areas, np.int32)], 3)
+    reach = 14 + round(0.03 * panel_side)
+    for area in np.flatnonzero(is_filled):
+        left, top, width, height, size = stats[area]
+        near = np.s_[
+            max(0, top - reach) : top + height + reach, max(0, left - reach) : left + width + reach
+        ]
+        outside = grown(areas[near] == area, reach) & (areas[near] != area) & (areas[near] > 0)
+        is_filled[area] = outside.sum() > 4 * np.sqrt(size) and is_bare[near][outside].mean() > 0.7
+    return grown(is_filled[np.asarray(areas, np.int32)], 3)
 
 
-def _of_another_hue(marks: Marks) -> Bools:
-    hue = marks.margin_depth / np.linalg.norm(marks.margin_depth) if marks.in_margin.any() else 0
+def _of_another_hue(marks: Marks, hue: Floats) -> Bools:
+    """More colourful than the page's own inks would be, if they were seen from behind."""
     depth = marks.depth.astype(np.float32)
-    aside = depth - (depth * hue).sum(axis=2, keepdims=True) * hue
-    return np.asarray(np.abs(aside).max(axis=2) > 4 + marks.floor)
+    colour = np.abs(depth - (depth @ hue)[..., None] * hue).max(axis=2)
+    return np.asarray(colour > 4 + marks.floor + 0.2 * np.percentile(colour[::2, ::2], 99.95))

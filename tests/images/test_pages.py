@@ -1,0 +1,139 @@
+"""What is on a page but is no drawing, and what looks so but is."""
+
+import cv2
+import numpy as np
+import page_drawing
+import pytest
+
+from whichside.images.decoding import encode_png
+from whichside.images.erasing import contrast_of
+from whichside.images.panels import read_panels, read_problem_panels
+from whichside.images.pictures import rgb_of
+
+PAGES = [
+    (layout, kind)
+    for index, kind in enumerate(page_drawing.KINDS)
+    for layout in ("standard", page_drawing.LAYOUTS[1 + index % 3])
+]
+PALE = {"yellow": (255, 235, 60), "light blue": (165, 195, 235), "grey": (170, 170, 170)}
+
+
+def marks_of(panel):
+    """Everything that can be seen in it, at one size."""
+    return cv2.resize(contrast_of(panel), (120, 120), interpolation=cv2.INTER_AREA) > 24
+
+
+def count_figures(panel):
+    return cv2.connectedComponents(marks_of(panel).astype(np.uint8))[0] - 1
+
+
+def assert_alike(found, wanted):
+    assert len(found) == len(wanted)
+    for marks in zip(map(marks_of, found), map(marks_of, wanted), strict=True):
+        for one, other in (marks, marks[::-1]):
+            near_other = cv2.dilate(other.astype(np.uint8), np.ones((7, 7), np.uint8)) > 0
+            assert (one & ~near_other).sum() < 4
+
+
+def read_sheet(panels, layout, kind, seed=0, **options):
+    page = page_drawing.sheet(panels[:12], layout, kind, np.random.default_rng(seed))
+    return read_problem_panels([], [], page_drawing.file_of(page, kind), **options)
+
+
+def read_leaves(pictures, queries=()):
+    files = list(map(encode_png, pictures))
+    return read_problem_panels(files[:6], files[6:12], None, list(map(encode_png, queries)))
+
+
+def every_panel(problem):
+    return problem.left + problem.right + problem.queries
+
+
+@pytest.mark.parametrize(("layout", "kind"), PAGES)
+def test_a_sheet_gives_its_drawings_and_nothing_else(panels, layout, kind):
+    problem = read_sheet(panels, layout, kind)
+    queries = [panels[0], panels[6]] if layout == "queries" else []
+    assert_alike(every_panel(problem), panels[:12] + queries)
+    assert problem.parting == ("top-bottom" if layout in ("two rows", "stacked") else "left-right")
+    assert (len(problem.left), problem.other_parting) == (6, None)
+    assert problem.left[0].shape[0] == pytest.approx(problem.left[0].shape[1], rel=0.03)
+
+
+@pytest.mark.parametrize("kind", ["plain", "squared", "light on dark", "steep photograph"])
+def test_a_sheet_needs_no_frames(panels, kind):
+    problem = read_sheet(panels, "no frames", kind)
+    found, wanted = (
+        [(contrast_of(panel) > 110).mean() for panel in each]
+        for each in (every_panel(problem), panels[:12])
+    )
+    assert found == pytest.approx(wanted, rel=0.25)
+    assert "no frames" in " ".join(problem.notes)
+
+
+@pytest.mark.parametrize("kind", page_drawing.LEAF_KINDS)
+def test_single_pictures_give_their_drawings_as_examples_and_as_queries(panels, kind):
+    leaves = page_drawing.leaves(panels[:14], kind, np.random.default_rng(0))
+    assert_alike(every_panel(read_leaves(leaves, leaves[12:])), panels[:14])
+
+
+def test_a_desk_is_erased_when_a_corner_of_the_paper_is_out_of_sight(panels):
+    (photograph,) = page_drawing.leaves(panels[:1], "on a desk", np.random.default_rng(1))
+    (found,) = read_panels([encode_png(photograph[:, photograph.shape[1] // 5 :])], "queries")
+    assert count_figures(found) == 1
+
+
+@pytest.mark.parametrize("ground", [(0, 0, 0), (30, 60, 120)])
+def test_a_pale_square_on_a_dark_ground_is_not_paper(ground):
+    picture = np.full((200, 200, 3), ground, np.uint8)
+    picture[30:170, 30:170] = 255
+    cv2.circle(picture, (100, 100), 20, ground, -1)
+    assert read_panels([encode_png(picture)], "left")[0].shape[:2] == (200, 200)
+
+
+@pytest.mark.parametrize("colour", PALE)
+@pytest.mark.parametrize("kind", ["ruled", "squared", "dotted", "show-through"])
+def test_pale_figures_outlive_the_paper(panels, kind, colour):
+    drawn = [rgb_of(panel).copy() for panel in panels[:12]]
+    for index, panel in enumerate(drawn):
+        panel[84:] = 255
+        cv2.circle(panel, (20 + 7 * index, 103), 10, PALE[colour], -1 if index % 2 else 2)
+    for found, clean in zip(every_panel(read_sheet(drawn, "standard", kind)), drawn, strict=True):
+        is_pale = (clean == PALE[colour]).all(axis=2)
+        assert marks_of(found)[is_pale].mean() > 0.85
+        assert count_figures(found) == count_figures(clean)
+
+
+@pytest.mark.parametrize("shade", [0, 190], ids=["black", "pale"])
+def test_a_grid_that_stops_at_the_frames_is_drawing(panels, shade):
+    drawn = [panel.copy() for panel in panels[:12]]
+    for panel in drawn:
+        panel[10::20] = panel[:, 10::20] = shade
+    query = page_drawing.leaves(drawn[:1], "plain", np.random.default_rng(0))
+    problem = read_sheet(drawn, "standard", "plain", queries=[encode_png(query[0])])
+    assert_alike(every_panel(problem), [*drawn, drawn[0]])
+
+
+def test_ruling_that_tells_the_sides_apart_is_drawing(panels):
+    rng = np.random.default_rng(0)
+    leaves = page_drawing.leaves(panels[:7], "squared", rng)
+    pictures = leaves[:6] + page_drawing.leaves(panels[6:12], "plain", rng)
+    assert_alike(every_panel(read_leaves(pictures, leaves[6:])), pictures + leaves[6:])
+
+
+@pytest.mark.parametrize("shapes", ["dots", "rings", "ring or square"])
+def test_a_small_figure_in_every_corner_is_no_label(panels, shapes):
+    drawn = [panel.copy() for panel in panels[:12]]
+    for index, panel in enumerate(drawn):
+        if shapes == "ring or square" and index < 6:
+            cv2.rectangle(panel, (4, 4), (14, 14), 0, 1)
+        else:
+            cv2.circle(panel, (9, 9), 5, 0, -1 if shapes == "dots" else 1)
+    assert_alike(every_panel(read_sheet(drawn, "standard", "plain")), drawn)
+    assert_alike(every_panel(read_leaves(drawn)), drawn)
+
+
+def test_queries_change_neither_the_examples_nor_each_other(panels):
+    numbered = page_drawing.leaves(panels[:12], "numbered", np.random.default_rng(0))
+    alone, among = read_leaves(panels, numbered[:1]), read_leaves(panels, numbered)
+    for one, other in zip(every_panel(alone), every_panel(among), strict=False):
+        np.testing.assert_array_equal(one, other)

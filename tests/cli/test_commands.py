@@ -9,6 +9,7 @@ from pathlib import Path
 import PIL.Image
 import pytest
 from real_stack import free_port
+from row_sheets import two_even_rows
 
 from whichside.cli.compiling import compile_notice
 
@@ -28,6 +29,16 @@ def test_solve_prints_the_rule_and_writes_what_was_asked(whichside):
     shutil.copy(PANEL, "=1+1.png")
     rows = list(csv.reader(whichside("apply", "rule.json", "=1+1.png", "--csv").out.splitlines()))
     assert [row[:2] for row in rows] == [["file", "side"], ["'=1+1.png", "left"]]
+
+
+def test_stacked_sides_are_top_and_bottom_and_the_parting_may_be_chosen(whichside):
+    two_even_rows(ABOVE).save("rows.png")
+    out = whichside("solve", "rows.png", "-q", PANEL, "--report=why.html").out
+    assert out.startswith("Top: ") and " Bottom: " in out and "--parting left-right" in out
+    assert out.splitlines()[-1].startswith("top ")
+    assert "<h3>Bottom</h3>" in Path("why.html").read_text()
+    reply = json.loads(whichside("solve", "rows.png", "--parting=left-right", "--json").out)
+    assert (reply["layout"]["parting"], reply["layout"]["other_parting"]) == ("left-right", None)
 
 
 def test_a_server_gives_the_same_json(whichside, server_url):

@@ -9,6 +9,7 @@ import PIL.Image
 import pytest
 from playwright.sync_api import expect
 from real_stack import eventually, free_port
+from row_sheets import two_even_rows
 
 from whichside.client import Client
 
@@ -100,6 +101,16 @@ def test_a_sheet_may_be_dropped_or_pasted(page, kind, target):
     sheet = base64.b64encode((EXAMPLES / "sheet.png").read_bytes()).decode()
     page.locator(target).evaluate(SEND_FILE, [kind, "sheet.png", sheet])
     expect_solved(page)
+
+
+def test_two_rows_are_top_and_bottom_until_parted_the_other_way(page, tmp_path):
+    two_even_rows(ABOVE).save(tmp_path / "rows.png")
+    choose_files(page, "Open a sheet", tmp_path / "rows.png")
+    expect(page.locator("#verdict")).to_contain_text(re.compile("Top:.*Bottom:", re.S))
+    expect(page.locator("#board h3")).to_have_text(["Top", "Bottom"])
+    press(page, "Part it into left and right")
+    expect(page.locator("#board h3")).to_have_text(["Left", "Right"])
+    expect(page.locator("#layout")).to_contain_text("as asked")
 
 
 def test_a_zip_may_be_opened(page, tmp_path):

@@ -31,7 +31,7 @@ class Marks:
         self.depth: Picture = np.atleast_3d(_dimming(smooth, self.paper))
         """By how much each colour is dimmed, out of 255."""
         self.strength = strongest(self.depth)
-        self.margin = margin
+        self.page, self.margin = page, margin
         grain = np.percentile((self.strength[margin] if margin.any() else self.strength)[::7], 30)
         self.floor = float(grain + max(6, 1.5 * grain))
         """The strength that bare paper stays under."""
@@ -43,6 +43,11 @@ class Marks:
         strongest_near = cv2.dilate(self.strength, np.ones((9, 9), np.uint8))
         is_clear = (self.strength > 1.3 * self.floor) & (self.strength > strongest_near // 2)
         return np.asarray(self.faint & self.margin & is_clear)
+
+    @cached_property
+    def sharp_depth(self) -> Picture:
+        """Without the blur, which spreads ink over what lies beside it."""
+        return np.atleast_3d(_dimming(self.page, self.paper))
 
     @cached_property
     def margin_depth(self) -> Floats:

@@ -19,7 +19,7 @@ def without_ruling(page: Picture, margin: Bools, panel_side: float) -> Picture:
     filled = marks.share_of_margin(panel_side)
     if filled < 0.4 or (filled < 0.95 and not _is_regular(marks)):
         return page
-    depth = 1.25 * marks.margin_depth
+    depth = 1.15 * np.percentile(marks.sharp_depth[marks.in_margin], 98, axis=0)
     # Straight lines go by their place, which spares a figure of the very same colour.
     page = _without_lines(page, margin, panel_side)
     page = _turned(_without_lines(_turned(page), _turned(margin), panel_side))
@@ -36,7 +36,8 @@ def _without_crumbs(page: Picture, marks: Marks, depth: Floats, panel_side: floa
     is_crumb = (longer < 0.06 * panel_side + 4) | (shorter < 0.01 * panel_side + 4)
     drawn = ~marks.is_within(depth)
     is_crumb &= np.bincount(labels[drawn], minlength=len(stats)) < 0.2 * stats[:, 4]
-    figures = grown(drawn, 1) | grown(marks.faint & ~is_crumb[labels], 4)
+    is_stronger = (marks.sharp_depth > depth + marks.floor).any(axis=2)
+    figures = (grown(drawn, 1) & is_stronger) | grown(marks.faint & ~is_crumb[labels], 4)
     return painted(page, grown(marks.strength > marks.floor, 1) & ~figures, marks.paper)
 
 
@@ -157,7 +158,7 @@ def _shows_dots(end: Picture) -> bool:
     is_dot = stats[:, 2:4].max(axis=1) <= max(7, 0.16 * end.shape[1])
     # If the paper is askew, a single column of dots still keeps its steps.
     columns = np.array_split(is_dot[labels], 3, axis=1)
-    return any(_has_even_steps(100.0 * each.any(axis=1)) for each in columns)
+    return any(_has_even_steps(np.where(each.any(axis=1), 100.0, 0)) for each in columns)
 
 
 def _dips(strip: Picture) -> Gray:

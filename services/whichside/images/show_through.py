@@ -5,7 +5,7 @@ import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Picture
 from whichside.images.erasing import grown, painted
-from whichside.images.margins import Marks
+from whichside.images.margins import Marks, strongest
 
 _STRONGEST = 100
 """Paper lets no more through, out of 255."""
@@ -40,11 +40,12 @@ def without_show_through(page: Picture, margin: Bools, panel_side: float) -> Pic
         is_crisp = crispness > min(0.92 * front, (front + np.percentile(back, 75)) / 2)
         blurred = np.r_[peaks[faint_edges & ~is_crisp & (peaks < _STRONGEST)], 0]
         limit = min(1.2 * np.percentile(blurred, 99.8), max(0.75 * limit, _USUAL))
-    drawn |= marks.strength > limit + marks.floor
+    strong = marks.strength > limit + marks.floor
     if is_blurred:
         outlines = _crisp_outlines(marks, faint_edges & ~margin, is_crisp, panel_side)
-        drawn |= outlines | _fillings(marks, outlines | grown(drawn, 3), panel_side)
-    return painted(page, grown(marks.strength > marks.floor, 3) & ~grown(drawn, 1), marks.paper)
+        drawn |= outlines | _fillings(marks, outlines | grown(drawn | strong, 3), panel_side)
+    kept = grown(drawn, 1) | (grown(strong, 1) & (strongest(marks.sharp_depth) > limit))
+    return painted(page, grown(marks.strength > marks.floor, 3) & ~kept, marks.paper)
 
 
 def _spreads_over_margins(marks: Marks, panel_side: float) -> bool:
@@ -76,7 +77,7 @@ def _crisp_outlines(marks: Marks, edges: Bools, is_crisp: Bools, panel_side: flo
     is_figure = stats[:, 2:4].min(axis=1) > 0.07 * panel_side + 4
     is_figure[0] = False
     outlines = is_figure[np.asarray(labels, np.int32)]
-    return outlines & ((crisp & outlines).sum() > 0.03 * edges.sum())
+    return outlines if (crisp & outlines).sum() > 0.03 * edges.sum() else np.zeros_like(edges)
 
 
 def _fillings(marks: Marks, outlines: Bools, panel_side: float) -> Bools:

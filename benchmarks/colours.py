@@ -67,7 +67,7 @@ def figure(rng: Random, name: str | None = None, shape: str | None = None, **cha
 
 
 def placed(rng: Random, figures: list[Figure], touching: bool) -> list[np.ndarray]:
-    """Figures of different colours may touch or overlap a little. Others stay apart."""
+    """Well apart, or else many of them touching or overlapping a little."""
     outlines: list[np.ndarray] = []
     for each in figures:
         for attempt in range(400):
@@ -75,17 +75,10 @@ def placed(rng: Random, figures: list[Figure], touching: bool) -> list[np.ndarra
             turns = math.tau * (rng.random() + np.arange(SIDES[each.shape]) / SIDES[each.shape])
             spokes = np.column_stack((np.cos(turns), np.sin(turns)))
             outline, halo = (centre + spokes * (each.radius + gap) for gap in (0, 0.08))
-            near = [pair for pair in zip(figures, outlines, strict=False) if overlap(halo, pair[1])]
+            near = [other for other in outlines if overlap(halo, other)]
             if not near and not (touching and outlines and attempt < 30):
                 break
-            if (
-                touching
-                and near
-                and all(
-                    other.name != each.name and 0 < overlap(outline, its) < 0.15
-                    for other, its in near
-                )
-            ):
+            if touching and near and all(0 < overlap(outline, its) < 0.15 for its in near):
                 break
         else:
             return placed(rng, figures, touching)

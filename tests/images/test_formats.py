@@ -16,8 +16,9 @@ from whichside.common.context import Context
 from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.images.decoding import decode, decode_each, encode_png, from_raster, to_raster
 from whichside.images.field import Image
+from whichside.images.palette import palette_of
 from whichside.images.panels import MAX_PANEL_SIDE, read_panels, read_sides
-from whichside.images.pictures import gray_of, ink_map
+from whichside.images.pictures import gray_of
 from whichside.pipeline.operations.panels import cut_panels
 
 ORIENTATION = 0x0112
@@ -222,7 +223,9 @@ def test_a_bad_file_is_named(panels, data, cause):
 def test_ink_that_is_no_darker_than_its_paper_is_ink(panels, ink, paper):
     inked = panels[0] < 128
     coloured = np.where(inked[..., None], ink, paper).astype(np.uint8)
-    np.testing.assert_array_equal(ink_map(decode(encode_png(coloured), "panel")), 255 * ~inked)
+    palette = palette_of(read_panels([encode_png(coloured)], "left")[0])
+    assert (palette.ground, palette.inks) == (paper, [ink])
+    np.testing.assert_array_equal(palette.labels, inked)
 
 
 def test_light_on_dark_is_read_alike_as_an_example_and_as_a_query(panels):

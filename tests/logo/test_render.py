@@ -78,3 +78,25 @@ def test_a_drawing_in_greys_is_a_grey_picture():
 def test_a_program_may_have_a_ground_and_a_colour_of_its_own():
     own = "(define (ground colour) (forward colour)) (ground 30)"
     np.testing.assert_array_equal(picture(own), picture("(forward 30)"))
+
+
+@pytest.mark.parametrize("ground", ["255 255 255", "150 150 150", "10 10 30"])
+@pytest.mark.parametrize("width", [0.5, 12])
+def test_fidelity_falls_with_any_ink_that_is_lost_or_recoloured(ground, width):
+    def lines(*inks):
+        strokes = (
+            f"(colour {ink}) (pen_up) (goto -30 {30 * row - 20}) (pen_down) (goto 30 {30 * row})"
+            for row, ink in enumerate(inks)
+        )
+        ran = run(f"(ground {ground}) (width {width}) {' '.join(strokes)}")
+        return render(ran.drawing, 200, 200, ran.ground)
+
+    panel = lines("200 0 0", "255 250 170")
+    assert fidelity(panel, lines("205 5 0", "250 250 175")) > 0.98
+    assert fidelity(panel, lines("200 0 0")) == pytest.approx(2 / 3, abs=0.06)
+    assert fidelity(panel, lines("0 0 220", "255 250 170")) == pytest.approx(1 / 2, abs=0.06)
+
+
+def test_fidelity_tells_a_grey_solid_from_a_black_one():
+    disc = "(fill (arc 20 360))"
+    assert fidelity(picture(f"(colour 150 150 150) {disc}"), picture(disc)) < 0.2

@@ -36,7 +36,8 @@ def test_figures_of_two_colours_are_two_where_they_touch_or_overlap(apart):
     assert found["circle"] == found["solid"] == [True, True]
     assert found["hue"] == [0, 240]
     assert found["colour_difference"][1] > 30
-    assert len(facts(RED, disc(10), disc(10, apart))["red"]) == 1
+    assert facts(RED, disc(10), disc(10, apart))["circle"] == [True, True]
+    assert facts(disc(10), disc(10, apart))["circle"] == [False]
 
 
 def test_a_figure_may_be_inside_one_of_another_colour():

@@ -19,7 +19,7 @@ class Palette:
     picture: Picture
     ground: Colour
     inks: list[Colour]
-    is_flat: bool = True
+    is_flat: bool = False
     """Most of what is marked is known to have an even colour, so it is no photograph."""
     _seeds: Labels | None = None
     _marks: Marks | None = None

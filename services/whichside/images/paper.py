@@ -83,10 +83,13 @@ def is_paper(ground: Colour) -> bool:
 
 def _is_shaded(gray: Gray) -> bool:
     """Light changes a little at a time along the edges, where flat colours change at a stroke."""
-    survey = cv2.resize(gray, (_SHADE_SIDE, _SHADE_SIDE), interpolation=cv2.INTER_LINEAR)
+    sample = cv2.resize(gray, (4 * _SHADE_SIDE,) * 2, interpolation=cv2.INTER_NEAREST)
+    survey = cv2.resize(sample, (_SHADE_SIDE,) * 2, interpolation=cv2.INTER_AREA)
     rim = _rim(survey[1:-1, 1:-1]).astype(np.int16)
     steps = np.abs(rim[2:] - rim[:-2])
-    return bool(((steps > 0) & (steps < _FAINTEST_INK)).mean() > 0.4 and np.ptp(rim) > 6)
+    gentle = np.sort(rim[2:][(steps > 0) & (steps < _FAINTEST_INK)])
+    tenth = len(gentle) // 10
+    return len(gentle) > 0.4 * len(rim) and bool(gentle[-tenth] - gentle[tenth] > 6)
 
 
 def _levelled(panel: Picture, ground: Colour) -> Picture:

@@ -1,4 +1,4 @@
-"""A picture in grey or in colour: the colour of its ground, and where it has ink."""
+"""A picture in grey or in colour: its ground, its grain, and how each pixel stands out."""
 
 from functools import lru_cache
 
@@ -90,19 +90,3 @@ def contrast_with(colour: Colour, picture: Picture) -> Gray:
         return np.asarray(cv2.LUT(picture, distances.max(axis=1)), np.uint8)
     red, green, blue = cv2.split(cv2.LUT(picture, distances[:, None]))
     return np.asarray(cv2.max(cv2.max(red, green), blue), np.uint8)
-
-
-def ink_map(picture: Picture, ground: Colour | None = None) -> Gray:
-    """0 for ink and 255 for paper, whatever their colours. Soft edges stay soft.
-
-    The ground must be evenly lit: see `paper.even_out`.
-    """
-    contrast = contrast_with(ground or ground_of(picture), picture)
-    near = np.ones((3, 3), np.uint8)
-    strongest = cv2.dilate(contrast, near, iterations=2).clip(2 * FAINTEST_INK)
-    ink = np.asarray(cv2.divide(contrast, strongest, scale=255), np.uint8)
-    # A pale area is ink right up to the dark line beside it.
-    is_marked = contrast >= FAINTEST_INK
-    is_area = is_marked & (cv2.morphologyEx(contrast, cv2.MORPH_GRADIENT, near) < _ONE_SHADE)
-    ink[is_marked & (cv2.dilate(is_area.view(np.uint8), near) > 0)] = 255
-    return np.asarray(255 - ink, np.uint8)

@@ -16,8 +16,9 @@ CRISP = 0.2
 """With softer edges than this, only a broad patch has its ink's full strength."""
 EVEN_LINE = 0.7
 """The least share of a line that is in swatches. A pencil's is even only here and there."""
-FRINGE = 0.3
-"""A thin mark this faint, beside a strong one, is the ringing of JPEG or of resampling."""
+FRINGE, BLEED = 0.3, 0.55
+"""A thin mark this faint, beside a strong one, is the ringing of JPEG or of resampling. JPEG
+also lets a hue bleed into the ground, without its lightness."""
 RINGING_PX, RIM_PX = 7, 2
 BORDER_CONTRAST = 40
 _LUMA = np.array([0.299, 0.587, 0.114])
@@ -57,7 +58,10 @@ def judge_patches(labels: Labels, count: int, marks: Marks) -> Patches:
     nearby = share(cv2.dilate(marks.contrast, _square(RINGING_PX)))
     interior, flat_tops = share(_interior(labels)), _flat_tops(labels, colours, marks)
     is_body = interior > 0.3
-    is_real = (strengths > FRINGE * nearby) | (is_body & (areas > 4 * SMALLEST_SWATCH))
+    weights = _LUMA if len(marks.ground) == 3 else np.ones(1)
+    lumas, ground_luma = colours @ weights, marks.ground @ weights
+    fringe = np.where(np.abs(lumas - ground_luma) < strengths / 2, BLEED, FRINGE)
+    is_real = (strengths > fringe * nearby) | (is_body & (areas > 4 * SMALLEST_SWATCH))
     is_real[0] = False
 
     is_swatch = (areas >= SMALLEST_SWATCH) & (flat_tops > FLAT_TOP)
@@ -72,16 +76,18 @@ def judge_patches(labels: Labels, count: int, marks: Marks) -> Patches:
     is_swatch &= is_body | (even > EVEN_LINE * whole)
 
     # What hugs a body is its blurred rim, unless it is darker or lighter than both its sides.
-    is_body &= is_swatch & is_real
+    is_body &= is_real & (areas >= SMALLEST_SWATCH)
     if is_body.any():
-        weights = _LUMA if len(marks.ground) == 3 else np.ones(1)
-        lumas = colours @ weights
-        sides = np.where(is_body, lumas, marks.ground @ weights).astype(np.uint8)[labels]
+        sides = np.where(is_body, lumas, ground_luma).astype(np.uint8)[labels]
         is_rim = share(cv2.dilate(is_body.view(np.uint8)[labels], _square(RIM_PX))) > 0.6
-        darkest = np.minimum(share(cv2.erode(sides, _square(RIM_PX))), marks.ground @ weights)
-        lightest = np.maximum(share(cv2.dilate(sides, _square(RIM_PX))), marks.ground @ weights)
+        darkest = np.minimum(share(cv2.erode(sides, _square(RIM_PX))), ground_luma)
+        lightest = np.maximum(share(cv2.dilate(sides, _square(RIM_PX))), ground_luma)
         stands_out = np.maximum(darkest - lumas, lumas - lightest) > BORDER_CONTRAST
-        is_real &= is_body | ~is_rim | (stands_out & is_swatch)
+        is_real &= is_body | ~is_rim | stands_out
+        # A fine border is mixed with the body, and shows no colour of its own.
+        is_border = is_rim & stands_out & ~is_swatch
+        colours[is_border] = 255 * (lumas > lightest)[is_border, None]
+        is_swatch |= is_border & (areas >= SMALLEST_SWATCH)
     return Patches(labels, colours, areas, blots, is_swatch & is_real, ~is_swatch & is_real)
 
 

@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 
 from whichside.common.arrays import Bools, Gray, Picture
 from whichside.common.colours import Colour
@@ -9,10 +10,10 @@ from whichside.images.paper import even_out
 from whichside.images.pictures import FAINTEST_INK, contrast_with, ground_of, noise_of, rgb_of
 
 SAME_GROUND = 70
-SAME_SHADE = 48.0
+SAME_SHADE = 48
 """In levels, between two areas of one colour."""
-SAME_TINT = 0.35
-"""Between two marks of one colour, as a share of their strength. JPEG dulls a thin line."""
+SAME_TINT = 35
+"""Between two marks of one colour, in hundredths of their strength. JPEG dulls a thin line."""
 
 
 def fidelity(panel: Picture, redraw: Picture) -> float:
@@ -33,7 +34,7 @@ def fidelity(panel: Picture, redraw: Picture) -> float:
     wanted = _Marks(panel[window], contrasts[0][window], ground, faintest)
     drawn = _Marks(redraw[window], contrasts[1][window], own_ground, faintest)
     recall, precision = wanted.share_in(drawn, reach), drawn.share_in(wanted, reach)
-    return 2 * precision * recall / (precision + recall) if recall and precision else 0.0
+    return 2 * precision * recall / (precision + recall) if recall else 0.0
 
 
 class _Marks:
@@ -50,37 +51,39 @@ class _Marks:
         # Less than this is a soft edge, or the ringing of JPEG round a stronger mark.
         floor = cv2.max(strongest // 2, cv2.dilate(contrast, _square(6)) // 5)
         self.seen = (is_marked & (contrast > floor)) | self.is_area
-        levels = picture[self.seen].reshape(-1, 3 if picture.ndim == 3 else 1)
-        tints = (levels - np.array(ground[: levels.shape[1]])) / contrast[self.seen][:, None]
-        self.tints = np.zeros_like(picture)
+        channels = cv2.split(picture)
+        self.tints = cv2.merge(
+            [_tint(*each, contrast) for each in zip(channels, ground, strict=False)]
+        )
         """Each mark's way from the ground, which thinness and soft edges do not change."""
-        self.tints[self.seen] = (128 + 100 * tints).reshape(-1, *picture.shape[2:])
 
     def share_in(self, other: "_Marks", reach: int) -> float:
-        if not self.seen.any():
-            return 0.0
-        is_matched = _has_near(
-            self.tints, self.seen, other.tints, other.seen, reach, 100 * SAME_TINT
-        )
+        is_matched = self.seen & _is_near(self.tints, other.tints, other.seen, reach, SAME_TINT)
         both = self.is_area & (cv2.dilate(other.is_area.view(np.uint8), _square(reach)) > 0)
         if both.any():
-            is_matched[both[self.seen]] &= _has_near(
-                self.picture, both, other.picture, other.seen, reach, SAME_SHADE
+            is_matched &= ~both | _is_near(
+                self.picture, other.picture, other.seen, reach, SAME_SHADE
             )
-        return float(is_matched.mean())
+        return int(np.count_nonzero(is_matched)) / max(int(np.count_nonzero(self.seen)), 1)
 
 
 def _square(reach: int) -> Gray:
     return np.ones((2 * reach + 1,) * 2, np.uint8)
 
 
-def _has_near(
-    values: Picture, at: Bools, others: Picture, among: Bools, reach: int, slack: float
-) -> Bools:
-    """For each pixel `at`: whether its values are in the range of those `among` others near it."""
-    mask = among.view(np.uint8)
-    highest = cv2.dilate(cv2.copyTo(others, mask), _square(reach))[at]
-    lowest = 255 - cv2.dilate(cv2.copyTo(255 - others, mask), _square(reach))[at]
-    own = values[at].astype(np.int16)
-    is_within = (own >= lowest - slack) & (own <= highest + slack) & (lowest <= highest)
-    return np.asarray(is_within.reshape(len(own), -1).all(axis=1))
+def _tint(channel: MatLike, ground: int, contrast: Gray) -> MatLike:
+    """A channel's share of the contrast, in hundredths, plus 128."""
+    shares = cv2.divide(
+        np.subtract(channel, ground, dtype=np.int16), contrast, scale=100, dtype=cv2.CV_16S
+    )
+    return (shares + 128).astype(np.uint8)
+
+
+def _is_near(values: MatLike, others: MatLike, among: Bools, reach: int, slack: int) -> Bools:
+    """Whether each pixel's values are in the range of those `among` the others near it."""
+    mask, slacks = among.view(np.uint8), np.full_like(values, slack)
+    highest = cv2.dilate(cv2.copyTo(others, mask), _square(reach))
+    lowest = 255 - cv2.dilate(cv2.copyTo(255 - others, mask), _square(reach))
+    return np.asarray(
+        cv2.inRange(values, cv2.subtract(lowest, slacks), cv2.add(highest, slacks)) > 0
+    )

@@ -1,6 +1,5 @@
 """Reads a panel of any inks on any ground, and puts the strokes in the order of painting."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
@@ -11,14 +10,16 @@ from whichside.common.colours import BLACK, WHITE, Colour, chroma_of
 from whichside.images.palette import Palette, palette_of
 from whichside.images.paper import even_out, is_paper, shrink
 from whichside.images.pictures import gray_of
-from whichside.logo.drawing import Drawing, Stroke, recoloured
+from whichside.logo.drawing import Drawing, recoloured
 from whichside.logo.geometry import points
-from whichside.synthesis.colours.hidden import hidden_solids, rectangle_of
-from whichside.synthesis.colours.layers import layer_of, lone_layer
+from whichside.synthesis.colours.layers import Layers, lone_layer
+from whichside.synthesis.colours.solids import Solid, covering, take_solids
+from whichside.synthesis.colours.thickness import lines_in
 from whichside.synthesis.ink.pixels.limits import check_picture
 from whichside.synthesis.pens.reading import readings
 
 LONGEST_SIDE = 2048
+SCRAP = 128
 PALEST_SWATCH = 24
 """The least chroma of a blank panel that shows a colour, and is not just empty."""
 
@@ -35,12 +36,12 @@ def read(picture: Picture, rivals: int = 0) -> Reading:
     inks, ground = palette.inks, palette.ground
     if inks in ([], [BLACK]) and is_paper(ground):
         return Reading(WHITE, readings(gray_of(picture), rivals))
-    if not inks and chroma_of(ground) > PALEST_SWATCH:
-        return Reading(WHITE, [(replace(rectangle_of(picture), colour=ground),)])
-    ground = WHITE if min(ground) > 248 else ground
     if not palette.is_flat:
         check_picture(gray_of(picture))
-    if len(inks) == 1:
+    if not inks and chroma_of(ground) > PALEST_SWATCH:
+        return Reading(WHITE, [(covering(picture, ground),)])
+    ground = WHITE if min(ground) > 248 else ground
+    if len(inks) == 1 and inks[0].is_grey:
         found = readings(lone_layer(palette), rivals)
         return Reading(ground, [recoloured(drawing, inks[0], ground) for drawing in found])
     return Reading(ground, _layered(palette, ground, rivals))
@@ -48,30 +49,32 @@ def read(picture: Picture, rivals: int = 0) -> Reading:
 
 def _layered(palette: Palette, ground: Colour, rivals: int) -> list[Drawing]:
     """A rival differs from the best reading in one ink."""
-    hidden, labels = hidden_solids(palette)
-    layers = [
-        [
-            recoloured(each, ink, ground)
-            for each in readings(layer_of(palette, labels, label), rivals)
-        ]
-        for label, ink in enumerate(palette.inks, 1)
-        if (labels == label).any()
-    ]
+    lines = lines_in(palette)
+    wholes, labels = take_solids(palette, lines)
+    pictures = Layers(palette, labels, lines)
+    layers = []
+    for label, ink in enumerate(palette.inks, 1):
+        if not (labels == label).any():
+            continue
+        layer = pictures.of(label)
+        # The tracer would take the faint scraps that solids leave behind for pale ink.
+        if layer.min() < SCRAP or all(whole.stroke.colour != ink for whole in wholes):
+            layers.append([recoloured(each, ink, ground) for each in readings(layer, rivals)])
     best = [first for first, *_ in layers]
     choices = [best] + [
         [*best[:index], rival, *best[index + 1 :]]
         for index, (_, *others) in enumerate(layers)
         for rival in others
     ]
-    return [_in_order(choice, hidden) for choice in choices[: rivals + 1]]
+    return [_in_order(choice, wholes) for choice in choices[: rivals + 1]]
 
 
-def _in_order(layers: list[Drawing], hidden: list[tuple[float, Stroke]]) -> Drawing:
+def _in_order(layers: list[Drawing], wholes: list[Solid]) -> Drawing:
     """Solids from the largest down, each with its holes, so that none covers what it holds.
 
     Lines come last.
     """
-    solids = [(area, [stroke]) for area, stroke in hidden]
+    solids = [(area, [stroke]) for stroke, area in wholes]
     lines = []
     for stroke in (stroke for layer in layers for stroke in layer):
         if stroke.erases:

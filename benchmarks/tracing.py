@@ -13,6 +13,7 @@ from tables import header, row
 
 from whichside.images.decoding import decode
 from whichside.images.folders import picture_paths
+from whichside.images.pictures import gray_of
 from whichside.logo.fidelity import fidelity
 from whichside.logo.geometry import is_closed
 from whichside.logo.render import render
@@ -38,7 +39,7 @@ def inventory(drawing) -> list[tuple[bool, bool]]:
 
 
 def measure(path: Path, random: np.random.Generator) -> tuple[bool, float, float]:
-    panel = decode(path.read_bytes(), str(path))
+    panel = gray_of(decode(path.read_bytes(), str(path)))
     start = time.process_time()
     (drawing,) = trace(panel, rivals=0)
     elapsed = 1000 * (time.process_time() - start)

@@ -7,7 +7,8 @@ from enum import Enum, auto
 import cv2
 import numpy as np
 
-from whichside.common.arrays import Gray
+from whichside.common.arrays import Picture
+from whichside.images.pictures import gray_of
 from whichside.logo.drawing import Drawing, Stroke
 from whichside.logo.geometry import points, transform
 from whichside.synthesis.ink.curves import Curve
@@ -39,8 +40,9 @@ class Doubt(Enum):
     """A loop is a figure of its own, and not made by lines that cross."""
 
 
-def trace(gray: Gray, rivals: int = len(Doubt)) -> list[Drawing]:
+def trace(panel: Picture, rivals: int = len(Doubt)) -> list[Drawing]:
     """The best reading of a panel of dark ink on light paper, and at most `rivals` others."""
+    gray = gray_of(panel)
     check_picture(gray)
     miniatures, gray = take_miniatures(gray)
     grain = grain_of(gray)

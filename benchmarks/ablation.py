@@ -19,11 +19,11 @@ from whichside.bench.discovery import find_problems
 from whichside.common.context import Context
 from whichside.images.folders import read_problem
 from whichside.images.panels import read_sides
-from whichside.rules.evaluation import Evaluator
-from whichside.rules.facts import to_messages
 from whichside.pipeline.solving import perceiving, ranking, voting
 from whichside.pipeline.solving.concepts import shipped_concepts
 from whichside.pipeline.solving.dream_bank import dream_bank
+from whichside.rules.evaluation import Evaluator
+from whichside.rules.facts import to_messages
 
 EXAMPLES = 6
 NO_CONCEPTS = ConceptFile(format_version=1, concepts=[])

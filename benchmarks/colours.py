@@ -21,12 +21,13 @@ import PIL.ImageDraw
 from tables import header, row
 
 from whichside.api import SolveRequest, SynthesizeRequest
-from whichside.common.call import Call
 from whichside.common.context import Context
-from whichside.logo.interpreter import run
+from whichside.pipeline.libraries import function_messages
 from whichside.pipeline.operations.solve import solve
 from whichside.pipeline.operations.synthesis import synthesize
-from whichside.transducer.tabulation import tabulate
+from whichside.pipeline.solving.perceiving import facts_of
+from whichside.rules.evaluation import Evaluator
+from whichside.rules.syntax import parse
 
 FLOOR = 0.95
 EXAMPLES = 8
@@ -184,15 +185,21 @@ def sorted_rightly(rng: Random, concept, ground: str, queries: int) -> float:
     return float(np.mean(np.equal(said, truths)))
 
 
+def described(source: str, library, words: list[str]) -> Counter[str]:
+    """Each figure that a program draws, by those of the words that are true of it."""
+    seen = Evaluator(facts_of([source], function_messages(library), Context()))
+    figures = seen.every("figures", "x")
+    truths = np.transpose([seen.holds(parse(f"{word}(x)"), figures) for word in words])
+    return Counter(" ".join(np.array(words)[row]) for row in truths)
+
+
 def is_read_rightly(file: bytes, figures: list[Figure]) -> tuple[bool, float]:
-    """Whether the facts give each figure its shape, colour and filling; and the fidelity."""
+    """Whether the facts give each figure its colour, filling and shape; and the fidelity."""
     reply = synthesize(SynthesizeRequest(panels=[file]), Context())
     (program,) = reply.programs
-    table = tabulate([run(program.source, reply.library).drawing], {}, Call())["figure"]
-    words = [*SIDES, *HUES, "solid"]
-    found = (frozenset(w for w in words if truths[table.columns[w]]) for truths in table.truths)
-    wanted = (frozenset([f.shape, f.name, *["solid"] * f.is_solid]) for f in figures)
-    return Counter(found) == Counter(wanted), program.fidelity
+    found = described(program.source, reply.library, [*HUES, "solid", *SIDES])
+    wanted = Counter(f"{each.name}{' solid' * each.is_solid} {each.shape}" for each in figures)
+    return found == wanted, program.fidelity
 
 
 def scene(rng: Random, kind: str) -> list[Figure]:

@@ -5,14 +5,16 @@ import math
 import cv2
 import numpy as np
 import pytest
+from colours import described
 
-from whichside.common.call import Call
+from whichside.api import SynthesizeRequest
+from whichside.common.context import Context
+from whichside.images.decoding import encode_png
 from whichside.logo.drawing import Stroke
 from whichside.logo.geometry import joining
 from whichside.logo.render import render
-from whichside.synthesis.colours.reading import read
+from whichside.pipeline.operations.synthesis import synthesize
 from whichside.synthesis.ink.tracing import trace
-from whichside.transducer.tabulation import tabulate
 
 
 def polygons(sides, across, filled, radius=1.35):
@@ -29,10 +31,10 @@ def polygons(sides, across, filled, radius=1.35):
     ("sides", "name", "across"), [(3, "triangle", 1), (4, "square", 15), (48, "circle", 2)]
 )
 def test_small_figures_keep_their_shapes_alone_and_among_hundreds(sides, name, across, filled):
-    (drawing,) = read(render(tuple(polygons(sides, across, filled)), 1000, 1000)).drawings
-    table = tabulate([drawing], {}, Call())["figure"]
-    for word in (name, "solid" if filled else "hollow"):
-        assert table.truths[:, table.columns[word]].tolist() == [True] * across**2
+    panel = encode_png(render(tuple(polygons(sides, across, filled)), 1000, 1000))
+    reply = synthesize(SynthesizeRequest(panels=[panel]), Context())
+    words = ["solid" if filled else "hollow", name]
+    assert described(reply.programs[0].source, reply.library, words) == {" ".join(words): across**2}
 
 
 def test_a_speck_in_an_enlarged_scan_is_no_square():

@@ -8,14 +8,14 @@ import pytest
 from whichside.common.call import Call
 from whichside.common.context import Context
 from whichside.ilp.features.search import induce
+from whichside.pipeline.solving.english import describe
+from whichside.pipeline.solving.nouns import plural
+from whichside.pipeline.solving.perceiving import facts_of
 from whichside.rules import theory as theories
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.prolog import facts_text
 from whichside.rules.prolog_rules import theory_text
 from whichside.rules.theory import Quantity, Selection, Theory
-from whichside.pipeline.solving.english import describe
-from whichside.pipeline.solving.nouns import plural
-from whichside.pipeline.solving.perceiving import facts_of
 from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
 
 IS_LEFT = np.arange(10) < 5

@@ -8,10 +8,9 @@ import cv2
 import numpy as np
 import PIL.Image
 import pytest
-from colours import GROUNDS, Style, is_read_rightly, panel, scene
+from colours import GROUNDS, Style, described, is_read_rightly, panel, scene
 
 from whichside.api import RenderRequest, SynthesizeRequest
-from whichside.common.call import Call
 from whichside.common.context import Context
 from whichside.common.errors import LimitExceededError
 from whichside.images.decoding import decode, encode_png
@@ -19,7 +18,6 @@ from whichside.logo.drawing import inks_of
 from whichside.logo.interpreter import run
 from whichside.logo.render import render
 from whichside.pipeline.operations import synthesis
-from whichside.transducer.tabulation import tabulate
 from whichside.transducer.vocabulary.colour import NAMES
 
 RED, BLUE, YELLOW = "(colour 255 0 0)", "(colour 0 0 255)", "(colour 255 240 0)"
@@ -55,10 +53,8 @@ def synthesized(*pictures):
 def figures_in(pixels):
     reply = synthesized(pixels)
     assert reply.programs[0].fidelity > 0.97
-    drawing = run(reply.programs[0].source, reply.library).drawing
-    table = tabulate([drawing], {}, Call())["figure"]
     words = [*NAMES, "solid", "inner", "circle", "triangle", "square"]
-    return Counter(" ".join(w for w in words if row[table.columns[w]]) for row in table.truths)
+    return described(reply.programs[0].source, reply.library, words)
 
 
 @pytest.mark.parametrize("ground", GROUNDS)
@@ -103,10 +99,9 @@ def test_scenes_keep_their_shapes_and_colours(kind, ground):
             ["(ground 0 0 0) (colour 255 255 255)", PLAIN],
             ["white circle", "white solid triangle", "white square"],
         ),
-        (["(ground 0 140 0)"], ["green solid square"]),
-        (["(ground 30 30 30)"], []),
+        (["(ground 0 140 0)"], []),
     ],
-    ids=["hidden", "touching", "nested", "crossing", "border", "pale", "dark", "swatch", "blank"],
+    ids=["hidden", "touching", "nested", "crossing", "border", "pale", "dark", "blank"],
 )
 def test_figures_are_those_that_a_person_sees(parts, figures):
     assert figures_in(picture(*parts)) == Counter(figures)

@@ -4,10 +4,11 @@ import numpy as np
 import PIL.ImageColor
 import pytest
 
-from whichside.common.call import Call
 from whichside.common.colours import Colour
-from whichside.logo.interpreter import run
-from whichside.transducer.tabulation import tabulate
+from whichside.common.context import Context
+from whichside.pipeline.solving.perceiving import facts_of
+from whichside.rules.evaluation import Evaluator
+from whichside.rules.syntax import parse
 from whichside.transducer.vocabulary.colour import NAMES, name_of
 
 RED, BLUE = "(colour 255 0 0)", "(colour 0 0 255)"
@@ -21,49 +22,56 @@ def disc(radius, x=0):
     return f"(fill {circle(radius, x)})"
 
 
-def facts(*parts, kind="figure"):
-    table = tabulate([run(" ".join(parts)).drawing], {}, Call())[kind]
-    array = {"property": table.truths, "measure": table.values, "relation": table.pair_values}
-    return {
-        name: array[role][:, table.columns[name]].tolist() for name, role in table.roles.items()
-    }
+class Seen:
+    """The value of a word for each thing of a kind that a program draws."""
+
+    def __init__(self, *parts, kind="figures"):
+        self._evaluator = Evaluator(facts_of([" ".join(parts)], (), Context()))
+        self._things = self._evaluator.every(kind, "x")
+
+    def __getitem__(self, word):
+        return self._evaluator.value(parse(f"{word}(x)"), self._things).tolist()
+
+    @property
+    def colour_difference(self):
+        return self._evaluator.facts.primitives["colour_difference", ("figures",) * 2][1].values
 
 
 @pytest.mark.parametrize("apart", [20, 12])
 def test_figures_of_two_colours_are_two_where_they_touch_or_overlap(apart):
-    found = facts(RED, disc(10), BLUE, disc(10, apart))
+    found = Seen(RED, disc(10), BLUE, disc(10, apart))
     assert (found["red"], found["blue"]) == ([True, False], [False, True])
     assert found["circle"] == found["solid"] == [True, True]
     assert found["hue"] == [0, 240]
-    assert found["colour_difference"][1] > 30
-    assert facts(RED, disc(10), disc(10, apart))["circle"] == [True, True]
-    assert facts(disc(10), disc(10, apart))["circle"] == [False]
+    assert np.nanmax(found.colour_difference) > 30
+    assert Seen(RED, disc(10), disc(10, apart))["circle"] == [True, True]
+    assert Seen(disc(10), disc(10, apart))["circle"] == [False]
 
 
 def test_a_figure_may_be_inside_one_of_another_colour():
-    assert facts(RED, disc(30), BLUE, circle(20), RED, disc(0.1, 45))["nesting"] == [0, 0, 1]
-    assert facts(circle(30), BLUE, circle(20), RED, disc(5))["nesting"] == [0, 1, 2]
+    assert Seen(RED, disc(30), BLUE, circle(20), RED, disc(0.1, 45))["nesting"] == [0, 0, 1]
+    assert Seen(circle(30), BLUE, circle(20), RED, disc(5))["nesting"] == [0, 1, 2]
 
 
 def test_a_border_is_part_of_the_solid_within_it():
-    found = facts(RED, disc(19), "(colour 0 0 0) (width 2)", circle(20))
+    found = Seen(RED, disc(19), "(colour 0 0 0) (width 2)", circle(20))
     assert found["red"] == found["solid"] == found["circle"] == [True]
 
 
 def test_light_ink_on_a_dark_ground_is_ink_and_the_ground_makes_holes():
     dark = "(ground 9 9 40) (colour 255 255 255)"
-    found = facts(dark, circle(10, -25))
+    found = Seen(dark, circle(10, -25))
     assert found["hollow"] == found["white"] == [True]
-    parts = facts(dark, disc(20), "(colour 9 9 40)", disc(8), kind="part")
+    parts = Seen(dark, disc(20), "(colour 9 9 40)", disc(8), kind="parts")
     assert (parts["hole"], parts["white"]) == ([False, True], [True, True])
 
 
 def test_black_figures_have_one_colour_and_no_hue():
-    found = facts(circle(10, -25), disc(10, 25))
+    found = Seen(circle(10, -25), disc(10, 25))
     assert found["black"] == [True, True]
     assert found["lightness"] == found["saturation"] == [0, 0]
     assert np.isnan(found["hue"]).all()
-    assert np.nanmax(found["colour_difference"]) == 0
+    assert np.nanmax(found.colour_difference) == 0
 
 
 @pytest.mark.parametrize(
@@ -90,7 +98,7 @@ def test_shades_have_their_everyday_names(name, shades):
 
 def test_each_ink_has_exactly_one_name():
     inks = np.random.default_rng(0).integers(0, 255, (9, 3)).tolist()
-    found = facts(
+    found = Seen(
         *(f"(colour {r} {g} {b}) {disc(3, 10 * x - 40)}" for x, (r, g, b) in enumerate(inks))
     )
     assert np.sum([found[name] for name in NAMES], axis=0).tolist() == [1] * 9

@@ -13,10 +13,10 @@ from whichside.api import TransduceRequest
 from whichside.common.call import Call
 from whichside.common.context import Context
 from whichside.common.errors import InvalidInputError, LimitExceededError
-from whichside.rules.facts import only_panels
 from whichside.logo.geometry import transform
 from whichside.logo.interpreter import run
 from whichside.pipeline.operations.transduce import transduce
+from whichside.rules.facts import only_panels
 from whichside.transducer.tabulation import tabulate
 from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
 

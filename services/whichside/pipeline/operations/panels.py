@@ -1,7 +1,7 @@
 """Shows the panels that a solve would see."""
 
 from whichside.api import Layout, PanelsReply, PanelsRequest
-from whichside.common.arrays import Gray
+from whichside.common.arrays import Picture
 from whichside.common.context import Context
 from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import encode_png
@@ -16,7 +16,7 @@ from whichside.pipeline.operation import Operation
 
 
 def cut_panels(request: PanelsRequest, context: Context) -> PanelsReply:
-    """Cuts a sheet, a zip or a folder into PNG panels: no frames, white paper and black ink."""
+    """Cuts a sheet, a zip or a folder into PNG panels as a solve sees them, without frames."""
     if request.sheet is not None and request.files:
         raise InvalidInputError("send either sheet or files, but not both")
     files = ProblemFiles()
@@ -39,7 +39,7 @@ def cut_panels(request: PanelsRequest, context: Context) -> PanelsReply:
     )
 
 
-def _pngs(panels: list[Gray]) -> list[bytes]:
+def _pngs(panels: list[Picture]) -> list[bytes]:
     return [encode_png(panel) for panel in panels]
 
 

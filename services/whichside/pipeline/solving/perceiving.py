@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from whichside.api import Function, LibraryFile
-from whichside.common.arrays import Gray
+from whichside.common.arrays import Picture
 from whichside.common.context import Context
 from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import to_raster
@@ -18,7 +18,7 @@ from whichside.v1.common_pb2 import LibraryFunction
 from whichside.v1.synthesis_pb2 import SynthesizeResponse
 from whichside.v1.transducer_pb2 import TabulateRequest, TabulateResponse
 
-Fields = Mapping[str, Sequence[Gray]]
+Fields = Mapping[str, Sequence[Picture]]
 """Panels, by the request's field that they came in."""
 Library = Sequence[Function] | LibraryFile
 
@@ -42,7 +42,7 @@ def names_of(fields: Fields) -> list[str]:
     return [f"{field}[{index}]" for field, panels in fields.items() for index in range(len(panels))]
 
 
-def panels_of(fields: Fields) -> list[Gray]:
+def panels_of(fields: Fields) -> list[Picture]:
     return [panel for panels in fields.values() for panel in panels]
 
 

@@ -6,22 +6,21 @@ import cv2
 import numpy as np
 
 from whichside.common.arrays import Picture
-from whichside.common.colours import BLACK, WHITE, Colour, chroma_of
+from whichside.common.colours import BLACK, WHITE, Colour
 from whichside.images.palette import Palette, palette_of
 from whichside.images.paper import even_out, is_paper, shrink
 from whichside.images.pictures import gray_of
 from whichside.logo.drawing import Drawing, recoloured
 from whichside.logo.geometry import points
 from whichside.synthesis.colours.layers import Layers, lone_layer
-from whichside.synthesis.colours.solids import Solid, covering, take_solids
+from whichside.synthesis.colours.solids import Solid, take_solids
 from whichside.synthesis.colours.thickness import lines_in
 from whichside.synthesis.ink.pixels.limits import check_picture
 from whichside.synthesis.pens.reading import readings
 
 LONGEST_SIDE = 2048
 SCRAP = 128
-PALEST_SWATCH = 24
-"""The least chroma of a blank panel that shows a colour, and is not just empty."""
+"""A layer that is nowhere darker than this may hold only what its solids left behind."""
 
 
 class Reading(NamedTuple):
@@ -38,8 +37,6 @@ def read(picture: Picture, rivals: int = 0) -> Reading:
         return Reading(WHITE, readings(gray_of(picture), rivals))
     if not palette.is_flat:
         check_picture(gray_of(picture))
-    if not inks and chroma_of(ground) > PALEST_SWATCH:
-        return Reading(WHITE, [(covering(picture, ground),)])
     ground = WHITE if min(ground) > 248 else ground
     if len(inks) == 1 and inks[0].is_grey:
         found = readings(lone_layer(palette), rivals)
@@ -57,7 +54,6 @@ def _layered(palette: Palette, ground: Colour, rivals: int) -> list[Drawing]:
         if not (labels == label).any():
             continue
         layer = pictures.of(label)
-        # The tracer would take the faint scraps that solids leave behind for pale ink.
         if layer.min() < SCRAP or all(whole.stroke.colour != ink for whole in wholes):
             layers.append([recoloured(each, ink, ground) for each in readings(layer, rivals)])
     best = [first for first, *_ in layers]

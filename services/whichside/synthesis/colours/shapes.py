@@ -58,7 +58,7 @@ def whole_of(own: Gray, inked: Gray) -> Whole | None:
     return None
 
 
-def polygon(corners: Floats) -> Stroke:
+def _polygon(corners: Floats) -> Stroke:
     path = [(x, y) for x, y in (*corners.tolist(), corners[0].tolist())]
     return Stroke(tuple(joining(*pair) for pair in pairwise(path)))
 
@@ -89,7 +89,7 @@ def _guesses(seen: np.ndarray) -> Iterator[tuple[Stroke, Floats]]:
     for found in (cv2.boxPoints(cv2.minAreaRect(hull)), least, *_triangles(hull, points)):
         if found is not None:
             corners = np.asarray(found, np.float64).reshape(-1, 2)
-            yield polygon(corners), corners
+            yield _polygon(corners), corners
 
 
 def _triangles(hull: np.ndarray, points: Floats) -> Iterator[Floats]:

@@ -15,7 +15,7 @@ from whichside.images.pictures import contrast_with
 from whichside.logo.drawing import PANEL_UNITS, Stroke
 from whichside.logo.geometry import transform
 from whichside.synthesis.colours.necks import bulks_of
-from whichside.synthesis.colours.shapes import polygon, whole_of
+from whichside.synthesis.colours.shapes import whole_of
 from whichside.synthesis.ink.pixels.limits import check_outlines
 
 SMALLEST_PX = 20
@@ -39,13 +39,6 @@ class _Piece(NamedTuple):
     pixels: Indices
     under: Indices
     """The pixels of other inks that lie on it."""
-
-
-def covering(picture: Picture, ink: Colour) -> Stroke:
-    """A solid as large as the picture."""
-    bottom, right = np.subtract(picture.shape[:2], 0.75)
-    corners = np.array([(-0.25, -0.25), (right, -0.25), (right, bottom), (-0.25, bottom)])
-    return _in_units(polygon(corners), picture, ink)
 
 
 def take_solids(palette: Palette, lines: Gray) -> tuple[list[Solid], Gray]:

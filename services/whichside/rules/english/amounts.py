@@ -77,7 +77,8 @@ def measured(predicate: Predicate, amount: Amount, is_relation: bool) -> str:
         wording.low_under if wording.HasField("low_under") else None,
         wording.high_over if wording.HasField("high_over") else None,
     ]
-    sign, own, opposite = (1, *limits[::-1]) if amount.is_above else (-1, *limits)
+    sign = 1 if amount.is_above else -1
+    own, opposite = limits[::-sign]
     numbered = f"{word} ({wording.noun} {amount.in_figures()})"
     if own is not None:
         return word if sign * (amount.nearest - own) > 0 else plainly

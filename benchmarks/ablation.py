@@ -14,19 +14,17 @@ from pathlib import Path
 
 import numpy as np
 
-from whichside.api import ConceptFile
 from whichside.bench.discovery import find_problems
 from whichside.common.context import Context
 from whichside.images.folders import read_problem
 from whichside.images.panels import read_sides
-from whichside.pipeline.solving import perceiving, ranking, voting
-from whichside.pipeline.solving.concepts import shipped_concepts
+from whichside.pipeline.solving import perceiving, ranking
 from whichside.pipeline.solving.dream_bank import dream_bank
 from whichside.rules.evaluation import Evaluator
-from whichside.rules.facts import to_messages
+from whichside.rules.facts import Facts, only_panels, to_message
+from whichside.scoring import voting
 
 EXAMPLES = 6
-NO_CONCEPTS = ConceptFile(format_version=1, concepts=[])
 
 
 def folds(left, right):
@@ -37,25 +35,30 @@ def folds(left, right):
         yield left[:k] + left[k + 1 :], right[:k] + right[k + 1 :], [left[k]], [right[k]]
 
 
-def without_invented(table):
-    kept = [column for column, measure in enumerate(table.measures) if not measure.function]
-    return replace(table, measures=[table.measures[c] for c in kept], values=table.values[:, kept])
+def without_invented(facts):
+    def plain(table):
+        kept = [row for row, predicate in enumerate(table.predicates) if not predicate.function]
+        predicates = [table.predicates[row] for row in kept]
+        return replace(table, predicates=predicates, values=table.values[kept])
+
+    return Facts({kind: plain(table) for kind, table in facts.tables.items()}, facts.relations)
 
 
 def rankings(examples, is_left, context):
-    def rank(candidates, dreams, concepts):
-        return ranking.rank(candidates, is_left, examples.evaluator, dreams, concepts, context)
+    def rank(candidates, dreams):
+        return ranking.rank(candidates, is_left, examples.evaluator, dreams, context)
 
-    dreams, concepts = Evaluator(dream_bank(context)), shipped_concepts()
-    candidates = ranking.learn(examples.tables, is_left, context)
-    plain = to_messages({kind: without_invented(table) for kind, table in examples.facts.items()})
-    whole = rank(candidates, dreams, concepts)
-    shortest = sorted(whole, key=lambda each: (len(each.exceptions), each.description_complexity))
+    dreams = Evaluator(dream_bank(context))
+    candidates = ranking.learn(examples.message, is_left, context)
+    plain = to_message(without_invented(examples.facts))
+    whole = rank(candidates, dreams)
+    shortest = sorted(
+        whole, key=lambda each: (len(each.evidence.exceptions), each.description_complexity)
+    )
     return {
         "Everything": whole,
-        "No invented functions": rank(ranking.learn(plain, is_left, context), dreams, concepts),
-        "No dreamed base rates": rank(candidates, Evaluator({}), concepts),
-        "No learned concepts": rank(candidates, dreams, NO_CONCEPTS),
+        "No invented functions": rank(ranking.learn(plain, is_left, context), dreams),
+        "No dreamed base rates": rank(candidates, Evaluator(only_panels(dreams.facts, ()))),
         "The most unexpected rule alone": whole[:1],
         "The shortest fitting rule alone": shortest[:1],
     }

@@ -13,12 +13,21 @@ from pathlib import Path
 
 from whichside.bench.discovery import find_problems
 from whichside.client import Client
+from whichside.rules.binders import BINDERS
+from whichside.rules.operators import FORMS, OPERATORS
+from whichside.rules.syntax import parse
+from whichside.rules.terms import head_of, subterms
 
 RULES = 20
 
 
 def images(dreams):
     return [dream.image for dream in dreams]
+
+
+def names_in(rule):
+    """Its kinds, primitives and library terms."""
+    return set(map(head_of, subterms(parse(rule.term)))) - {*BINDERS, *OPERATORS, *FORMS, ""}
 
 
 def solved_back(rule, seed):
@@ -31,7 +40,7 @@ def solved_back(rule, seed):
     sides = [p.side for p in client.apply(again, images(fresh.left + fresh.right)).predictions]
     wanted = ["left"] * len(fresh.left) + ["right"] * len(fresh.right)
     agreeing = sum(side == want for side, want in zip(sides, wanted, strict=True))
-    same_words = set(again.saved.theory.clauses) == set(rule.saved.theory.clauses)
+    same_words = names_in(again) == names_in(rule)
     return agreeing >= 0.95 * len(wanted), same_words, again.left_text
 
 
@@ -44,7 +53,7 @@ def main():
     client = Client()
     replies = (client.solve(p.path, include=()) for p in find_problems(args.folder, (), None))
     rules = list({r.rule.text: r.rule for r in replies if r.status == "solved"}.values())
-    print("| Rule, for the left | Solved back as | Equivalent | Same clauses |\n|---|---|---|---|")
+    print("| Rule, for the left | Solved back as | Equivalent | Same names |\n|---|---|---|---|")
     chosen = [(rules[index * len(rules) // RULES], args.seed) for index in range(RULES)]
     with get_context("spawn").Pool(args.jobs) as pool:
         outcomes = pool.starmap(solved_back, chosen, 1)
@@ -52,7 +61,7 @@ def main():
         answers = " | ".join("yes" if verdict else "no" for verdict in verdicts)
         print(f"| {rule.left_text} | {text} | {answers} |")
     equivalent, same = (sum(outcome[column] for outcome in outcomes) for column in (0, 1))
-    print(f"\n{equivalent} of {RULES} are equivalent, and {same} have the same clauses.")
+    print(f"\n{equivalent} of {RULES} are equivalent, and {same} have the same names.")
 
 
 if __name__ == "__main__":

@@ -133,7 +133,7 @@ def test_a_saved_rule_sorts_more_drawings_than_one_request_holds(solved, tmp_pat
 def test_a_rule_from_a_later_version_is_refused(solved, tmp_path):
     path = tmp_path / "rule.json"
     path.write_text(
-        solved.rule.saved.model_copy(update={"format_version": 2}).model_dump_json(warnings=False)
+        solved.rule.saved.model_copy(update={"format_version": 3}).model_dump_json(warnings=False)
     )
     with pytest.raises(InvalidInputError, match="format_version"):
         Client().apply(path, PANEL)

@@ -5,14 +5,8 @@ import pytest
 from whichside.api import ConceptFile, LearnConceptsRequest, SavedRule, SolveReply, SolveRequest
 from whichside.common.errors import InvalidInputError
 
-
-def saved(measure, comparison=">", threshold=0, kind="figure"):
-    """A rule file of format 1, written out so that later versions must still read it."""
-    quantity = {"summary": "most", "of": {"kind": kind}, "measure": measure}
-    test = {"quantity": quantity, "minus": None, "comparison": comparison, "threshold": threshold}
-    return SavedRule.model_validate(
-        {"format_version": 1, "theory": {"tests": [test]}, "softness": [1.0], "reliability": 0.95}
-    )
+HIGH = SavedRule(term="some(x in figures: altitude(x) > 0)")
+LARGE = SavedRule(term="some(x in figures: size(x) > 30)")
 
 
 def sides_of(reply):
@@ -30,16 +24,16 @@ def test_a_rule_sorts_panels_after_a_trip_through_json(client, sides):
 
 
 @pytest.mark.parametrize(
-    ("rule", "named"),
+    ("term", "named"),
     [
-        (saved("beauty"), "beauty"),
-        (saved("solid"), "solid"),
-        (saved("size", kind="cloud"), "cloud"),
+        ("some(x in figures: beauty(x) > 0)", "beauty"),
+        ("some(x in figures: solid(x) > 0)", "solid"),
+        ("some(x in clouds: size(x) > 0)", "cloud"),
     ],
 )
-def test_a_rule_with_an_unknown_word_is_refused_by_name(client, sides, rule, named):
+def test_a_rule_with_an_unknown_word_is_refused_by_name(client, sides, term, named):
     with pytest.raises(InvalidInputError, match=named):
-        client.apply(rule, sides[0])
+        client.apply(SavedRule(term=term), sides[0])
 
 
 def test_a_dreamed_puzzle_is_solved_back(client, sides):
@@ -50,23 +44,23 @@ def test_a_dreamed_puzzle_is_solved_back(client, sides):
 
 
 def test_dreams_settle_two_rivals(client):
-    high, large = saved("altitude"), saved("size", threshold=30)
-    dreams = client.dream_for(high, rival=large, count=2)
+    dreams = client.dream_for(HIGH, rival=LARGE, count=2)
     panels = images(dreams.left + dreams.right)
-    assert sides_of(client.apply(high, panels)) == ["left", "left", "right", "right"]
-    assert sides_of(client.apply(large, panels)) == ["right", "right", "left", "left"]
+    assert sides_of(client.apply(HIGH, panels)) == ["left", "left", "right", "right"]
+    assert sides_of(client.apply(LARGE, panels)) == ["right", "right", "left", "left"]
 
 
-def test_a_clause_that_recurs_gets_a_name_and_costs_less(client, sides):
+def test_a_quantity_that_recurs_is_remembered_and_costs_less(client, sides):
     def solve_with(concepts):
         request = SolveRequest(left=sides[0], right=sides[1], concepts=concepts)
         return client.run(request, SolveReply)
 
-    plain = solve_with(ConceptFile(format_version=1, concepts=[])).rule
-    rules = [plain.saved, plain.saved, saved("size")]
+    plain = solve_with(None).rule
+    rules = [plain.saved, plain.saved, LARGE]
     concepts = client.run(LearnConceptsRequest(rules=rules), ConceptFile)
-    assert [concept.clause for concept in concepts.concepts] == plain.saved.theory.clauses
+    assert [concept.share for concept in concepts.concepts] == [1 / 3]
+    assert all(name in concepts.concepts[0].term for name in ("triangle", "square"))
     taught = solve_with(concepts)
     assert taught.rule.description_complexity < plain.description_complexity
-    assert "triangle_figure_altitude_of(Panel, X, V) :-" in taught.rule.prolog
+    assert taught.rule.term == plain.term
     assert taught.checked_by_prolog

@@ -1,6 +1,5 @@
 """What the predicates say of drawings whose geometry is known."""
 
-import math
 import subprocess
 import sys
 import tracemalloc
@@ -8,17 +7,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from drawn_facts import column, dreams, facts_of
 
 from whichside.api import TransduceRequest
-from whichside.common.call import Call
 from whichside.common.context import Context
 from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.logo.geometry import transform
 from whichside.logo.interpreter import run
 from whichside.pipeline.operations.transduce import transduce
 from whichside.rules.facts import only_panels
-from whichside.transducer.tabulation import tabulate
-from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
+from whichside.rules.prolog_facts import facts_text
 
 ROOT = Path(__file__).parents[2]
 
@@ -47,19 +45,8 @@ def disc(radius, x=0, y=0):
     return at(x, y - radius) + f"(fill (arc {radius} 360)) "
 
 
-def facts_of(*sources):
-    return tabulate([run(source).drawing for source in sources], {}, Call())
-
-
-def column(source, kind, name):
-    table = facts_of(source)[kind]
-    array = {"property": table.truths, "measure": table.values, "relation": table.pair_values}
-    return array[table.roles[name]][:, table.columns[name]]
-
-
-def dreams(count, seed):
-    request = DreamDrawingsRequest(count=count, seed=seed)
-    return [dream.source for dream in Context().ask(request, DreamDrawingsResponse).dreams]
+def said(source, kind, term):
+    return column(facts_of(source), kind, term)
 
 
 PLUS = through((-6, 0), (6, 0)) + through((0, -6), (0, 6))
@@ -87,82 +74,77 @@ NOUNS = ("triangle", "square", "circle", "ellipse", "cross", "straight_line", "c
     ],
 )
 def test_each_figure_has_its_own_name_and_no_other(source, noun):
-    table = facts_of(source)["figure"]
-    assert [n for n in NOUNS if table.truths[0, table.columns[n]]] == [noun] * bool(noun)
+    facts = facts_of(source)
+    assert [n for n in NOUNS if column(facts, "figures", n)[0]] == [noun] * bool(noun)
 
 
 @pytest.mark.parametrize(
     ("source", "kind", "name", "expected"),
     [
-        (circle(20), "figure", "size", [41]),
-        (circle(5, 20, -30), "figure", "across", [20]),
-        (circle(5, 20, -30), "figure", "altitude", [-30]),
-        (regular(5, 20), "figure", "corner_count", [5]),
-        (regular(4, 20), "corner", "corner_angle", [90] * 4),
-        (outline((-30, -5), (30, -5), (30, 5), (-30, 5)), "figure", "elongation", [6]),
-        (through((0, 0), (10, 17.3)), "figure", "steepness", [60]),
-        (DART, "figure", "bay_count", [1]),
-        (DART, "figure", "opening_up", [-1]),
-        (PLUS, "junction", "arm_count", [4]),
-        (PLUS, "figure", "end_count", [4]),
-        (through((-20, 0), (20, 0)) + through((0, 0), (0, 20)), "junction", "forking", [0]),
-        (circle(40) + circle(25) + circle(8), "figure", "nesting", [0, 1, 2]),
-        (circle(4, -20) + circle(4, 20), "figure", "distance", [math.nan, 40, 40, math.nan]),
-        (disc(2, -20) + disc(2) + disc(2, 30), "cluster", "member_count", [1, 1, 1]),
-        (circle(5, -30) + circle(9) + regular(3, 12, 25), "family", "member_count", [1, 2]),
+        (circle(20), "figures", "size", [41]),
+        (circle(5, 20, -30), "figures", "across", [20]),
+        (circle(5, 20, -30), "figures", "altitude", [-30]),
+        (regular(5, 20), "figures", "corner_count", [5]),
+        (regular(4, 20), "corners", "corner_angle", [90] * 4),
+        (outline((-30, -5), (30, -5), (30, 5), (-30, 5)), "figures", "elongation", [6]),
+        (through((0, 0), (10, 17.3)), "figures", "steepness", [60]),
+        (DART, "figures", "bay_count", [1]),
+        (DART, "figures", "opening_up", [-1]),
+        (PLUS, "junctions", "arm_count", [4]),
+        (PLUS, "figures", "end_count", [4]),
+        (through((-20, 0), (20, 0)) + through((0, 0), (0, 20)), "junctions", "forking", [0]),
+        (circle(40) + circle(25) + circle(8), "figures", "nesting", [0, 1, 2]),
+        (circle(4, -20) + circle(4, 20), "figures", "distance(x, the(y in others(x)))", [40, 40]),
+        (disc(2, -20) + disc(2) + disc(2, 30), "clusters", "member_count", [1, 1, 1]),
+        (circle(5, -30) + circle(9) + regular(3, 12, 25), "families", "member_count", [1, 2]),
     ],
 )
 def test_measures(source, kind, name, expected):
-    found = np.sort(column(source, kind, name))
+    found = np.sort(said(source, kind, name))
     np.testing.assert_allclose(found, np.sort(expected), rtol=0.03, atol=0.05)
 
 
 def test_only_the_dent_of_a_dart_points_inwards_whichever_way_it_is_drawn():
     backwards = outline((0, -5), (20, -20), (0, 25), (-20, -20))
-    assert (
-        column(DART, "corner", "reflex").sum() == column(backwards, "corner", "reflex").sum() == 1
-    )
+    assert said(DART, "corners", "reflex").sum() == said(backwards, "corners", "reflex").sum() == 1
 
 
 def test_a_dumbbell_has_a_narrow_level_neck():
-    assert column(DUMBBELL, "figure", "neck_width") < 0.3
-    assert column(DUMBBELL, "figure", "neck_slope") < 15
+    assert said(DUMBBELL, "figures", "neck_width") < 0.3
+    assert said(DUMBBELL, "necks", "steepness") < 15
 
 
 def test_a_spiral_winds_the_same_way_from_either_end():
     outwards = at(0, 0) + "(arc 4 180) (arc 9 180) (arc 15 180) (arc 22 180)"
     inwards = at(0, -22) + "(arc 22 180) (arc 15 180) (arc 9 180) (arc 4 180)"
-    assert column(outwards, "stroke", "winding") > 1
-    assert column(inwards, "stroke", "winding") < -1
+    assert said(outwards, "strokes", "winding") > 1
+    assert said(inwards, "strokes", "winding") < -1
 
 
 def test_a_figure_that_touches_the_outline_around_it_is_still_inside():
-    assert sorted(column(circle(30) + circle(6, 23.5), "figure", "inner")) == [False, True]
+    assert sorted(said(circle(30) + circle(6, 23.5), "figures", "inner")) == [False, True]
 
 
 def test_an_outline_that_just_misses_its_start_is_closed():
-    assert column(at(0, -20) + "(arc 20 354)", "figure", "closed").all()
-    assert not column(at(0, -20) + "(arc 20 320)", "figure", "closed").any()
+    assert said(at(0, -20) + "(arc 20 354)", "figures", "closed").all()
+    assert not said(at(0, -20) + "(arc 20 320)", "figures", "closed").any()
 
 
 def test_a_panels_facts_do_not_depend_on_the_others():
     sources = ["", *dreams(30, seed=1)]
     together = facts_of(*sources)
     for index, source in enumerate(sources):
-        for kind, alone in facts_of(source).items():
-            among = only_panels(together, [index])[kind]
-            for array in ("truths", "values", "pair_values"):
-                np.testing.assert_array_equal(getattr(alone, array), getattr(among, array), kind)
+        alone, among = facts_of(source), only_panels(together, [index])
+        assert facts_text(alone).splitlines() == facts_text(among).splitlines()
 
 
 def test_mirroring_swaps_up_and_down_and_keeps_size():
     drawings = [run(source).drawing for source in dreams(40, seed=2)]
     mirrored = [transform(drawing, mirror=True) for drawing in drawings]
-    plain, flipped = (tabulate(each, {}, Call())["whole"] for each in (drawings, mirrored))
+    plain, flipped = facts_of(*drawings), facts_of(*mirrored)
     for name, sign in (("altitude", -1), ("across", 1), ("size", 1)):
-        at_name = plain.columns[name]
         np.testing.assert_allclose(
-            sign * plain.values[:, at_name], flipped.values[:, at_name], atol=1.5
+            sign * column(plain, "drawing", name), column(flipped, "drawing", name), atol=1.5
         )
 
 

@@ -14,6 +14,8 @@ FLAT_TOP, SOFT_FLAT_TOP = 0.56, 0.68
 """The least share of a mark that is at its full strength. Blur and thinness leave less."""
 CRISP = 0.2
 """With softer edges than this, only a broad patch has its ink's full strength."""
+HARD = 0.02
+"""With harder edges than this, nothing was smoothed."""
 EVEN_LINE = 0.7
 """The least share of a line that is in swatches. A pencil's is even only here and there."""
 FRINGE, BLEED = 0.3, 0.55
@@ -65,7 +67,10 @@ def judge_patches(labels: Labels, count: int, marks: Marks) -> Patches:
     is_real[0] = False
 
     is_swatch = (areas >= SMALLEST_SWATCH) & (flat_tops > FLAT_TOP)
-    if _softness(marks) > CRISP:
+    softness = _softness(marks)
+    # Smoothing spreads a fine line evenly over two pixels here and there, even round a corner.
+    is_swatch &= (interior > 0.1) | (softness < HARD)
+    if softness > CRISP:
         is_swatch &= (interior > 0.45) & (flat_tops > SOFT_FLAT_TOP)
     # A black hairline that lies between two rows of pixels makes both of them an even grey.
     breadths = [mean(at**2.0) - mean(at) ** 2 for at in np.divmod(places, labels.shape[1])]

@@ -10,6 +10,7 @@ from whichside.ilp.terms import arithmetic, connectives, panels
 from whichside.ilp.terms.banks import Bank, joined
 from whichside.ilp.terms.connectives import Rule
 from whichside.ilp.terms.cuts import FOR_LEFT
+from whichside.ilp.terms.proposals import proposals
 from whichside.ilp.terms.space import Space
 from whichside.ilp.terms.tests import Tests, all_of, tests_on
 from whichside.rules.cost import exception_bits
@@ -27,15 +28,21 @@ def induce(space: Space, is_left: Bools, most: int, call: Call) -> list[Term]:
     lefts: list[Tests] = []
     rights: list[Tests] = []
     plain: list[Tests] = []
-    for bank in _banks(space, is_left):
+
+    def add(bank: Bank) -> None:
         call.check()
         whole, left, right = tests_on(bank, is_left, excuses, space)
         wholes.append(whole.best(2 * most))
         lefts.append(left.best(space.few(300)))
         rights.append(right.best(space.few(300)))
         plain.append(connectives.plain(bank, space))
+
+    for bank in _banks(space, is_left):
+        add(bank)
     if not wholes:
         return []
+    if clauses := proposals(space, is_left, all_of(wholes), all_of(lefts + rights), call):
+        add(clauses)
     joint = list(connectives.equivalences(all_of(plain), is_left, excuses, space))
     for parts, for_left in ((lefts, True), (rights, False)):
         best = all_of(parts).distinct(space.few(400), by_verdicts=True)

@@ -39,6 +39,13 @@ def solves(monkeypatch):
     return calls
 
 
+def test_another_effort_is_passed_on_and_does_not_resume(whichside, solves):
+    write_problem(Path("problems/one"))
+    for effort in ("normal", "quick", "quick"):
+        assert whichside("bench", "problems", f"--effort={effort}").code == 0
+    assert [each["effort"] for each in solves] == ["normal", "quick"]
+
+
 def test_the_official_layout_gives_a_row_for_each_test_split(whichside, solves):
     root = Path("ShapeBongard_V2")
     write_problem(root / "ff/images/ff_0")

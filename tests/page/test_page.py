@@ -277,3 +277,12 @@ def test_it_asks_for_the_api_key(visit, locked_url):
     page.get_by_label("Key", exact=True).fill("open-sesame-0123456789")
     page.keyboard.press("Enter")
     expect_solved(page)
+
+
+def test_the_term_is_shown_and_another_effort_solves_again(page):
+    solve_example(page)
+    expect(page.locator("#reasons [data-part=term] code")).to_contain_text(" in figures")
+    with page.expect_request("**/v1/jobs") as sent:
+        page.get_by_label("Effort").select_option("quick")
+    assert sent.value.post_data_json["request"]["effort"] == "quick"
+    expect_solved(page)

@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 from pydantic import ValidationError
 
-from whichside.api import Model, SolveReply
+from whichside.api import Effort, Model, SolveReply
 from whichside.bench.discovery import Problem, printable
 from whichside.bench.thumbnails import thumbnail
 from whichside.client import Client
@@ -30,7 +30,7 @@ class Outcome(Model):
     name: str
     group: str
     fingerprint: str = ""
-    """Of the panels and the solver's version. If either changes, the problem is run again."""
+    """Of the panels, effort and solver's version. If any changes, the problem is run again."""
     status: str = "failed"
     right: int = 0
     asked: int = 0
@@ -56,6 +56,7 @@ def run_all(
     client: Client,
     out: Path,
     *,
+    effort: Effort,
     jobs: int,
     fresh: bool,
     progress: Progress,
@@ -71,7 +72,7 @@ def run_all(
     pool = ThreadPoolExecutor(jobs)
     try:
         with journal_path.open("w" if fresh else "a", encoding="utf-8") as journal:
-            for outcome in pool.map(lambda problem: _run(problem, client, earlier), problems):
+            for outcome in pool.map(lambda each: _run(each, client, effort, earlier), problems):
                 if outcome != earlier.get(outcome.name):
                     # The newline comes first, to close a line that a crash left half written.
                     print(f"\n{outcome.model_dump_json()}", end="", file=journal, flush=True)
@@ -106,11 +107,11 @@ def _read_journal(path: Path) -> dict[str, Outcome]:
     return outcomes
 
 
-def _run(problem: Problem, client: Client, earlier: dict[str, Outcome]) -> Outcome:
+def _run(problem: Problem, client: Client, effort: Effort, earlier: dict[str, Outcome]) -> Outcome:
     outcome = Outcome(name=problem.name, group=problem.group)
     try:
         files = read_problem(problem.path)
-        outcome.fingerprint = _fingerprint(files)
+        outcome.fingerprint = _fingerprint(files, effort)
         known = earlier.get(problem.name)
         if known and not known.error and known.fingerprint == outcome.fingerprint:
             return known.model_copy(update={"group": problem.group})
@@ -118,7 +119,7 @@ def _run(problem: Problem, client: Client, earlier: dict[str, Outcome]) -> Outco
         if files.sheet is not None:
             panels = client.panels(files.sheet)
             left, right = panels.left, panels.right
-        return _measured(outcome, left, right, client)
+        return _measured(outcome, left, right, client, effort)
     except UnavailableError:
         raise  # It would fail every problem that is left.
     except Exception as error:  # One problem's crash must not cost a long run its table.
@@ -127,14 +128,16 @@ def _run(problem: Problem, client: Client, earlier: dict[str, Outcome]) -> Outco
         return outcome
 
 
-def _fingerprint(files: ProblemFiles) -> str:
-    digest = hashlib.sha256(f"{version('whichside')} {len(files.left)}".encode())
+def _fingerprint(files: ProblemFiles, effort: Effort) -> str:
+    digest = hashlib.sha256(f"{version('whichside')} {effort} {len(files.left)}".encode())
     for data in (*files.left, *files.right, files.sheet or b""):
         digest.update(data)
     return digest.hexdigest()[:16]
 
 
-def _measured(outcome: Outcome, left: list[bytes], right: list[bytes], client: Client) -> Outcome:
+def _measured(
+    outcome: Outcome, left: list[bytes], right: list[bytes], client: Client, effort: Effort
+) -> Outcome:
     fewest = min(len(left), len(right))
     if fewest < 2:
         raise InvalidInputError("each side needs at least two panels, so that one can be held out")
@@ -149,7 +152,9 @@ def _measured(outcome: Outcome, left: list[bytes], right: list[bytes], client: C
             for side, images in sides.items()
         }
         unseen = [sides[side][index] for side, index in held_out]
-        reply = client.solve(left=kept["left"], right=kept["right"], queries=unseen, include=())
+        reply = client.solve(
+            left=kept["left"], right=kept["right"], queries=unseen, effort=effort, include=()
+        )
         asked.extend(held_out)
         pairs = zip(held_out, reply.predictions, strict=True)
         missed.extend(panel for panel, prediction in pairs if prediction.side != panel[0])

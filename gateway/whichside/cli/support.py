@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 import typer
 
@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 Reply = TypeVar("Reply", bound="Model")
 
+EffortOption = Annotated[
+    Literal["quick", "normal", "deep"], typer.Option(help="How many rules to try.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print the reply as JSON.")]
 Url = Annotated[
     str | None,

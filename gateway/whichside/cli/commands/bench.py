@@ -9,7 +9,7 @@ import typer
 
 from whichside.cli.files import Force, output_folder
 from whichside.cli.output_folders import OutputFolder
-from whichside.cli.support import Json, Url, connect, progress_bar
+from whichside.cli.support import EffortOption, Json, Url, connect, progress_bar
 
 
 def register(app: typer.Typer) -> None:
@@ -35,6 +35,7 @@ def bench(
         int | None, typer.Option(min=1, help="Only the first so many problems of each group.")
     ] = None,
     jobs: Annotated[int, typer.Option(min=1, help="Problems at once. Take timings with 1.")] = 1,
+    effort: EffortOption = "normal",
     fresh: Annotated[bool, typer.Option("--fresh", help="Forget the results in --out.")] = False,
     force: Force = False,
     url: Url = None,
@@ -62,7 +63,9 @@ def bench(
     results = OutputFolder(out, force, is_earlier_result=lambda file: has_journal(file.parent))
     results.check(RESULT_NAMES)
     with connect(url, shows_progress=False) as client, progress_bar() as progress:
-        outcomes = run_all(problems, client, out, jobs=jobs, fresh=fresh, progress=progress)
+        outcomes = run_all(
+            problems, client, out, effort=effort, jobs=jobs, fresh=fresh, progress=progress
+        )
     summaries = summarise(outcomes)
     results.write(result_files(outcomes, summaries, folder.resolve().name))
 

@@ -11,7 +11,7 @@ import typer
 
 from whichside.cli.files import Force, LibraryOption, output_file, output_folder, read_library
 from whichside.cli.output_folders import OutputFolder
-from whichside.cli.support import Json, Url, connect, print_json
+from whichside.cli.support import EffortOption, Json, Url, connect, print_json
 from whichside.common.errors import InvalidInputError, WhichsideError
 
 if TYPE_CHECKING:
@@ -46,9 +46,7 @@ def solve(
         Literal["left-right", "top-bottom"] | None,
         typer.Option(help="How to part a sheet. By default its gaps and lines decide."),
     ] = None,
-    effort: Annotated[
-        Literal["quick", "normal", "deep"], typer.Option(help="How many rules to try.")
-    ] = "normal",
+    effort: EffortOption = "normal",
     report: Annotated[
         Path | None, output_file("report", help="Write the whole explanation as one HTML file.")
     ] = None,

@@ -67,7 +67,8 @@ async function solve() {
   followsEdits = true;
   const solved = await activity.run(async ({ job, post }) => {
     const { source, ...problem } = puzzle;
-    const reply = await job("solve", { ...problem, include: ["programs", "panels", "diagrams"] }).catch((error) => {
+    const request = { ...problem, effort: find("#effort").value, include: ["programs", "panels", "diagrams"] };
+    const reply = await job("solve", request).catch((error) => {
       throw new Error(withPanelNames(error.message));
     });
     return { reply, html: await (await post("v1/report", reply)).text() };
@@ -176,6 +177,7 @@ document.onpaste = (event) => {
 
 find("#open").onclick = async () => openFiles(await pickFiles(`${PICTURES},.zip`));
 find("#solve").onclick = solve;
+find("#effort").onchange = () => show(puzzle);
 find("#undo").onclick = () => show(past.pop());
 find("#clear").onclick = () => change(EMPTY);
 show(EMPTY);

@@ -6,7 +6,7 @@ import { button, download, element, find, note, png } from "./dom.js";
 
 const PLACES = {
   "#verdict": ["verdict"],
-  "#reasons": ["trust", "prolog", "rivals"],
+  "#reasons": ["trust", "term", "prolog", "rivals"],
   "#legend": ["legend"],
   "#working": ["programs", "library"],
 };

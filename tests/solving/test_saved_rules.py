@@ -59,7 +59,7 @@ def test_a_quantity_that_recurs_is_remembered_and_costs_less(client, sides):
     rules = [plain.saved, plain.saved, LARGE]
     concepts = client.run(LearnConceptsRequest(rules=rules), ConceptFile)
     assert [concept.share for concept in concepts.concepts] == [1 / 3]
-    assert all(name in concepts.concepts[0].term for name in ("triangle", "square"))
+    assert "altitude" in concepts.concepts[0].term
     taught = solve_with(concepts)
     assert taught.rule.description_complexity < plain.description_complexity
     assert taught.rule.term == plain.term

@@ -138,20 +138,26 @@ class TransduceResponse(_message.Message):
 
     PROLOG_FIELD_NUMBER: _builtins.int
     ALEPH_FILES_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
     prolog: _builtins.str
     @_builtins.property
     def aleph_files(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """The Aleph task's files by name."""
+
+    @_builtins.property
+    def rules(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For each of the request's rules, the clauses of left/1."""
 
     def __init__(
         self,
         *,
         prolog: _builtins.str = ...,
         aleph_files: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        rules: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aleph_files", b"aleph_files", "prolog", b"prolog"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aleph_files", b"aleph_files", "prolog", b"prolog", "rules", b"rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -24,7 +24,7 @@ class SavedRule(Model):
     text: str = ""
     term: TermText
     """Holds on the left."""
-    softness: list[Annotated[float, Field(ge=0.001)]] = Field(default=[], max_length=64)
+    softness: list[Annotated[float, Field(ge=0.001)]] = []
     """For each test, how far from its threshold a value must be to count as clear."""
     reliability: float = Field(default=0.98, ge=0.5, le=1)
     """The chance that a clear case is sorted rightly."""
@@ -41,7 +41,7 @@ class SavedRule(Model):
         tests = len(tests_of(parse(self.term)))
         self.softness = self.softness or [USUAL_SOFTNESS] * tests
         if len(self.softness) != tests:
-            raise ValueError("softness needs one number for each test")
+            raise ValueError(f"softness needs one number for each test ({tests}), or leave it out")
         return self
 
 

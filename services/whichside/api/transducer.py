@@ -14,7 +14,7 @@ class TransduceRequest(Model):
     """The panels are named p1, p2, ... in this order."""
     library: LibraryField = []
     rules: list[TermText] = Field(default=[], max_length=100)
-    """Terms whose hulls are to be stated too, beside those that a search may use."""
+    """Terms to write as Prolog. The facts then include every hull that they speak of."""
     paper_facts_only: bool = False
     """Only trace/2, has_info/5 and their comparisons."""
     diagrams: bool = False
@@ -24,6 +24,8 @@ class TransduceRequest(Model):
 
 class TransduceReply(Model):
     prolog: str
+    rules: list[str] = []
+    """For each of the request's terms, the clauses of left/1. Add one of them to `prolog`."""
     diagrams: list[str] | None = None
     """Each program's decorated state diagram, as SVG."""
     aleph_files: dict[str, str] | None = None

@@ -9,9 +9,12 @@ from whichside.rules.facts import HAS, HULLS, Facts
 from whichside.rules.library import library
 from whichside.rules.operators import FORMS, OPERATORS
 from whichside.rules.syntax import text_of
-from whichside.rules.terms import Compound, Term
+from whichside.rules.terms import Compound, Term, head_of, subterms
 from whichside.rules.types import NUMBER, TRUTH, Sort, Type
 from whichside.v1.facts_pb2 import Predicate
+
+MOST_VARIABLES = 8
+"""In scope at once. Each multiplies the work, and the memory that a case needs."""
 
 Kinds = Mapping[str, str]
 """The kind of each variable in scope."""
@@ -105,6 +108,11 @@ def _binder_type(term: Compound, scope: Mapping[str, Type], facts: Facts) -> Typ
     name, variable, source, condition, *bodies = term
     binder, kind = BINDERS[name], _expect(source, "things", scope, facts).kind
     inner = {**scope, variable: Type("thing", kind)}
+    if len(inner) > MOST_VARIABLES:
+        raise InvalidInputError(f"{variable} makes more than {MOST_VARIABLES} variables at once")
+    # One within another would be run again at every step, which MOST_CASES does not limit.
+    if name == "reach" and "reach" in map(head_of, subterms(bodies[0])):
+        raise InvalidInputError("a step of reach cannot use reach")
     _expect(condition, "truth", inner, facts)
     for body, sort in zip(bodies, binder.bodies, strict=True):
         if _expect(body, sort, inner, facts).kind not in ("", kind):
@@ -145,12 +153,11 @@ def _call_type(name: str, types: tuple[Type, ...], facts: Facts) -> Type:
     known = {known for known, _ in facts.primitives} - {HAS}
     if name not in known and name not in library():
         names = [*known, *library(), *BINDERS, *OPERATORS, *FORMS, *facts.tables.keys() - {HULLS}]
-        nearest = difflib.get_close_matches(name, sorted(names), 1)
+        nearest = difflib.get_close_matches(name[:60].lower(), sorted(names), 1)
         hint = f' Did you mean "{nearest[0]}"?' if nearest and nearest[0] != name else ""
         raise InvalidInputError(f'"{name[:60]}" is not a name in the rule language.{hint}')
-    misuse = InvalidInputError(
-        f"{name} cannot be said of {' and '.join(map(str, types)) or 'nothing'}"
-    )
+    said_of = " and ".join(map(str, types[:4])) or "nothing"
+    misuse = InvalidInputError(f"{name} cannot be said of {said_of}")
     parameters = library()[name].parameters if name in library() else ()
     sorts = ["thing" if parameter in "xyz" else "number" for parameter in parameters]
     if not sorts or sorts != [each.sort for each in types]:

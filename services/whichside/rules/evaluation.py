@@ -37,7 +37,7 @@ class Things(NamedTuple):
     owners: Indices
     rows: Indices
     too_many: Bools | None = None
-    """The cases that were left empty for passing MOST_CASES."""
+    """The cases that lack some of theirs, for passing MOST_CASES."""
 
     def where(self, kept: Bools) -> "Things":
         return Things(self.kind, self.owners[kept], self.rows[kept], self.too_many)
@@ -214,6 +214,9 @@ class Evaluator:
             return things
         if name == "reach":
             return self._reach(term, things, cases)
+        if things.too_many is not None:
+            kept = ~things.too_many[things.owners]
+            things, inner = things.where(kept), inner.take(kept)
         if binder.reduce is None:
             return self._hull(things, cases.size)
         bodies = [self._value(body, inner) for body in term[4:]]
@@ -242,8 +245,11 @@ class Evaluator:
         newest = reached
         while len(newest.rows):
             steps = _as_things(self._value(term[4], cases.binding(term[1], newest)))
-            known = _keys(reached)
-            reached = _union(reached, Things(steps.kind, newest.owners[steps.owners], steps.rows))
+            known, too_many = _keys(reached), None
+            if steps.too_many is not None:
+                too_many = np.bincount(newest.owners[steps.too_many], minlength=cases.size) > 0
+            further = Things(steps.kind, newest.owners[steps.owners], steps.rows, too_many)
+            reached = _union(reached, further)
             newest = reached.where(~np.isin(_keys(reached), known))
         return reached
 
@@ -285,7 +291,9 @@ def _keys(things: Things) -> Indices:
 
 def _union(first: Things, second: Things) -> Things:
     keys = np.union1d(_keys(first), _keys(second))
-    return Things(first.kind, keys >> 32, keys & 0xFFFFFFFF)
+    cut_short = [each.too_many for each in (first, second) if each.too_many is not None]
+    too_many = reduce(np.logical_or, cut_short) if cut_short else None
+    return Things(first.kind, keys >> 32, keys & 0xFFFFFFFF, too_many)
 
 
 def _fingerprints(owners: Indices, rows: Indices, size: int) -> list[int]:

@@ -147,15 +147,17 @@ def only_panels(facts: Facts, panels: Iterable[int]) -> Facts:
 
 
 def concatenate(batches: Sequence[Facts]) -> Facts:
-    """The panels of several batches that share a vocabulary, in order."""
+    """The panels of several batches, in order. Their programs may call different functions."""
     tables, offsets = {}, {}
     for kind, table in batches[0].tables.items():
         each = [batch.tables[kind] for batch in batches]
         offsets[kind] = starts_of(np.array([len(one) for one in each]))[:-1]
+        predicates = list({p.name: p for one in each for p in one.predicates}.values())
         tables[kind] = replace(
             table,
             counts=np.concatenate([one.counts for one in each]),
-            values=np.hstack([one.values for one in each]),
+            predicates=predicates,
+            values=np.hstack([_values_of(predicates, one) for one in each]),
             boxes=np.concatenate([one.boxes for one in each]),
         )
 
@@ -169,6 +171,13 @@ def concatenate(batches: Sequence[Facts]) -> Facts:
         )
 
     return Facts(tables, list(map(joined, zip(*(b.relations for b in batches), strict=True))))
+
+
+def _values_of(predicates: Sequence[Predicate], table: Table) -> Floats:
+    """Undefined for those that the table lacks."""
+    rows = {predicate.name: row for row, predicate in enumerate(table.predicates)}
+    padded = np.vstack([table.values, np.full(len(table), np.nan)])
+    return padded[[rows.get(predicate.name, -1) for predicate in predicates]]
 
 
 def to_message(facts: Facts) -> facts_pb2.Facts:

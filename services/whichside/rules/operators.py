@@ -135,7 +135,7 @@ OPERATORS = {
         ("truth", "truth"),
         "truth",
         np.equal,
-        "( {0} -> {1} ; \\+ {2} )",
+        "( {0} -> {truth} = yes ; {truth} = no ), ( {1} -> {truth} == yes ; {truth} == no )",
         "{0} if and only if {1}",
     ),
 }

@@ -108,8 +108,7 @@ class _Writer:
             if name == "or":
                 return [f"once(({' ; '.join(each)}))"]
             if name == "iff":
-                # Its second part stands twice, and Prolog wants other variables in each branch.
-                each.append(_joined(self.conditions(parts[1], scope)))
+                return [f"({OPERATORS[name].prolog.format(*each, truth=self.fresh('truth'))})"]
             return [OPERATORS[name].prolog.format(*each)]
         goals, values = self._values(parts, scope)
         if name == "same":
@@ -130,6 +129,11 @@ class _Writer:
         name, *parts = term
         if name in OPERATORS:
             operator, (goals, values) = OPERATORS[name], self._values(parts, scope)
+            for place, value in enumerate(values):
+                # Written out twice, an expression would double in length at each level.
+                if (operator.guard + operator.prolog).count(f"{{{place}}}") > 1 and "(" in value:
+                    values[place] = self.fresh("value")
+                    goals.append(f"{values[place]} is {value}")
             guard = [operator.guard.format(*values)] if operator.guard else []
             return [*goals, *guard], operator.prolog.format(*values)
         if name == "when":

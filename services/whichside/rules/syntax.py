@@ -94,7 +94,7 @@ class _Parser:
             return self._number()
         if not _NAME.fullmatch(name) or name in _KEYWORDS:
             raise self._error("a number, a name or a variable")
-        self._at += 1
+        start, self._at = self._at, self._at + 1
         if _VARIABLE.fullmatch(name):
             return name
         if name in BINDERS:
@@ -102,6 +102,9 @@ class _Parser:
         if not self._take("("):
             return (name,)
         arguments = [self.term(0, depth)]
+        if self._tokens[self._at] == "in":
+            self._at = start
+            raise self._error(f"a binder ({', '.join(BINDERS)})")
         while self._take(","):
             arguments.append(self.term(0, depth))
         self.expect(")")

@@ -94,7 +94,8 @@ def negation(term: Term) -> Term:
 
 def tests_of(term: Term) -> list[Compound]:
     """What a rule's outermost connectives join, in order."""
-    assert isinstance(term, tuple)
+    if not isinstance(term, tuple):
+        return []
     if term[0] in CONNECTIVES:
         return [test for part in term[1:] for test in tests_of(part)]
     return [term]

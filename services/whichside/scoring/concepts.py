@@ -8,20 +8,22 @@ from whichside.api.concepts import MAX_CONCEPTS
 from whichside.rules.margins import compared
 from whichside.rules.operators import COMPARISONS
 from whichside.rules.syntax import text_of
-from whichside.rules.terms import TRUE, Compound, Term, tests_of
+from whichside.rules.terms import TRUE, Term, tests_of
 
 
 def learn_concepts(rules: Sequence[Term]) -> ConceptFile:
     """`rules` holds the rule of each solved problem."""
-    each = (dict.fromkeys(text_of(_quantity(test)) for test in tests_of(rule)) for rule in rules)
-    uses = Counter(quantity for quantities in each for quantity in quantities)
+    each = (dict.fromkeys(map(_quantity, tests_of(rule))) for rule in rules)
+    uses = Counter(text_of(term) for terms in each for term in terms if isinstance(term, tuple))
     recurring = ((term, count) for term, count in uses.most_common(MAX_CONCEPTS) if count > 1)
     concepts = [Concept(term=term, share=(count - 1) / len(rules)) for term, count in recurring]
     return ConceptFile(format_version=2, concepts=concepts)
 
 
-def _quantity(test: Compound) -> Term:
+def _quantity(test: Term) -> Term:
     """What it measures or counts, without its threshold."""
+    if not isinstance(test, tuple):
+        return test
     if test[0] in COMPARISONS:
         return compared(test)[0]
     if test[0] in ("some", "no", "all"):

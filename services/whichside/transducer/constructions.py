@@ -1,10 +1,12 @@
 """Which hulls to construct. Each is given as the kind and the rows of its members."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
+from whichside.common.errors import LimitExceededError
 from whichside.rules.checking import objection_to
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.facts import Facts
@@ -15,6 +17,7 @@ Hulls = set[tuple[str, tuple[int, ...]]]
 
 ALL_BUT_ONE = range(4, 8)
 """Among so many figures, each one's others have a hull."""
+MOST_HULLS = 1000
 
 
 def usual_hulls(facts: Facts) -> Hulls:
@@ -37,4 +40,7 @@ def missing_hulls(rules: Sequence[Term], facts: Facts) -> Hulls:
     for rule in rules:
         if objection_to(rule, facts) is None:
             panels.value(rule)
+    homes = Counter(facts.tables[kind].panels[rows[0]] for kind, rows in panels.missing_hulls)
+    if max(homes.values(), default=0) > MOST_HULLS:
+        raise LimitExceededError(f"the rule needs over {MOST_HULLS:,} hulls in one panel")
     return panels.missing_hulls

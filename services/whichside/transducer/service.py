@@ -7,8 +7,9 @@ from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.logo.figures import figures_in
 from whichside.logo.geometry import length_of
 from whichside.logo.interpreter import Run, run
+from whichside.rules.checking import objection_to
 from whichside.rules.facts import Facts, to_message
-from whichside.rules.prolog import all_definitions
+from whichside.rules.prolog import all_definitions, rule_text
 from whichside.rules.prolog_facts import facts_text
 from whichside.rules.syntax import parse
 from whichside.transducer import tabulation
@@ -18,6 +19,7 @@ from whichside.transducer.perception.things import Batch
 from whichside.transducer.trace import trace_facts
 from whichside.transducer.trace_aleph import aleph_task
 from whichside.transducer.trace_diagram import state_diagram
+from whichside.transducer.vocabulary.program import functions_asked_of
 from whichside.v1 import transducer_pb2 as pb
 from whichside.v1.common_pb2 import LibraryFunction
 
@@ -33,15 +35,18 @@ def tabulate(request: pb.TabulateRequest, call: Call) -> pb.TabulateResponse:
 
 def transduce(request: pb.TransduceRequest, call: Call) -> pb.TransduceResponse:
     runs = _runs(request.programs, request.library, call)
-    text, modes = trace_facts(runs), []
+    text, modes, rules = trace_facts(runs), [], []
     if not request.paper_facts_only:
         facts = _facts(runs, request, call)
         text, modes = (
             "\n".join((text, facts_text(facts), all_definitions(facts))),
             geometric_modes(facts),
         )
+        rules = [_clauses(index, rule, facts) for index, rule in enumerate(request.rules)]
+    elif request.rules:
+        raise InvalidInputError("rules need more than the paper's facts")
     files = aleph_task(text, len(runs), request.positives, modes) if request.positives else {}
-    return pb.TransduceResponse(prolog=text, aleph_files=files)
+    return pb.TransduceResponse(prolog=text, aleph_files=files, rules=rules)
 
 
 def draw_diagrams(request: pb.DrawDiagramsRequest, call: Call) -> pb.DrawDiagramsResponse:
@@ -54,6 +59,12 @@ def warm_up() -> None:
     source = """(fill (arc 4 360)) (pen_up) (goto -40 -40) (pen_down) (forward 30) (turn 135)
         (forward 20) (turn 120) (forward 30) (pen_up) (goto 30 20) (pen_down) (arc 9 360)"""
     tabulate(pb.TabulateRequest(programs=[source]), Call())
+
+
+def _clauses(index: int, rule: str, facts: Facts) -> str:
+    if objection := objection_to(parse(rule), facts):
+        raise InvalidInputError(f"rules[{index}]: {objection}")
+    return rule_text(parse(rule), facts)
 
 
 def _runs(programs: Sequence[str], library: Sequence[LibraryFunction], call: Call) -> list[Run]:
@@ -83,5 +94,6 @@ def _facts(
     for each in runs:
         call.check()
         scenes.append(Scene(each))
-    batch = Batch(scenes, invented, ["forward", "arc", *(f.name for f in request.library)])
-    return tabulation.tabulate(batch, list(map(parse, request.rules)), call)
+    rules = list(map(parse, request.rules))
+    functions = ["forward", "arc", *(f.name for f in request.library), *functions_asked_of(rules)]
+    return tabulation.tabulate(Batch(scenes, invented, functions), rules, call)

@@ -14,7 +14,7 @@ from whichside.common.errors import InvalidInputError
 from whichside.common.text import read_text
 
 if TYPE_CHECKING:
-    from whichside.api import LibraryField, TransduceRequest
+    from whichside.api import Function, LibraryField, TransduceRequest
     from whichside.client import Client
 
 
@@ -36,6 +36,9 @@ def transduce(
     aleph: Annotated[
         Path | None, output_folder("Also write a problem here as an Aleph task.")
     ] = None,
+    rule: Annotated[
+        Path | None, typer.Option(help="A saved rule, to print as left/1 after the facts.")
+    ] = None,
     library: LibraryOption = None,
     force: Force = False,
     url: Url = None,
@@ -48,6 +51,7 @@ def transduce(
     Example: whichside transduce examples/sheet.png > facts.pl
     """
     from whichside.api import TransduceReply, TransduceRequest
+    from whichside.client.saving import saved_rule
 
     are_programs = all(path.suffix.lower() in (".logo", ".txt") for path in paths)
     if not are_programs and len(paths) > 1:
@@ -56,13 +60,17 @@ def transduce(
         )
     if are_programs and aleph:
         raise InvalidInputError("--aleph needs a problem, since programs alone have no sides")
-    functions = read_library(library)
+    rules = [saved_rule(rule)] if rule else []
+    figures = [function for each in rules for function in each.library]
+    functions = _extended(read_library(library), figures)
     with connect(url) as client:
         if are_programs:
             request = TransduceRequest(programs=list(map(read_text, paths)), library=functions)
         else:
             request = _request_for_problem(paths[0], functions, client, has_sides=bool(aleph))
         request.paper_facts_only, request.diagrams = paper_facts, bool(diagrams)
+        request.library = _extended(request.library, figures)
+        request.rules = [each.term for each in rules]
         reply = client.run(request, TransduceReply)
 
     if aleph:
@@ -73,7 +81,14 @@ def transduce(
     if as_json:
         print_json(reply)
     else:
-        print(reply.prolog, end="")
+        print(reply.prolog, *reply.rules, sep="", end="")
+
+
+def _extended(library: LibraryField, more: list[Function]) -> LibraryField:
+    if not isinstance(library, list):
+        return library.model_copy(update={"functions": _extended(library.functions, more)})
+    sources = {function.source for function in library}
+    return [*library, *(function for function in more if function.source not in sources)]
 
 
 def _request_for_problem(

@@ -19,7 +19,9 @@ def transduce(request: TransduceRequest, context: Context) -> TransduceReply:
     )
     response = context.ask(message, pb.TransduceResponse)
     files = dict(sorted(response.aleph_files.items()))
-    reply = TransduceReply(prolog=response.prolog, aleph_files=files or None)
+    reply = TransduceReply(
+        prolog=response.prolog, rules=list(response.rules), aleph_files=files or None
+    )
     if request.diagrams:
         wanted = pb.DrawDiagramsRequest(programs=request.programs, library=library)
         reply.diagrams = list(context.ask(wanted, pb.DrawDiagramsResponse).svgs)

@@ -1,6 +1,8 @@
 """The structure of the program: which function drew what, with what arguments, in what loops."""
 
 import math
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -9,6 +11,7 @@ import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Indices
 from whichside.logo.interpreter import Loop, State
+from whichside.rules.terms import Term, head_of, subterms
 from whichside.transducer.perception.scene import Scene
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Batch, Kind, Things
@@ -63,17 +66,28 @@ def _origins(steps: Things[Step]) -> list[Any]:
     return [step.origin for step in steps.items]
 
 
+def _plain(function: str) -> str:
+    """As a term spells it."""
+    return re.sub(r"\W", "_", function, flags=re.ASCII)
+
+
 def _called(steps: Things[Step]) -> Any:
-    return np.array([state.primitive for state in steps.of(_origins)])
+    return np.array([_plain(state.primitive) for state in steps.of(_origins)])
 
 
 @trait(
-    stated=[STEP], per_function=lambda batch: {name: name for name in batch.functions}, cost=1,
+    stated=[STEP], per_function=lambda batch: {n: n for n in map(_plain, batch.functions)}, cost=1,
     verb='calls "{}"',
 )  # fmt: skip
 def calls(steps: Things[Step], function: str) -> Bools:
     """It is a call of that function."""
     return np.asarray(steps.of(_called) == function)
+
+
+def functions_asked_of(rules: Sequence[Term]) -> list[str]:
+    """A rule may ask for calls of a function that none of these programs happens to use."""
+    names = (head_of(term) for rule in rules for term in subterms(rule))
+    return [name.removeprefix("calls_") for name in names if name.startswith("calls_")]
 
 
 def _arguments(steps: Things[Step]) -> Floats:

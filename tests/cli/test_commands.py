@@ -84,6 +84,21 @@ def test_the_rule_runs_on_the_printed_facts(whichside):
     assert len(list(Path("svg").glob("*.svg"))) == 12
 
 
+def test_a_saved_rule_is_printed_as_prolog_with_the_hulls_that_it_needs(whichside):
+    # No search asks for the hull of a figure's corners.
+    hull = "hull(c in corners(x))"
+    term = f"some(x in figures if triangle(x): all(y in others(x): above({hull}, y)))"
+    Path("rule.json").write_text(json.dumps({"term": term}))
+    Path("all.pl").write_text(whichside("transduce", ABOVE, "--rule=rule.json").out)
+    goal = "forall((panel(P), once(left(P))), writeln(P))"
+    ran = subprocess.run(["swipl", "-q", "-g", goal, "-t", "halt", "all.pl"], capture_output=True)
+    assert (ran.stdout.decode().split(), ran.stderr) == ([f"p{n}" for n in range(1, 7)], b"")
+
+    Path("rule.json").write_text('{"term": "some(x in figures: trangle(x))"}')
+    done = whichside("transduce", ABOVE, "--rule=rule.json")
+    assert (done.code, 'Did you mean "triangle"?' in done.err) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("arguments", "code", "cause"),
     [

@@ -59,6 +59,13 @@ def test_the_aleph_task_reads_with_alephs_operators(runs, tmp_path):
         aleph_task("", panels=4, positives=4)
 
 
+def test_the_aleph_task_leaves_alephs_own_directive_alone(runs):
+    background = trace_facts(runs) + "symmetric(a).\npoint_symmetric(a).\n"
+    text = aleph_task(background, 4, 1, [":- determination(left/1, symmetric/1)."])["task.b"]
+    assert text.endswith("\nmirror_symmetric(a).\npoint_symmetric(a).\n")
+    assert "determination(left/1, mirror_symmetric/1)" in text
+
+
 def test_the_diagram_shows_each_state_and_call(runs):
     texts = set(ElementTree.fromstring(state_diagram(runs[0])).itertext())
     assert {"s0", "s2", "(square 5 -20 -90 10)", "x 5, y -20, angle 270°"} <= texts

@@ -1,9 +1,12 @@
 """The paper's learning task, as the three files that Aleph reads."""
 
+import re
 from collections.abc import Sequence
 
 from whichside.common.errors import InvalidInputError
 
+_ALEPHS_OWN = re.compile(r"\bsymmetric(?=[(/])")
+"""Aleph has a directive of this name, which a task must not redefine."""
 _SETTINGS = ("i, 4", "clauselength, 5", "nodes, 20000")
 _MODES = {
     "has_info/5": (
@@ -44,8 +47,9 @@ def aleph_task(
         lines += [f":- modeb({mode})." for mode in modes]
         lines.append(f":- determination(left/1, {predicate}).")
     examples = [f"left(p{number}).\n" for number in range(1, panels + 1)]
+    text = "\n".join([*lines, *more_modes, "", background])
     return {
-        "task.b": "\n".join([*lines, *more_modes, "", background]),
+        "task.b": _ALEPHS_OWN.sub("mirror_symmetric", text),
         "task.f": "".join(examples[:positives]),
         "task.n": "".join(examples[positives:]),
     }

@@ -77,7 +77,7 @@ def migrate_concepts(stored: Any) -> Any:
 
 
 @cache
-def _meanings() -> dict[str, dict[str, str]]:
+def _meanings() -> dict[str, dict[str, Any]]:
     return tomllib.loads(Path(__file__).with_name("meanings.toml").read_text(encoding="utf-8"))
 
 
@@ -90,7 +90,7 @@ def _call(name: str, kind: str, *variables: str) -> Term:
 
 
 def _named(name: str, *arguments: str) -> Term:
-    name = re.sub(r"\W", "_", name, flags=re.ASCII)
+    name = re.sub(r"\W", "_", name, flags=re.ASCII) or "?"
     try:
         return parse(f"{name}({', '.join(arguments)})" if arguments else name)
     except InvalidInputError as error:
@@ -131,22 +131,25 @@ def _quantity(quantity: _Quantity) -> Term:
         )
     if quantity.to is None:
         return (summary, "x", *first, _call(quantity.measure, kind, "x"))
-    source, condition = _range(quantity.to, "y")
-    second = source, conjunction(("not", ("same", "x", "y")), condition)
-    value = _call(quantity.measure, kind, "x", "y")
+    summed = _over_pairs(quantity, first, quantity.to)
+    if most := _meanings()["most_related"].get(kind):
+        return ("when", ("<=", ("count", "x", first[0], TRUE), float(most)), summed)
+    return summed
 
-    def over_pairs(outer: str, inner: str, body: Term = value) -> Term:
+
+def _over_pairs(quantity: _Quantity, first: tuple[Term, Term], to: _Selection) -> Term:
+    summary, (source, condition) = quantity.summary, _range(to, "y")
+    second = source, conjunction(("not", ("same", "x", "y")), condition)
+    value = _call(quantity.measure, to.kind, "x", "y")
+
+    def nested(outer: str, inner: str, body: Term = value) -> Term:
         return (outer, "x", *first, (inner, "y", *second, body))
 
-    pairs = over_pairs("sum", "sum", ("when", ("defined", value), 1.0))
+    pairs = nested("sum", "sum", ("when", ("defined", value), 1.0))
     if summary == "spread":
-        spread = ("-", over_pairs("most", "most"), over_pairs("least", "least"))
+        spread = ("-", nested("most", "most"), nested("least", "least"))
         return ("when", (">", pairs, 1.0), spread)
-    return (
-        ("/", over_pairs("sum", "sum"), pairs)
-        if summary == "mean"
-        else over_pairs(summary, summary)
-    )
+    return ("/", nested("sum", "sum"), pairs) if summary == "mean" else nested(summary, summary)
 
 
 def _test(test: _Test) -> Term:

@@ -9,9 +9,7 @@ from drawn_facts import dreams, facts_of
 from plain_prolog import verdicts
 from random_terms import RandomTerms
 
-from whichside.api import TransduceRequest
-from whichside.common.context import Context
-from whichside.pipeline.operations.transduce import transduce
+from whichside.client import Client
 from whichside.rules.binders import BINDERS
 from whichside.rules.checking import objection_to
 from whichside.rules.cost import cost_of
@@ -83,9 +81,10 @@ def test_a_negation_holds_just_where_the_term_does_not(sample):
 
 def test_prolog_agrees_on_the_transducers_text(sample, tmp_path):
     hulled = [text_of(rule) for rule in sample.rules if "hull(" in text_of(rule)]
-    shared = transduce(TransduceRequest(programs=sample.sources, rules=hulled), Context()).prolog
+    reply = Client().transduce(sample.sources, rules=hulled)
     texts = [rule_text(rule, sample.panels.facts) for rule in sample.rules]
-    assert disagreements(sample, sample.rules, verdicts(tmp_path, texts, shared)) == []
+    assert len(reply.rules) == len(hulled) and set(reply.rules) <= set(texts)
+    assert disagreements(sample, sample.rules, verdicts(tmp_path, texts, reply.prolog)) == []
 
 
 def test_prolog_agrees_on_a_program_that_stands_alone(sample, tmp_path):

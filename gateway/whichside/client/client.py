@@ -172,11 +172,19 @@ class Client:
         return self._ask(api.RenderRequest, api.RenderReply, source=source, library=library, **size)
 
     def transduce(
-        self, programs: Sequence[str], *, library: api.LibraryField | None = None
+        self,
+        programs: Sequence[str],
+        *,
+        library: api.LibraryField | None = None,
+        rules: Sequence[str] = (),
     ) -> api.TransduceReply:
-        """The Prolog facts of LOGO programs."""
+        """The Prolog facts of LOGO programs, and the clauses of left/1 for each term in `rules`."""
         return self._ask(
-            api.TransduceRequest, api.TransduceReply, programs=programs, library=library
+            api.TransduceRequest,
+            api.TransduceReply,
+            programs=programs,
+            library=library,
+            rules=rules,
         )
 
     def learn_theory(

@@ -69,8 +69,8 @@ class Beam:
         self._found: dict[int, tuple[float, Clause]] = {}
         self.tried = 0
 
-    def search(self, width: int) -> list[tuple[float, Clause]]:
-        """With their merits, best first, and one for each set of verdicts."""
+    def search(self, width: int, most: int) -> list[tuple[Clause, float]]:
+        """The best few with their bits, and each simpler one that nothing as simple beats."""
         for level, breadth in ((self._casts(), width), (self._guards(), (width + 1) // 2)):
             for _ in range(MOST_LITERALS):
                 level = self._grow(level, breadth)
@@ -79,7 +79,12 @@ class Beam:
             best = [clause for _, clause in self._best()[: width // 4 + 1] if len(clause.uses) > 1]
             shorter = [c.only(c.uses - {use}) for c in best for use in sorted(c.uses)]
             self._grow(self._grow(shorter, width // 2 + 1), 0)
-        return self._best()
+        chosen: list[tuple[Clause, float]] = []
+        for _, clause in self._best()[: most**2]:
+            bits = self._bits(clause)[0]
+            if len(chosen) < most or bits < min(each for _, each in chosen):
+                chosen.append((clause, bits))
+        return chosen
 
     def _best(self) -> list[tuple[float, Clause]]:
         return sorted(self._found.values(), key=lambda each: -each[0])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +12,12 @@ from whichside.ilp.terms.banks import COUNT, FORM, LANDMARK, Bank
 from whichside.ilp.terms.cuts import MARGIN, MARGIN_BITS, OWN_FAILURE_BITS
 from whichside.ilp.terms.space import Space
 from whichside.ilp.terms.tests import Tests
+from whichside.rules.cost import exception_bits
 from whichside.rules.scales import separation
 from whichside.rules.terms import Term, conjunction, conjuncts, negation
+
+SLACK = 3.0
+"""The bits by which a further test may fail to pay for itself."""
 
 
 class Rule(NamedTuple):
@@ -45,9 +50,13 @@ def conjunctions(
         )
         at = pairs.firsts, pairs.seconds
         lost, admitted = own.sum() - passing[at].astype(np.intp), admitted[at].astype(np.intp)
+        # The ranking credits the mean margin, so a clear test that sorts nothing would gain bits.
+        alone = np.minimum(_bits(beam, own)[pairs.firsts], _bits(tests, own)[pairs.seconds])
+        pays = pairs.costs + _exception_bits(len(own))[lost + admitted] < alone + SLACK
         mean_margins = (beam_margins[pairs.firsts] * (size - 1) + margins[pairs.seconds]) / size
         worth = mean_margins - pairs.costs
         merits = worth - np.append(excuses, np.inf)[np.minimum(lost + admitted, len(excuses))]
+        merits[~pays] = -np.inf
 
         def spell(first: int, second: int, _: tuple[Term, ...], beam: Bank = beam) -> Term:
             return conjunction(beam.spell(first, ()), tests.spell(second, ()))
@@ -63,6 +72,18 @@ def conjunctions(
         rows = np.argsort(-np.where(admitted > 0, promise, -np.inf), kind="stable")[: 2 * len(beam)]
         values = beam.values[pairs.firsts[rows]] & tests.values[pairs.seconds[rows]]
         beam, beam_margins = replace(found.take(rows), values=values), mean_margins[rows]
+
+
+def _bits(tests: Bank, own: Bools) -> Floats:
+    """To state each test, and the panels that it gets wrong."""
+    return np.asarray(tests.costs + _exception_bits(len(own))[(tests.values != own).sum(axis=1)])
+
+
+@lru_cache(maxsize=16)
+def _exception_bits(panels: int) -> Floats:
+    return np.array(
+        [exception_bits(min(count, panels // 2), panels) for count in range(panels + 1)]
+    )
 
 
 def plain(bank: Bank, space: Space) -> Tests:

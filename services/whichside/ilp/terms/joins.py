@@ -12,7 +12,7 @@ from whichside.common.jit import kernel
 from whichside.ilp.terms.literals import WORD, Words
 
 GUARD = (1, 0)
-EVERY_BIT = np.uint64(2**WORD - 1)
+NO_BIT, EVERY_BIT = np.uint64(0), np.uint64(2**WORD - 1)
 
 
 @kernel
@@ -67,7 +67,7 @@ def _holds(
     chosen: Indices,
 ) -> bool:
     """In one panel. Leaves in `seen` the literals with which it would hold there."""
-    seen[:] = EVERY_BIT if is_universal else 0
+    seen[:] = EVERY_BIT if is_universal else NO_BIT
     holds = is_universal
     for first in range(len(cells)):
         if not is_universal:

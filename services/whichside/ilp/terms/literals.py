@@ -15,9 +15,11 @@ Words = NDArray[np.uint64]
 
 KIND = "figures"
 WORD = 64
-RUNGS = (("<", 0.08), ("<", 0.2), ("<", 0.45), (">", 0.6))
-"""The quantiles at which a number is first tried."""
-THRESHOLD_BITS = 3.0
+RUNGS = (
+    ("<", 0.08, 3.0), ("<", 0.2, 3.0), ("<", 0.45, 3.0), (">", 0.6, 3.0),
+    ("<", 0.03, 4.0), ("<", 0.13, 4.0), ("<", 0.31, 4.0), (">", 0.85, 4.0),
+)  # fmt: skip
+"""The quantiles at which a number is first tried, and their bits."""
 FEWEST_FOR_THRESHOLDS = 20
 """Among fewer panels some threshold always fits, and in a condition its margin goes unjudged."""
 
@@ -82,8 +84,8 @@ def _named(space: Space, cases: Cases) -> list[Literal]:
             found.append(Literal(term, name, bits, 0.0, values))
             found.append(Literal(negation(term), name, bits, space.operators["not"], ~values))  # type: ignore[arg-type]
         elif has_thresholds and len(known := np.sort(values[~np.isnan(values)])):
-            for sign, share in RUNGS:
-                literal = Literal((sign, term, 0.0), name, bits, THRESHOLD_BITS, values, values)
+            for sign, share, rung_bits in RUNGS:
+                literal = Literal((sign, term, 0.0), name, bits, rung_bits, values, values)
                 found.append(literal.at(_rung(known, sign, share, mode.predicate.step)))
     return found
 

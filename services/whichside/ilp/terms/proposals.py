@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from whichside.common.arrays import Bools
+from whichside.common.arrays import Bools, Floats
 from whichside.common.call import Call
 from whichside.ilp.terms.banks import TRUTH, WORDS, Bank
 from whichside.ilp.terms.clause_beam import Beam, Evidence
@@ -13,7 +13,7 @@ from whichside.ilp.terms.clauses import Clause
 from whichside.ilp.terms.cuts import MARGIN_BITS
 from whichside.ilp.terms.literals import KIND, Literal, Literals
 from whichside.ilp.terms.space import Space, scale_rows
-from whichside.ilp.terms.tests import Tests
+from whichside.ilp.terms.tests import Tests, all_of
 from whichside.rules import scales
 from whichside.rules.cost import cost_of
 from whichside.rules.scales import separation
@@ -30,7 +30,7 @@ WIDTH = 16
 MOST_PROPOSED = 6
 NEARLY_AS_GOOD = 6.0
 """A clause is proposed if it is within so many bits of the best of its search."""
-FINE_RUNGS = 60
+FINE_RUNGS = 40
 
 
 def proposals(space: Space, is_left: Bools, wholes: Tests, parts: Tests, call: Call) -> Bank | None:
@@ -46,19 +46,35 @@ def proposals(space: Space, is_left: Bools, wholes: Tests, parts: Tests, call: C
         for own in (is_left, ~is_left):
             evidence = Evidence(own & among, ~own & among)
             beam = Beam(literals, evidence, variables, ceiling, call)
-            best = beam.search(space.few(WIDTH))[:MOST_PROPOSED]
+            best = beam.search(space.few(WIDTH), MOST_PROPOSED)
             space.tried += beam.tried
-            for merit, clause in best:
-                if merit > best[0][0] - NEARLY_AS_GOOD:
-                    found.setdefault(*_finished(clause, literals, evidence))
+            found.update(_worthwhile(best, literals, evidence))
 
     search(np.ones_like(is_left))
-    clauses = _bank(found, space)
-    tests = np.vstack((parts.truths().values, clauses.values == 1))
-    costs = np.append(parts.quantities.costs, clauses.costs)
-    for among in _unexplained(tests, costs, is_left, space.few(1)):
+    known, clauses = all_of([wholes, parts]).truths(), _bank(found, space)
+    tests = np.vstack((known.values, clauses.values == 1))
+    for among in _unexplained(tests, np.append(known.costs, clauses.costs), is_left, space.few(1)):
         search(among)
-    return _bank(found, space)
+    return _new(_bank(found, space), known)
+
+
+def _worthwhile(
+    clauses: list[tuple[Clause, float]], literals: Literals, evidence: Evidence
+) -> Iterator[tuple[Term, Bools]]:
+    finished = [(*_finished(clause, literals, evidence), bits) for clause, bits in clauses]
+    best = max((evidence.of(verdicts) - bits for _, verdicts, bits in finished), default=0)
+    for term, verdicts, bits in finished:
+        saved = evidence.of(verdicts)
+        # Among a few panels no clause pays for itself, but the ranking has more to go on.
+        if saved - bits > best - NEARLY_AS_GOOD and saved > min(bits, evidence.most / 2):
+            yield term, verdicts
+
+
+def _new(clauses: Bank, known: Bank) -> Bank:
+    """Without those that a cheaper test matches on every panel, or contradicts."""
+    agreement = (2 * clauses.values - 1) @ np.where(known.values, 1.0, -1.0).T
+    is_same = np.abs(agreement) == known.values.shape[1]
+    return clauses.take(~(is_same & (known.costs < clauses.costs[:, None])).any(axis=1))
 
 
 def _variables(space: Space) -> int:
@@ -69,7 +85,7 @@ def _variables(space: Space) -> int:
     return MOST_VARIABLES
 
 
-def _unexplained(tests: Bools, costs: np.ndarray, is_left: Bools, most: int) -> Iterator[Bools]:
+def _unexplained(tests: Bools, costs: Floats, is_left: Bools, most: int) -> Iterator[Bools]:
     """For the best few tests that differ, the panels that each leaves to another test."""
     merits = np.abs(Evidence(is_left, ~is_left).of(tests)) - costs
     for _ in range(most):
@@ -105,10 +121,10 @@ def _finished(clause: Clause, literals: Literals, evidence: Evidence) -> tuple[T
 
 
 def _finer(literal: Literal) -> Iterator[Literal]:
-    """At thresholds of three digits that let from a third to thrice as many cases pass."""
+    """At thresholds of three digits that let from half to twice as many cases pass."""
     assert literal.numbers is not None
     known = literal.numbers[~np.isnan(literal.numbers)]
-    shares = np.minimum(literal.truths.sum() / len(known) * np.geomspace(1 / 3, 3, FINE_RUNGS), 1)
+    shares = np.minimum(literal.truths.sum() / len(known) * np.geomspace(0.5, 2, FINE_RUNGS), 1)
     rungs = np.unique(np.quantile(known, shares if literal.term[0] == "<" else 1 - shares))
     middles = (rungs[1:] + rungs[:-1]) / 2 if len(rungs) > 1 else [literal.term[2]]
     return (literal.at(threshold) for threshold in sorted({float(f"{m:.3g}") for m in middles}))

@@ -117,7 +117,7 @@ def main():
     rng, client = np.random.default_rng(options.seed), Client()
     strange = [every_panel[at] for at in rng.choice(len(every_panel), STRANGE_PANELS)]
     turns = cycle(rng.permutation(PAGES).tolist())
-    by_layout, by_kind = defaultdict(Counter), defaultdict(Counter)
+    by_layout, by_kind, by_status = (defaultdict(Counter) for _ in range(3))
     for name, panels in problems.items():
         side = int(rng.integers(190, 300))
         clean, _ = solve(client, panels, "standard", "plain", side, rng)
@@ -127,6 +127,7 @@ def main():
             tally = judge(reply, clean, strange, client)
             by_layout[layout] += tally
             by_kind[kind] += tally
+            by_status[clean.status] += tally
             if tally["other"] or not tally["alike"]:
                 fault = "another rule" if tally["other"] else "sorts otherwise"
                 print(f"{name}, {layout}, {kind}: {fault if reply else 'refused'}")
@@ -136,6 +137,7 @@ def main():
                     options.save.mkdir(parents=True, exist_ok=True)
                     PIL.Image.fromarray(page).save(options.save / f"{name} {layout} {kind}.png")
     print()
+    print_table("The clean sheet is", dict(sorted(by_status.items())))
     print_table("Kind of page", dict(sorted(by_kind.items())))
     print_table(
         "Layout", {**dict(sorted(by_layout.items())), "all": sum(by_kind.values(), Counter())}

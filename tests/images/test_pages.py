@@ -5,6 +5,7 @@ import numpy as np
 import page_drawing
 import pytest
 
+from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import encode_png
 from whichside.images.erasing import contrast_of
 from whichside.images.panels import read_panels, read_problem_panels
@@ -68,6 +69,22 @@ def test_a_sheet_needs_no_frames(panels, kind):
     )
     assert found == pytest.approx(wanted, rel=0.25)
     assert "no frames" in " ".join(problem.notes)
+
+
+@pytest.mark.parametrize("width", [200, 280])
+@pytest.mark.parametrize("desk", [60, 255])
+def test_a_steep_view_keeps_the_proportions_of_the_frames(panels, width, desk):
+    framed = [
+        np.pad(np.pad(cv2.resize(p, (width, 200)), 3), 14, constant_values=255) for p in panels
+    ]
+    page = np.block([framed[row:12:3] for row in range(3)])
+    page = np.pad(page, 50, constant_values=255)
+    flat = np.float32([(0, 0), (1, 0), (1, 1), (0, 1)]) * np.float32(page.shape[::-1])
+    seen = np.float32([(480, 150), (1420, 170), (1850, 1350), (120, 1320)])
+    view = cv2.getPerspectiveTransform(flat, seen)
+    photograph = cv2.warpPerspective(page, view, (2000, 1500), borderValue=desk)
+    for panel in every_panel(read_problem_panels([], [], encode_png(photograph))):
+        assert panel.shape[1] / panel.shape[0] == pytest.approx(width / 200, rel=0.06)
 
 
 @pytest.mark.parametrize("kind", page_drawing.LEAF_KINDS)
@@ -137,3 +154,28 @@ def test_queries_change_neither_the_examples_nor_each_other(panels):
     alone, among = read_leaves(panels, numbered[:1]), read_leaves(panels, numbered)
     for one, other in zip(every_panel(alone), every_panel(among), strict=False):
         np.testing.assert_array_equal(one, other)
+
+
+def scribble(panels, rng):
+    """Some kind of page, cropped, squeezed and daubed at random."""
+    layout, kind = rng.choice(page_drawing.LAYOUTS), rng.choice(page_drawing.KINDS)
+    page = page_drawing.sheet(panels[:12], layout, kind, rng, side=int(rng.integers(30, 90)))
+    top, left = (rng.integers(0, side // 2) * rng.integers(2) for side in page.shape[:2])
+    page = cv2.resize(page[top:, left:], None, fx=rng.choice([0.05, 0.4, 1, 1]), fy=1)
+    for _ in range(rng.integers(4)):
+        start, end = (rng.random((2, 2)) * page.shape[1::-1]).astype(int).tolist()
+        cv2.rectangle(page, start, end, rng.integers(0, 256, 3).tolist(), int(rng.choice([-1, 2])))
+    return page
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.filterwarnings("error")
+def test_a_spoilt_page_is_read_or_refused_with_a_cause(panels, seed):
+    rng = np.random.default_rng(seed)
+    for _ in range(10):
+        file = encode_png(scribble(panels, rng))
+        assert all(each.size for each in every_panel(read_problem_panels([file], [file], None)))
+        try:
+            assert all(each.size for each in every_panel(read_problem_panels([], [], file)))
+        except InvalidInputError as error:
+            assert "frames" in str(error)

@@ -27,6 +27,8 @@ MAX_PANEL_SIDE = 2048
 
 SHORTEST_FRAME = 24
 _THICKEST_FRAME = 0.09
+_LONGEST_STUB = 0.14
+"""How far the overshoot of a hand-drawn frame may reach into its neighbour."""
 _WIDEST_MARGIN = 0.09
 """Between a lone panel's edge and its frame. A square farther in is a figure."""
 
@@ -164,16 +166,18 @@ def cut_out_upright(
     within = np.zeros(size[::-1], np.uint8)
     cv2.fillConvexPoly(within, corners.round().astype(np.int32), (1,))
     depth = cv2.distanceTransform(np.pad(within, 1), cv2.DIST_C, 3)[1:-1, 1:-1]
-    contrast, band = contrast_of(panel), _THICKEST_FRAME * max(size)
+    contrast, band = contrast_of(panel), _LONGEST_STUB * max(size)
     ink = (contrast > 64) & (depth > 0)
-    count, numbers = cv2.connectedComponents(ink.astype(np.uint8))
+    count, numbers, stats, _ = cv2.connectedComponentsWithStats(ink.astype(np.uint8))
     labels = np.asarray(numbers, np.int32)
+    # The end of a neighbour's stroke may come in at an open corner, and touch nothing.
+    is_stub = (stats[:, 2:4].min(axis=1) < 0.03 * max(size))[labels] & (depth < 0.03 * max(size))
     touches, goes_deep = (
         np.bincount(labels[ink & where], minlength=count)[labels] > 0
-        for where in (depth <= 2, depth > band)
+        for where in ((depth <= 2) | is_stub, depth > band)
     )
     # Of a figure that touches the frame, only what runs along the edge is erased.
-    is_along = (depth < 3 + 0.35 * band) & _long_runs(ink, round(0.15 * max(size)))
+    is_along = (depth < 3 + 0.03 * max(size)) & _long_runs(ink, round(0.15 * max(size)))
     line = (depth <= 1) | (touches & (~goes_deep | is_along))
     drawn = ink & ~line
     return painted(panel, grown(line, 2) & ~grown(drawn, 1) | line)

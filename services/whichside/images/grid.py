@@ -32,6 +32,10 @@ class Grid:
             self, frames={(columns.index(c), rows.index(r)): frames[c, r] for c, r in frames}
         )
 
+    @property
+    def least_side(self) -> float:
+        return min(frame.side for frame in self.frames.values())
+
     def count(self, axis: int) -> int:
         return 1 + max(cell[axis] for cell in self.frames)
 
@@ -70,7 +74,11 @@ class Grid:
             cv2.fillConvexPoly(mask, frame.scaled(scale).astype(np.int32), (1,))
         return mask
 
-    def expected_at(self, cell: Cell) -> Frame | None:
+    def expected(self) -> dict[Cell, Frame]:
+        """The frames that would fill its gaps."""
+        return {cell: frame for cell in self.gaps() if (frame := self._expected_at(cell))}
+
+    def _expected_at(self, cell: Cell) -> Frame | None:
         """Where a frame would be, as the fourth corner of a parallelogram of frames."""
         column, row = cell
         for c, r in sorted(self.frames, key=lambda at: abs(at[0] - column) + abs(at[1] - row)):
@@ -86,23 +94,19 @@ class Grid:
 def find_grid(frames: list[Frame]) -> Grid | None:
     """The grid of the largest frames that make one. `frames` come largest first."""
     grids = [_grid_of_alike(frames)]
-    # In a steep view the far frames are small, until the page is flattened to suit a near one.
-    for model in frames[:12:4]:
-        if min(np.ptp(model.corners, axis=0)) > 0 and _tapers(model):
-            flatten = homography(model.corners, box(0, 0, model.side, model.side))
-            in_front = [
-                f
-                for f in frames
-                if (
-                    np.c_[f.corners, np.ones(4)] @ flatten[2] * (flatten[2] @ [*model.centre, 1])
-                    > 0
-                ).all()
-            ]
-            flat = [replace(frame, corners=project(flatten, frame.corners)) for frame in in_front]
-            seen = {id(each): frame for each, frame in zip(flat, in_front, strict=True)}
-            if grid := _grid_of_alike(sorted(flat, key=lambda frame: -frame.side)):
-                grids.append(Grid({cell: seen[id(each)] for cell, each in grid.frames.items()}))
+    grids += [_grid_when_flat(frames, model) for model in frames[:12:4] if _tapers(model)]
     return max(grids, key=lambda grid: 2 * len(grid.frames) - len(grid.gaps()) if grid else -np.inf)
+
+
+def _grid_when_flat(frames: list[Frame], model: Frame) -> Grid | None:
+    """In a steep view the far frames are small, until the page is flattened to suit a near one."""
+    flatten = homography(model.corners, box(0, 0, model.side, model.side))
+    horizon = flatten[2] * (flatten[2] @ [*model.centre, 1])
+    seen = [frame for frame in frames if (frame.corners @ horizon[:2] + horizon[2] > 0).all()]
+    flat = [replace(frame, corners=project(flatten, frame.corners)) for frame in seen]
+    as_seen = {id(each): frame for each, frame in zip(flat, seen, strict=True)}
+    grid = _grid_of_alike(sorted(flat, key=lambda frame: -frame.side))
+    return grid and Grid({cell: as_seen[id(each)] for cell, each in grid.frames.items()})
 
 
 def _tapers(frame: Frame) -> bool:

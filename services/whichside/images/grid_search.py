@@ -41,7 +41,7 @@ def check_uncut(grid: Grid, ink: Gray) -> None:
 
 def strays(grid: Grid, ink: Gray) -> list[Frame]:
     """The frames round a drawing that lie outside the grid."""
-    side = min(frame.side for frame in grid.frames.values())
+    side = grid.least_side
     outside = ink & (1 - grid.mask(ink.shape, 1.08))
     known = list(grid.frames.values())
     found = []

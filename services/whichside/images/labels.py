@@ -76,10 +76,10 @@ class _Pieces:
         fitting = [w for w in words if w[2] - w[0] <= _WIDEST and 0.02 < w[3] - w[1] <= _TALLEST]
         return np.reshape(fitting, (-1, 4))
 
-    def glyphs(self, word: Floats) -> Floats:
+    def glyphs(self, word: Floats, letters: int) -> Floats:
         left, top, right, bottom = (word * self.size).round().astype(int)
         cut = self.contrast[top:bottom, left:right]
-        small = cv2.resize(cut, (12, 12), interpolation=cv2.INTER_AREA).astype(np.float64)
+        small = cv2.resize(cut, (8 * letters, 12), interpolation=cv2.INTER_AREA).astype(np.float64)
         return np.asarray(cv2.blur(small, (2, 2)) / max(1, small.max()))
 
 
@@ -104,7 +104,8 @@ def label_place(sides: Sequence[Sequence[Picture]]) -> LabelPlace | None:
         found = {at: each[0] for at, own in enumerate(words) if len(each := _like(model, own))}
         if len(found) < len(panels) - spare:
             continue
-        glyphs = {at: pieces[at].glyphs(word) for at, word in found.items()}
+        letters = max(1, round(1.4 * (model[2] - model[0]) / (model[3] - model[1])))
+        glyphs = {at: pieces[at].glyphs(word, letters) for at, word in found.items()}
         has_more = [not pieces[at].within(word).all() for at, word in found.items()]
         if np.mean(has_more) >= 0.4 and _are_writing(glyphs, side_of):
             boxes = np.array(list(found.values()))
@@ -119,7 +120,7 @@ def _by_an_edge(boxes: Floats) -> Bools:
 def _follows(piece: Floats, word: Floats) -> bool:
     height = max(piece[3] - piece[1], word[3] - word[1])
     gap, rise = piece[0] - word[2], max(piece[1] - word[3], word[1] - piece[3])
-    return bool(gap < 0.5 * height and rise < 0.2 * height)
+    return bool(gap < 0.8 * height and rise < 0.2 * height)
 
 
 def _union(boxes: Floats) -> Floats:
@@ -142,6 +143,10 @@ def _like(model: Floats, words: Floats) -> Floats:
 def _are_writing(glyphs: dict[int, Floats], side_of: list[int]) -> bool:
     """Made of strokes, and different from panel to panel."""
     pairs = [(a, b) for a, b in combinations(glyphs, 2) if side_of[a] == side_of[b]]
-    alike = [np.abs(glyphs[a] - glyphs[b]).mean() < 0.07 for a, b in pairs]
-    is_solid = [glyph[3:9, 3:9].min() > 0.7 for glyph in glyphs.values()]
+    # Two labels may differ in one letter only, as "L1" and "L2" do.
+    by_letter = [
+        np.abs(glyphs[a] - glyphs[b]).reshape(12, -1, 8).mean(axis=(0, 2)) for a, b in pairs
+    ]
+    alike = [each.max() < 0.075 for each in by_letter]
+    is_solid = [glyph[3:-3, 2:-2].min() > 0.7 for glyph in glyphs.values()]
     return bool(pairs and np.mean(alike) < 0.15 and np.mean(is_solid) < 0.3)

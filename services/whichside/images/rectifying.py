@@ -7,10 +7,21 @@ import numpy as np
 from whichside.common.arrays import Floats, Gray, Picture
 from whichside.images.frames import Frame, cut_out, cut_out_upright
 from whichside.images.grid import Grid
-from whichside.images.perspective import View, box, homography, project, squared, view_of
+from whichside.images.perspective import (
+    View,
+    box,
+    homography,
+    project,
+    squared,
+    straighten,
+    view_of,
+)
 from whichside.images.pictures import gray_of, noise_of
 
 _LEAST_SLANT = 0.03
+_STEEP = 0.12
+_PROFILE = 600
+"""The side at which a frame is measured."""
 
 
 def panels_in(page: Picture, frames: list[Frame], grid: Grid, slant: float) -> Iterator[Picture]:
@@ -18,20 +29,50 @@ def panels_in(page: Picture, frames: list[Frame], grid: Grid, slant: float) -> I
     view, is_by_hand = _view_of(grid, page.shape), grid.is_drawn_by_hand()
     slant += view.slant
     is_scan = _is_scan(gray_of(page), grid)
+    stretch = _pen_stretch(page, frames, view) if grid.has_lines and slant > _STEEP else None
+    # Without the pen to go by, the camera is only guessed, so what may be square is taken to be.
+    doubt = 0.12 if stretch else (0.03 + slant) * (slant >= _LEAST_SLANT)
     for frame in frames:
         if slant < _LEAST_SLANT and not is_by_hand:
             yield cut_out(page, frame, is_scan=is_scan)
             continue
         left, top, right, bottom = _sides(view.flatten(frame.corners)[None])[0]
-        # The camera is unknown, so frames that may well be square are taken to be.
-        doubt = 0.03 + slant if slant >= _LEAST_SLANT else 0
-        size = squared(np.array([right - left, bottom - top]), doubt)
+        size = squared(
+            (right - left, bottom - top) * (stretch or 1) ** np.array([-0.5, 0.5]), doubt
+        )
         if is_by_hand:
             # Straightening a crooked frame would bend the drawing in it.
             upright = view.unflatten(box(left, top, right, bottom))
             yield cut_out_upright(page, frame, upright, size, is_scan=is_scan)
         else:
             yield cut_out(page, frame, size, is_scan=is_scan)
+
+
+def _pen_stretch(page: Picture, frames: list[Frame], view: View) -> float | None:
+    """How much thicker the frames' upright lines are than their level ones, once flattened.
+
+    One pen drew both, so the page is stretched as much. None if the frames disagree.
+    """
+    ratios = []
+    for frame in frames[:16]:
+        corners = view.flatten(frame.corners)
+        left, top, right, bottom = _sides(corners[None])[0]
+        around = view.unflatten(Frame(corners, frame.is_inner).scaled(1.2))
+        gray = gray_of(straighten(page, around, (_PROFILE, _PROFILE)))
+        upright, level = (_line_width(each) + _line_width(each[:, ::-1]) for each in (gray, gray.T))
+        ratios.append(np.log(upright * (right - left) / (level * (bottom - top))))
+    low, middle, high = np.percentile(ratios, [25, 50, 75])
+    return float(np.exp(middle)) if high - low < 0.2 and abs(middle) < 1 else None
+
+
+def _line_width(gray: Gray) -> float:
+    """The ink across the frame's line, a twelfth of the way in. Blur spreads it, and adds none."""
+    profile = gray[_PROFILE // 5 : -_PROFILE // 5, : _PROFILE // 6].mean(axis=0)
+    ink = 1 - profile / max(1, np.percentile(profile, 80))
+    start = _PROFILE // 12 - _PROFILE // 40
+    peak = start + int(ink[start : start + _PROFILE // 25].argmax())
+    runs = np.cumsum(ink < 0.1 * ink[peak])
+    return max(0.01, float(ink[runs == runs[peak]].sum()))
 
 
 def _is_scan(gray: Gray, grid: Grid) -> bool:

@@ -19,7 +19,7 @@ def without_ruling(page: Picture, margin: Bools, panel_side: float) -> Picture:
     filled = marks.share_of_margin(panel_side)
     if filled < 0.4 or (filled < 0.95 and not _is_regular(marks)):
         return page
-    depth = 1.15 * np.percentile(marks.sharp_depth[marks.in_margin], 98, axis=0)
+    depth = _depth_of_ruling(marks)
     # Straight lines go by their place, which spares a figure of the very same colour.
     page = _without_lines(page, margin, panel_side)
     page = _turned(_without_lines(_turned(page), _turned(margin), panel_side))
@@ -29,14 +29,25 @@ def without_ruling(page: Picture, margin: Bools, panel_side: float) -> Picture:
     return _without_crumbs(page, Marks(page, margin, panel_side), depth, panel_side)
 
 
+def without_last_crumbs(page: Picture, ruled: Picture, margin: Bools, panel_side: float) -> Picture:
+    """For a page whose show-through, erased since it was `ruled`, had sheltered some ruling."""
+    depth = _depth_of_ruling(Marks(ruled, margin, panel_side))
+    return _without_crumbs(page, Marks(page, margin, panel_side), depth, panel_side)
+
+
+def _depth_of_ruling(marks: Marks) -> Floats:
+    return np.asarray(1.15 * np.percentile(marks.sharp_depth[marks.in_margin], 98, axis=0))
+
+
 def _without_crumbs(page: Picture, marks: Marks, depth: Floats, panel_side: float) -> Picture:
     """Erases the bits of ruling that sheltered beside ink, or along the picture's edge."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats(marks.faint.astype(np.uint8))
     shorter, longer = np.sort(stats[:, 2:4]).T
-    is_crumb = (longer < 0.06 * panel_side + 4) | (shorter < 0.01 * panel_side + 4)
-    drawn = ~marks.is_within(depth)
+    is_crumb = (longer < 0.06 * panel_side + 4) | (shorter < 0.015 * panel_side + 6)
+    is_crumb[0] = False
+    drawn = ~marks.is_within(depth) | marks.ink
     is_crumb &= np.bincount(labels[drawn], minlength=len(stats)) < 0.2 * stats[:, 4]
-    is_stronger = (marks.sharp_depth > depth + marks.floor).any(axis=2)
+    is_stronger = (marks.sharp_depth > depth.clip(max=128) + marks.floor).any(axis=2)
     figures = (grown(drawn, 1) & is_stronger) | grown(marks.faint & ~is_crumb[labels], 4)
     return painted(page, grown(marks.strength > marks.floor, 1) & ~figures, marks.paper)
 
@@ -96,17 +107,22 @@ def _without_lines(page: Picture, margin: Bools, panel_side: float) -> Picture:
     lines = np.arange(height, dtype=np.int32)[:, None] - drop + drop.max()
     seen = margin & ~grown(marks.ink, 2)
     count = int(lines.max()) + 1
-    totals = [np.bincount(lines[seen], each, count) for each in marks.depth[seen].T]
     lengths = np.bincount(lines[seen], minlength=count).clip(1)
     is_unbroken = np.bincount(lines[seen & marks.faint], minlength=count) > 0.55 * lengths
-    depths = np.stack(totals, axis=1) * (is_unbroken / lengths)[:, None]
-    depths = np.asarray(cv2.dilate(depths.astype(np.float32), np.ones((5, 1), np.uint8)))
-    is_line = depths.max(axis=1) > marks.floor
-    return _erased(
-        page,
-        marks,
-        is_line[lines] & marks.is_within(1.3 * np.maximum(depths, marks.margin_depth)[lines]),
+
+    def along_lines(depth: Picture) -> Floats:
+        totals = np.stack([np.bincount(lines[seen], each, count) for each in depth[seen].T], axis=1)
+        means = totals * (is_unbroken / lengths)[:, None]
+        return np.asarray(cv2.dilate(means, np.ones((5, 1), np.uint8)), np.float64)
+
+    depths = along_lines(marks.depth)
+    is_line = (depths.max(axis=1) > marks.floor)[lines]
+    is_alike = marks.is_within(1.3 * np.maximum(depths, marks.margin_depth)[lines])
+    sharp_limit = (1.4 * along_lines(marks.sharp_depth) + marks.floor).clip(max=150)
+    beside_ink = (
+        is_line & grown(marks.ink, 4) & (marks.sharp_depth <= sharp_limit[lines]).all(axis=2)
     )
+    return painted(_erased(page, marks, is_line & is_alike), beside_ink, marks.paper)
 
 
 def _slope(marks: Bools) -> float:
@@ -124,7 +140,7 @@ def _slope(marks: Bools) -> float:
 
 def _erased(page: Picture, marks: Marks, is_like_ruling: Bools) -> Picture:
     is_marked = marks.strength > marks.floor
-    drawn = is_marked & ~is_like_ruling
+    drawn = is_marked & ~is_like_ruling | marks.ink
     # Where a pale line crosses the ruling, it leaves a gap that the ruling's pixels must fill.
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (11, 11))
     pale = (drawn & marks.faint).astype(np.uint8)

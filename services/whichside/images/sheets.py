@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from whichside.common.arrays import Gray, Picture
+from whichside.common.arrays import Bools, Gray, Picture
 from whichside.common.errors import InvalidInputError
 from whichside.images.desk import without_desk
 from whichside.images.erasing import contrast_of, erase_specks, grown
 from whichside.images.frameless import frameless_grid
 from whichside.images.frames import MAX_PANEL_SIDE, Frame, cut_out
-from whichside.images.grid import Grid
+from whichside.images.grid import Cell, Grid
 from whichside.images.grid_search import check_uncut, darkest_channel, framed_grid, ink_mask, strays
 from whichside.images.layout import Parting, Problem
 from whichside.images.margins import outer_band
@@ -19,7 +19,7 @@ from whichside.images.paper import shrink
 from whichside.images.partings import sides_of
 from whichside.images.pictures import gray_of
 from whichside.images.rectifying import panels_in
-from whichside.images.ruling import without_own_ruling, without_ruling
+from whichside.images.ruling import without_last_crumbs, without_own_ruling, without_ruling
 from whichside.images.show_through import without_show_through
 
 _SEARCH_SIDE = 1600
@@ -83,10 +83,9 @@ def _sheet_in(page: Picture) -> _Sheet:
     if np.median(survey) < 200:
         tried.append(_framed(page if is_negative else 255 - page, not is_negative))
     best = max(tried, key=lambda each: len(each.grid.frames))
-    # A few square figures may pass for frames, but most of the ink then lies outside them.
-    if len(best.grid.frames) < 12 and best.ink[best.grid.mask(best.ink.shape, 1.2) > 0].sum() < (
-        0.6 * best.ink.sum() + 1
-    ):
+    # A few square figures may pass for frames, but much of the ink then lies outside them.
+    framed_ink = best.ink[best.grid.mask(best.ink.shape, 1.2) > 0].sum()
+    if len(best.grid.frames) < 12 and framed_ink <= 0.6 * best.ink.sum():
         best = _frameless(sheet) or best
     if not best.grid.frames:
         raise InvalidInputError(
@@ -127,44 +126,43 @@ def _frameless(sheet: _Sheet) -> _Sheet | None:
 
 def _cleaned(sheet: _Sheet) -> _Sheet:
     """Without the marks that also run through the margins, and so belong to the paper."""
-    page = shrink(sheet.page, _CLEANING_SIDE)
-    side = min(frame.side for frame in sheet.grid.frames.values())
-    spare = sheet.grid.frames | {
-        cell: f for cell in sheet.grid.gaps() if (f := sheet.grid.expected_at(cell))
-    }
-    inside = grown(Grid(spare).mask(sheet.ink.shape, 1) > 0, round(0.035 * side) + 1)
-    around = grown(inside, round(0.6 * side)) & ~outer_band(inside.shape, 0.004)
-    margin = cv2.resize((around & ~inside).astype(np.uint8), page.shape[1::-1]) > 0
-    side *= len(page) / len(inside)
-    notes: list[str] = []
-    for clean, note in ((without_ruling, _RULING), (without_show_through, _SHOW_THROUGH)):
-        if (cleaner := clean(page, margin, side)) is not page:
-            page = cleaner
-            notes.append(note)
+    marked = shrink(sheet.page, _CLEANING_SIDE)
+    margin = cv2.resize(_margin_of(sheet).astype(np.uint8), marked.shape[1::-1]) > 0
+    side = sheet.grid.least_side * len(marked) / len(sheet.ink)
+    unruled = without_ruling(marked, margin, side)
+    page = without_show_through(unruled, margin, side)
+    notes = [_RULING] * (unruled is not marked) + [_SHOW_THROUGH] * (page is not unruled)
     if not notes:
         return sheet
+    if len(notes) == 2:
+        page = without_last_crumbs(page, marked, margin, side)
     ink = ink_mask(gray_of(shrink(page, _SEARCH_SIDE)), 0.4, smooth=False)
     ink = np.asarray(cv2.resize(ink, sheet.ink.shape[::-1]), np.uint8)
     return replace(sheet, page=page, ink=ink, notes=tuple(dict.fromkeys([*sheet.notes, *notes])))
 
 
-def _worn_frames(sheet: _Sheet, speck_area: float) -> dict[tuple[int, int], Frame]:
+def _margin_of(sheet: _Sheet) -> Bools:
+    """The page near the frames, and clear of them and of any that may be missing."""
+    grid = sheet.grid
+    inside = Grid(grid.frames | grid.expected()).mask(sheet.ink.shape, 1) > 0
+    inside = grown(inside, round(0.035 * grid.least_side) + 1)
+    return grown(inside, round(0.6 * grid.least_side)) & ~inside & ~outer_band(inside.shape, 0.004)
+
+
+def _worn_frames(sheet: _Sheet, speck_area: float) -> dict[Cell, Frame]:
     """A frame too worn to find still has its drawing, where the grid says that it should be."""
 
     def has_drawing(frame: Frame) -> bool:
         panel = cut_out(sheet.page, sheet.in_page(frame))
         return bool((contrast_of(erase_specks(panel, speck_area)) > 127).any())
 
-    expected = {
-        cell: frame for cell in sheet.grid.gaps() if (frame := sheet.grid.expected_at(cell))
-    }
-    return {cell: frame for cell, frame in expected.items() if has_drawing(frame)}
+    return {cell: frame for cell, frame in sheet.grid.expected().items() if has_drawing(frame)}
 
 
 def _speck_area(sheet: _Sheet) -> float:
     """How large the page's dirt is, going by its margins, where no dot is part of a drawing."""
     ink, grid = sheet.ink, sheet.grid
-    side = min(frame.side for frame in grid.frames.values())
+    side = grid.least_side
     _, _, stats, centres = cv2.connectedComponentsWithStats(ink)
     x, y = np.nan_to_num(centres).astype(int).T
     areas = stats[:, cv2.CC_STAT_AREA]

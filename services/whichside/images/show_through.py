@@ -39,7 +39,7 @@ def without_show_through(page: Picture, margin: Bools, panel_side: float) -> Pic
     if is_blurred:
         is_crisp = crispness > min(0.92 * front, (front + np.percentile(back, 75)) / 2)
         blurred = np.r_[peaks[faint_edges & ~is_crisp & (peaks < _STRONGEST)], 0]
-        limit = min(1.2 * np.percentile(blurred, 99.8), max(0.75 * limit, _USUAL))
+        limit = min(1.2 * np.percentile(blurred, 99.8), max(1.5 * seen.max(), _USUAL))
     strong = marks.strength > limit + marks.floor
     if is_blurred:
         outlines = _crisp_outlines(marks, faint_edges & ~margin, is_crisp, panel_side)

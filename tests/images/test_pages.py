@@ -93,6 +93,28 @@ def test_single_pictures_give_their_drawings_as_examples_and_as_queries(panels, 
     assert_alike(every_panel(read_leaves(leaves, leaves[12:])), panels[:14])
 
 
+def test_a_dark_ground_may_be_squared_too(panels):
+    leaves = page_drawing.leaves(panels[:3], "squared", np.random.default_rng(0))
+    assert_alike(read_panels([encode_png(255 - leaf) for leaf in leaves], "panels"), panels[:3])
+
+
+@pytest.mark.parametrize("colour", [(225, 225, 225), (255, 220, 225)])
+def test_a_pale_area_beside_a_crisp_line_is_not_show_through(colour):
+    picture = np.full((200, 200, 3), 255, np.uint8)
+    cv2.circle(picture, (60, 60), 35, (0, 0, 0), 1, cv2.LINE_AA)
+    cv2.circle(picture, (140, 140), 35, colour, -1, cv2.LINE_AA)
+    assert count_figures(read_panels([page_drawing.file_of(picture, "show-through")], "")[0]) == 2
+
+
+def test_enlarged_grey_drawings_in_crisp_frames_are_not_show_through(panels):
+    grey = [
+        cv2.resize(panel, (60, 60), interpolation=cv2.INTER_AREA) // 5 + 204 for panel in panels
+    ]
+    assert [count_figures(p) for p in every_panel(read_sheet(grey, "standard", "plain"))] == [
+        1
+    ] * 12
+
+
 def test_a_desk_is_erased_when_a_corner_of_the_paper_is_out_of_sight(panels):
     (photograph,) = page_drawing.leaves(panels[:1], "on a desk", np.random.default_rng(1))
     (found,) = read_panels([encode_png(photograph[:, photograph.shape[1] // 5 :])], "queries")

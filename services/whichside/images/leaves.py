@@ -30,7 +30,7 @@ class Leaf:
         if _has_two_tones(picture):
             return Leaf(picture, None)
         paper, _ = without_desk(picture)
-        unruled = without_own_ruling(paper)
+        unruled = _unruled(paper)
         return Leaf(paper, None if unruled is paper else unruled)
 
     def is_only_ruling(self) -> bool:
@@ -42,7 +42,7 @@ class Leaf:
         is_drawn = ruling == "drawing" or (ruling is None and self.is_only_ruling())
         picture = self.picture if self.unruled is None or is_drawn else self.unruled
         if ruling == "paper" and self.unruled is None and not _has_two_tones(picture):
-            picture = without_own_ruling(picture, is_expected=True)
+            picture = _unruled(picture, is_expected=True)
         if not _has_faint_patches(picture):
             return picture
         no_margin = np.zeros(picture.shape[:2], bool)
@@ -58,6 +58,20 @@ def ruling_in(left: list[Leaf], right: list[Leaf]) -> Ruling:
     return "drawing" if shares[1] - shares[0] > 0.7 or np.mean(is_alone) > 0.6 else "paper"
 
 
+def _unruled(picture: Picture, *, is_expected: bool = False) -> Picture:
+    """A dark ground is ruled in a lighter shade. The same array, if there is no ruling."""
+    if _paper_level(picture) >= 100:
+        return without_own_ruling(picture, is_expected=is_expected)
+    negative = 255 - picture
+    unruled = without_own_ruling(negative, is_expected=is_expected)
+    return picture if unruled is negative else 255 - unruled
+
+
+def _paper_level(picture: Picture) -> int:
+    step = max(1, len(picture) // 16)
+    return int(np.median(gray_of(np.ascontiguousarray(picture[::step, ::step]))))
+
+
 def _has_two_tones(picture: Picture) -> bool:
     """Pure ink on pure paper, which has nothing faint in it and was never photographed."""
     counts = cv2.calcHist([np.ascontiguousarray(picture[::3])], [0], None, [256], [0, 256]).ravel()
@@ -66,8 +80,6 @@ def _has_two_tones(picture: Picture) -> bool:
 
 def _has_faint_patches(picture: Picture) -> bool:
     """A quick look, which spares clean drawings the search for show-through."""
-    gray = gray_of(picture)
-    step = max(1, len(gray) // 16)
-    paper = int(np.median(gray[::step, ::step]))
+    gray, paper = gray_of(picture), _paper_level(picture)
     faint = cv2.inRange(gray, np.array([paper - 70]), np.array([paper - 8]))
     return cv2.countNonZero(cv2.erode(faint, np.ones((3, 3), np.uint8))) > 0.002 * gray.size

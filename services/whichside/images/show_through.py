@@ -6,6 +6,7 @@ import numpy as np
 from whichside.common.arrays import Bools, Floats, Picture
 from whichside.images.erasing import grown, painted
 from whichside.images.margins import Marks, strongest
+from whichside.images.pictures import gray_of
 
 _STRONGEST = 100
 """Paper lets no more through, out of 255."""
@@ -25,27 +26,35 @@ def without_show_through(page: Picture, margin: Bools, panel_side: float) -> Pic
         return page
     edges, crispness = _edges(marks)
     faint_edges, ink_edges = edges & marks.faint, edges & grown(marks.ink, 1)
-    front = np.median(crispness[ink_edges]) if ink_edges.any() else 0
-    is_in_margins = _spreads_over_margins(marks, panel_side)
     peaks = cv2.dilate(marks.strength, np.ones((15, 15), np.uint8))
-    back = crispness[faint_edges & (margin if is_in_margins else peaks < _USUAL)]
-    is_blurred = len(back) >= panel_side / 2 and np.percentile(back, 40) < _SOFTER * front
+    if is_in_margins := _spreads_over_margins(marks, panel_side):
+        back, softer, seen = crispness[faint_edges & margin], _SOFTER, marks.margin_depth
+    else:
+        # On its blur alone, only what is faint, grey and clearly softer is put down to the paper.
+        is_grey = np.ptp(marks.depth[faint_edges], axis=1) < 0.3 * marks.strength[faint_edges]
+        back = crispness[faint_edges][is_grey & (peaks[faint_edges] < _USUAL)]
+        softer, seen = 0.95 * _SOFTER, np.ones(marks.depth.shape[2])
+        # Drawings that were enlarged to fit their frames are all softer than the frames.
+        ink_edges &= ~grown(margin, round(0.08 * panel_side))
+    front = np.median(crispness[ink_edges]) if ink_edges.any() else 0
+    is_blurred = len(back) >= panel_side / 2 and np.median(back) < softer * front
     if not (is_blurred or is_in_margins):
         return page
-    seen = marks.margin_depth if is_in_margins else np.ones(marks.depth.shape[2])
+
     drawn = _of_another_hue(marks, seen / np.linalg.norm(seen))
-    # A filled figure shows more strongly than the thin lines that reach the margins.
-    limit = min(2 * seen.max(), _STRONGEST)
     if is_blurred:
         is_crisp = crispness > min(0.92 * front, (front + np.percentile(back, 75)) / 2)
         blurred = np.r_[peaks[faint_edges & ~is_crisp & (peaks < _STRONGEST)], 0]
         limit = min(1.2 * np.percentile(blurred, 99.8), max(1.5 * seen.max(), _USUAL))
-    strong = marks.strength > limit + marks.floor
-    if is_blurred:
         outlines = _crisp_outlines(marks, faint_edges & ~margin, is_crisp, panel_side)
-        drawn |= outlines | _fillings(marks, outlines | grown(drawn | strong, 3), panel_side)
-    kept = grown(drawn, 1) | (grown(strong, 1) & (strongest(marks.sharp_depth) > limit))
-    return painted(page, grown(marks.strength > marks.floor, 3) & ~kept, marks.paper)
+        walls = outlines | grown(drawn | (marks.strength > limit + marks.floor), 3)
+        drawn |= outlines | _fillings(marks, walls, panel_side)
+    else:
+        # A filled figure shows more strongly than the thin lines that reach the margins.
+        limit = min(2 * seen.max(), _STRONGEST)
+    strong = grown(marks.strength > limit + marks.floor, 1) & (strongest(marks.sharp_depth) > limit)
+    behind = grown(marks.strength > marks.floor, 3) & ~grown(drawn, 1) & ~strong
+    return painted(page, behind, marks.paper)
 
 
 def _spreads_over_margins(marks: Marks, panel_side: float) -> bool:
@@ -59,11 +68,16 @@ def _spreads_over_margins(marks: Marks, panel_side: float) -> bool:
 
 def _edges(marks: Marks) -> tuple[Bools, Floats]:
     """The middle of each edge, and the share of its rise that it makes within two pixels."""
-    slopes = (cv2.Sobel(marks.strength, cv2.CV_32F, *way, scale=0.25) for way in ((1, 0), (0, 1)))
-    step = cv2.magnitude(*slopes)
-    rise = cv2.morphologyEx(marks.strength, cv2.MORPH_GRADIENT, np.ones((11, 11), np.uint8))
-    steepest = cv2.dilate(step, np.ones((5, 5), np.uint8))
-    return (step > 0.85 * steepest) & (rise > 1.5 * marks.floor), step / rise.clip(1)
+    # JPEG blurs colour, but not brightness.
+    darkness = gray_of(marks.depth) if marks.depth.shape[2] == 3 else marks.strength
+    across, down = (cv2.Sobel(darkness, cv2.CV_32F, *way, scale=0.25) for way in ((1, 0), (0, 1)))
+    step = cv2.magnitude(across, down)
+    rise = cv2.morphologyEx(darkness, cv2.MORPH_GRADIENT, np.ones((11, 11), np.uint8))
+    edges = (step > 0.85 * cv2.dilate(step, np.ones((5, 5), np.uint8))) & (rise > 1.5 * marks.floor)
+    # A thin line peaks early, and so seems crisper than the edge of an area that is just as sharp.
+    areas = cv2.morphologyEx(darkness, cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
+    is_of_area = cv2.dilate(areas, np.ones((11, 11), np.uint8)) > 0.85 * rise
+    return edges, np.where(is_of_area, 1.2, 1) * step / rise.clip(1)
 
 
 def _crisp_outlines(marks: Marks, edges: Bools, is_crisp: Bools, panel_side: float) -> Bools:

@@ -33,7 +33,8 @@ def without_show_through(page: Picture, margin: Bools, panel_side: float) -> Pic
         # On its blur alone, only what is faint, grey and clearly softer is put down to the paper.
         is_grey = np.ptp(marks.depth[faint_edges], axis=1) < 0.3 * marks.strength[faint_edges]
         back = crispness[faint_edges][is_grey & (peaks[faint_edges] < _USUAL)]
-        softer, seen = 0.95 * _SOFTER, np.ones(marks.depth.shape[2])
+        # A whole sheet gives a surer measure than a single picture, which has no margin.
+        softer, seen = 0.86 if margin.any() else 0.78, np.ones(marks.depth.shape[2])
         # Drawings that were enlarged to fit their frames are all softer than the frames.
         ink_edges &= ~grown(margin, round(0.08 * panel_side))
     front = np.median(crispness[ink_edges]) if ink_edges.any() else 0
@@ -76,8 +77,8 @@ def _edges(marks: Marks) -> tuple[Bools, Floats]:
     edges = (step > 0.85 * cv2.dilate(step, np.ones((5, 5), np.uint8))) & (rise > 1.5 * marks.floor)
     # A thin line peaks early, and so seems crisper than the edge of an area that is just as sharp.
     areas = cv2.morphologyEx(darkness, cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
-    is_of_area = cv2.dilate(areas, np.ones((11, 11), np.uint8)) > 0.85 * rise
-    return edges, np.where(is_of_area, 1.2, 1) * step / rise.clip(1)
+    breadth = (cv2.dilate(areas, np.ones((11, 11), np.uint8)) / rise.clip(1)).clip(max=1)
+    return edges, (1 + 0.2 * breadth) * step / rise.clip(1)
 
 
 def _crisp_outlines(marks: Marks, edges: Bools, is_crisp: Bools, panel_side: float) -> Bools:

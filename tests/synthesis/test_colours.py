@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import PIL.Image
 import pytest
-from colours import GROUNDS, Style, described, is_read_rightly, panel, scene
+from colours import GROUNDS, Figure, Style, described, is_read_rightly, panel, scene
 
 from whichside.api import RenderRequest, SynthesizeRequest
 from whichside.common.context import Context
@@ -175,3 +175,16 @@ def test_any_scribble_in_colour_is_redrawn(seed):
     (program,) = synthesized(pixels).programs
     assert decode(program.redraw, "redraw").shape[:2] == (height, width)
     assert program.fidelity > 0.8 or min(height, width) < 150
+
+
+def test_a_black_hairline_between_two_rows_of_pixels_is_not_grey():
+    shapes = '<path d="M20 20h60v50h-60z M20 100h80"/><circle cx="90" cy="130" r="20"/>'
+    svg = f'<svg width="160" height="160" fill="none" stroke="black">{shapes}</svg>'
+    assert "colour" not in synthesized(decode(svg.encode(), "svg")).programs[0].source
+
+
+@pytest.mark.parametrize("shape", ["circle", "triangle", "square"])
+def test_a_smooth_grey_outline_two_pixels_wide_is_grey(shape):
+    drawn = [Figure(shape, "grey", (120, 120, 120), 0.2, is_solid=False)]
+    file = panel(Random(0), drawn, Style(GROUNDS["white"], 96, "smooth"))
+    assert figures_in(decode(file, "panel")) == {f"grey {shape}": 1}

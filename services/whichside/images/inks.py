@@ -98,7 +98,8 @@ class Inks:
         full, offsets = np.reshape(inks, (-1, 3)) - self._ground, self._offsets[traces]
         shares = (offsets @ full.T / (full**2).sum(axis=1).clip(1)).clip(0, 1.15)
         off = np.abs(offsets[:, None] - shares[..., None] * full).max(axis=2)
-        return np.asarray(off < slack * (10 + 0.16 * np.abs(offsets).max(axis=1, keepdims=True)))
+        doubts = np.where(self._patches.is_pooled[traces], 0.08, 0.16) * np.abs(offsets).max(axis=1)
+        return np.asarray(off < slack * (10 + doubts[:, None]))
 
     def _full_strength(self, trace: int) -> Colour:
         """Nothing tells a grey hairline from a finer black one, or on a dark ground a white one."""

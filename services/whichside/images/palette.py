@@ -67,5 +67,6 @@ def palette_of(picture: Picture, ground: Colour | None = None) -> Palette:
 
 def _has_grey(labels: Labels, marks: Marks) -> bool:
     """Most pictures have none, and need no closer look."""
-    greys = labels[(marks.pixels[..., 0] >= DARKEST_GREY) & (labels > 0)]
-    return bool(np.bincount(greys, minlength=1).max() >= SMALLEST_SWATCH)
+    is_grey = marks.pixels[..., 0] >= DARKEST_GREY
+    sizes = np.bincount(labels[is_grey & (labels > 0)], minlength=1)
+    return bool(sizes.max() >= SMALLEST_SWATCH // 2 or is_grey.all())

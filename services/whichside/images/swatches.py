@@ -1,28 +1,33 @@
 """Which patches show an ink's own colour, and which are only hairlines, fringes or blends."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Indices, Ints
+from whichside.images.edges import softness, square, steady_strengths
 from whichside.images.patches import Labels, Marks, spread
 
 SMALLEST_SWATCH = 14
 """In pixels."""
 FLAT_TOP, SOFT_FLAT_TOP = 0.56, 0.68
 """The least share of a mark that is at its full strength. Blur and thinness leave less."""
-CRISP = 0.2
-"""With softer edges than this, only a broad patch has its ink's full strength."""
 HARD = 0.02
 """With harder edges than this, nothing was smoothed."""
-EVEN_LINE = 0.7
+CRISP = 0.25
+"""With softer edges than this, only a broad patch has its ink's full strength."""
+EVEN_LINE = 0.85
 """The least share of a line that is in swatches. A pencil's is even only here and there."""
+NEARLY_FULL = 0.68
+"""A narrow line this far towards black or white is taken to be that."""
 FRINGE, BLEED = 0.3, 0.55
 """A thin mark this faint, beside a strong one, is the ringing of JPEG or of resampling. JPEG
 also lets a hue bleed into the ground, without its lightness."""
 RINGING_PX, RIM_PX = 7, 2
 BORDER_CONTRAST = 40
+ONE_HUE = 0.22
 _LUMA = np.array([0.299, 0.587, 0.114])
 
 
@@ -39,65 +44,130 @@ class Patches:
     """It is wide and even enough to be the ink's own colour."""
     is_trace: Bools
     """It is a mark, but may be paler than its ink."""
+    is_pooled: Bools
+    """Its hue is the mean of a whole line's, and so is more exact."""
 
 
 def judge_patches(labels: Labels, count: int, marks: Marks) -> Patches:
-    places = np.flatnonzero(labels)
-    owners, pixels = labels.take(places), marks.pixels.reshape(labels.size, -1)[places]
-    areas = np.bincount(owners, minlength=count + 1)
+    judge = _Judge(labels, count, marks)
+    judge.find_swatches()
+    judge.mend_narrow_lines()
+    judge.drop_hairlines()
+    judge.drop_rims()
+    is_trace = judge.is_real & ~judge.is_swatch
+    is_pooled = judge.pool(is_trace)
+    is_swatch = judge.is_real & judge.is_swatch
+    return Patches(labels, judge.colours, judge.areas, judge.blots, is_swatch, is_trace, is_pooled)
 
-    def mean(values: np.ndarray) -> Floats:
-        return np.asarray(np.bincount(owners, values, count + 1) / areas.clip(1))
 
-    def share(mask: np.ndarray) -> Floats:
-        return mean(mask.take(places))
+class _Judge:
+    def __init__(self, labels: Labels, count: int, marks: Marks) -> None:
+        self._labels, self._marks, self._places = labels, marks, np.flatnonzero(labels)
+        self._owners = labels.take(self._places)
+        self.areas = np.bincount(self._owners, minlength=count + 1)
+        self._blot_labels = np.asarray(cv2.connectedComponents(marks.seen)[1], np.intp)
+        self.blots = np.zeros(count + 1, np.intp)
+        self.blots[self._owners] = self._blot_labels.take(self._places)
 
-    # The paler half of a patch is the more mixed with the ground.
-    is_full = marks.contrast.take(places) >= share(marks.contrast)[owners] - marks.noise - 0.01
-    colours = np.transpose([mean(each * is_full) for each in pixels.T] / mean(is_full).clip(1e-9))
-    strengths = np.abs(colours - marks.ground).max(axis=1)
+        # The paler half of a patch is the more mixed with the ground.
+        middles = self._share(marks.contrast)[self._owners] - marks.noise - 0.01
+        is_full = marks.contrast.take(self._places) >= middles
+        pixels = marks.pixels.reshape(labels.size, -1)[self._places]
+        sums = np.transpose([self._mean(channel * is_full) for channel in pixels.T])
+        self.colours = sums / self._mean(is_full).clip(1e-9)[:, None]
+        self._strengths = np.abs(self.colours - marks.ground).max(axis=1)
+        weights = _LUMA if len(marks.ground) == 3 else np.ones(1)
+        self._lumas, self._ground_luma = self.colours @ weights, marks.ground @ weights
 
-    nearby = share(cv2.dilate(marks.contrast, _square(RINGING_PX)))
-    interior, flat_tops = share(_interior(labels)), _flat_tops(labels, colours, marks)
-    is_body = interior > 0.3
-    weights = _LUMA if len(marks.ground) == 3 else np.ones(1)
-    lumas, ground_luma = colours @ weights, marks.ground @ weights
-    fringe = np.where(np.abs(lumas - ground_luma) < strengths / 2, BLEED, FRINGE)
-    is_real = (strengths > fringe * nearby) | (is_body & (areas > 4 * SMALLEST_SWATCH))
-    is_real[0] = False
+        self._interior = self._share(_interior(labels))
+        self._is_body = (self._interior > 0.3) & (self.areas >= SMALLEST_SWATCH)
+        self._softness = softness(marks)
+        is_bleed = np.abs(self._lumas - self._ground_luma) < self._strengths / 2
+        nearby = self._share(cv2.dilate(marks.contrast, square(RINGING_PX)))
+        self.is_real = self._strengths > np.where(is_bleed, BLEED, FRINGE) * nearby
+        self.is_real |= self._is_body & (self.areas > 4 * SMALLEST_SWATCH)
+        self.is_real[0] = False
+        self.is_swatch = np.zeros_like(self.is_real)
 
-    is_swatch = (areas >= SMALLEST_SWATCH) & (flat_tops > FLAT_TOP)
-    softness = _softness(marks)
-    # Smoothing spreads a fine line evenly over two pixels here and there, even round a corner.
-    is_swatch &= (interior > 0.1) | (softness < HARD)
-    if softness > CRISP:
-        is_swatch &= (interior > 0.45) & (flat_tops > SOFT_FLAT_TOP)
-    # A black hairline that lies between two rows of pixels makes both of them an even grey.
-    breadths = [mean(at**2.0) - mean(at) ** 2 for at in np.divmod(places, labels.shape[1])]
-    is_swatch &= np.minimum(*breadths) > 0.3
-    blots = np.zeros(count + 1, np.intp)
-    blots[owners] = cv2.connectedComponents(marks.seen)[1].take(places)
-    even, whole = (np.bincount(blots, areas * each)[blots] for each in (is_swatch, is_real))
-    is_swatch &= is_body | (even > EVEN_LINE * whole)
+    def _mean(self, values: np.ndarray) -> Floats:
+        return np.asarray(np.bincount(self._owners, values, len(self.areas)) / self.areas.clip(1))
 
-    # What hugs a body is its blurred rim, unless it is darker or lighter than both its sides.
-    is_body &= is_real & (areas >= SMALLEST_SWATCH)
-    if is_body.any():
-        sides = np.where(is_body, lumas, ground_luma).astype(np.uint8)[labels]
-        is_rim = share(cv2.dilate(is_body.view(np.uint8)[labels], _square(RIM_PX))) > 0.6
-        darkest = np.minimum(share(cv2.erode(sides, _square(RIM_PX))), ground_luma)
-        lightest = np.maximum(share(cv2.dilate(sides, _square(RIM_PX))), ground_luma)
-        stands_out = np.maximum(darkest - lumas, lumas - lightest) > BORDER_CONTRAST
-        is_real &= is_body | ~is_rim | stands_out
+    def _share(self, picture: np.ndarray) -> Floats:
+        return self._mean(picture.take(self._places))
+
+    def _over_blot(self, values: np.ndarray, among: Bools) -> Floats:
+        """For each patch, the mean over the pixels of its blot's patches `among` those given."""
+        totals, areas = (np.bincount(self.blots, self.areas * among * v) for v in (values, 1))
+        return np.asarray((totals / areas.clip(1))[self.blots])
+
+    def _is_straight(self, mean: Callable[[np.ndarray], Floats]) -> Bools:
+        """No more than two rows or two columns."""
+        places = np.divmod(self._places, self._labels.shape[1])
+        return np.asarray(np.minimum(*(mean(at**2.0) - mean(at) ** 2 for at in places)) < 0.3)
+
+    def find_swatches(self) -> None:
+        flat_tops = _flat_tops(self._labels, self.colours, self._marks)
+        is_even = (self.areas >= SMALLEST_SWATCH) & (flat_tops > FLAT_TOP)
+        # Smoothing spreads a fine line evenly over two pixels here and there, even round a corner.
+        is_even &= (self._interior > 0.1) | (self._softness < HARD)
+        if self._softness > CRISP:
+            is_even &= (self._interior > 0.45) & (flat_tops > SOFT_FLAT_TOP)
+        is_even &= self._is_body | (self._over_blot(is_even, self.is_real) > EVEN_LINE)
+        self.is_swatch = is_even & ~self._is_straight(self._mean)
+
+    def mend_narrow_lines(self) -> None:
+        """Smoothing breaks a grey line into many patches, which would pass for a black hairline."""
+        offsets = self.colours - self._marks.ground
+        is_piece = self.is_real & ~self.is_swatch & (np.ptp(offsets, axis=1) < self._strengths / 4)
+        if self._softness < CRISP and is_piece.any():
+            full = steady_strengths(self._marks, self._blot_labels)[self.blots]
+            is_piece &= self._strengths > 0.75 * full
+            is_piece &= ~self._is_straight(lambda at: self._over_blot(self._mean(at), self.is_real))
+            mended = self._marks.ground + offsets * (full / self._strengths.clip(1))[:, None]
+            self.colours[is_piece] = mended[is_piece].clip(0, 255)
+            self.is_swatch |= is_piece
+
+    def drop_hairlines(self) -> None:
+        """A fine black line that lies between two rows of pixels makes both an even grey."""
+        offsets = self.colours - self._marks.ground
+        room = np.where(offsets[:, 0] < 0, self._ground_luma, 255 - self._ground_luma)
+        shares = np.abs(offsets).max(axis=1) / room.clip(1)
+        strongest = np.zeros(self.blots.max() + 1)
+        np.maximum.at(strongest, self.blots, self._strengths)
+        has_darker_corners = strongest[self.blots] > 1.35 * self._strengths
+        is_halved = (np.abs(shares - 0.5) < 0.05) & has_darker_corners
+        is_nearly_full = (shares > NEARLY_FULL) & (shares < 0.85) & (self._softness > HARD)
+        is_grey_line = ~self._is_body & (np.ptp(offsets, axis=1) < self._strengths / 4)
+        self.is_swatch &= ~(is_grey_line & (is_halved | is_nearly_full))
+
+    def drop_rims(self) -> None:
+        """What hugs a body is its blurred rim, unless it is darker or lighter than both sides."""
+        is_body, ground, near = self._is_body & self.is_real, self._ground_luma, square(RIM_PX)
+        if not is_body.any():
+            return
+        sides = np.where(is_body, self._lumas, ground).astype(np.uint8)[self._labels]
+        is_rim = self._share(cv2.dilate(is_body.view(np.uint8)[self._labels], near)) > 0.6
+        darkest = np.minimum(self._share(cv2.erode(sides, near)), ground)
+        lightest = np.maximum(self._share(cv2.dilate(sides, near)), ground)
+        stands_out = np.maximum(darkest - self._lumas, self._lumas - lightest) > BORDER_CONTRAST
+        self.is_real &= is_body | ~is_rim | stands_out
         # A fine border is mixed with the body, and shows no colour of its own.
-        is_border = is_rim & stands_out & ~is_swatch
-        colours[is_border] = 255 * (lumas > lightest)[is_border, None]
-        is_swatch |= is_border & (areas >= SMALLEST_SWATCH)
-    return Patches(labels, colours, areas, blots, is_swatch & is_real, ~is_swatch & is_real)
+        is_border = is_rim & stands_out & ~self.is_swatch
+        self.colours[is_border] = 255 * (self._lumas > lightest)[is_border, None]
+        self.is_swatch |= is_border & (self.areas >= SMALLEST_SWATCH)
 
-
-def _square(reach: int) -> np.ndarray:
-    return np.ones((2 * reach + 1,) * 2, np.uint8)
+    def pool(self, is_trace: Bools) -> Bools:
+        """Gives the traces of a line of one hue their mean hue, which JPEG scatters."""
+        offsets = self.colours - self._marks.ground
+        strengths = np.abs(offsets).max(axis=1, keepdims=True).clip(1)
+        tints = offsets / strengths
+        means = np.transpose([self._over_blot(channel, is_trace) for channel in tints.T])
+        scatter = self._over_blot(((tints - means) ** 2).sum(axis=1), is_trace)
+        is_long = np.bincount(self.blots, self.areas * is_trace)[self.blots] > 2 * SMALLEST_SWATCH
+        is_line = self._over_blot(is_trace, self.is_real) > 0.9
+        is_pooled: Bools = is_trace & is_long & is_line & (scatter < ONE_HUE**2)
+        self.colours[is_pooled] = (self._marks.ground + means * strengths)[is_pooled].clip(0, 255)
+        return is_pooled
 
 
 def _interior(labels: Labels) -> Bools:
@@ -107,14 +177,6 @@ def _interior(labels: Labels) -> Bools:
     inside[1:-1, 1:-1] = (middle == labels[:-2, 1:-1]) & (middle == labels[2:, 1:-1])
     inside[1:-1, 1:-1] &= (middle == labels[1:-1, :-2]) & (middle == labels[1:-1, 2:])
     return inside
-
-
-def _softness(marks: Marks) -> float:
-    """How much of a mark's strength is left a pixel outside its edge."""
-    shares = cv2.divide(marks.contrast, cv2.dilate(marks.seen, _square(2)), scale=100)
-    inside = ((shares > 50) & (marks.seen > 0)).view(np.uint8)
-    outside = cv2.dilate(inside, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))) - inside
-    return cv2.mean(shares, outside)[0] / 100
 
 
 def _flat_tops(labels: Labels, colours: Floats, marks: Marks) -> Floats:

@@ -7,7 +7,14 @@ from cv2.typing import MatLike
 from whichside.common.arrays import Bools, Gray, Picture
 from whichside.common.colours import Colour
 from whichside.images.paper import even_out
-from whichside.images.pictures import FAINTEST_INK, contrast_with, ground_of, noise_of, rgb_of
+from whichside.images.pictures import (
+    FAINTEST_INK,
+    contrast_with,
+    gray_of,
+    ground_of,
+    noise_of,
+    rgb_of,
+)
 
 SAME_GROUND = 70
 SAME_SHADE = 48
@@ -50,7 +57,13 @@ class _Marks:
         """Far from any edge, where a pixel has its ink's colour with no ground mixed in."""
         # Less than this is a soft edge, or the ringing of JPEG round a stronger mark.
         floor = cv2.max(strongest // 2, cv2.dilate(contrast, _square(6)) // 5)
-        self.seen = (is_marked & (contrast > floor)) | self.is_area
+        is_marked &= contrast > floor
+        if picture.ndim == 3:
+            # JPEG also lets a line's hue bleed into the ground, without its lightness.
+            grey = Colour.of(gray_of(np.array([[ground]], np.uint8))[0])
+            shading = contrast_with(grey, gray_of(picture))
+            is_marked &= shading // 2 + 5 >= cv2.dilate(shading, _square(2)) // 4
+        self.seen = is_marked | self.is_area
         channels = cv2.split(picture)
         self.tints = cv2.merge(
             [_tint(*each, contrast) for each in zip(channels, ground, strict=False)]

@@ -14,8 +14,9 @@ from whichside.rules.facts import Facts
 from whichside.rules.margins import compared
 from whichside.rules.operators import COMPARISONS
 from whichside.rules.scales import scale_of_term
-from whichside.rules.terms import TRUE, Compound, Term, conjuncts
+from whichside.rules.terms import TRUE, Compound, Term, conjuncts, head_of
 
+PRICES = Path(__file__).with_name("prices.json")
 UNLISTED_BITS = 4.0
 """For an operator that the search never writes."""
 
@@ -23,7 +24,7 @@ UNLISTED_BITS = 4.0
 @cache
 def operator_prices() -> dict[str, float]:
     """In bits. A few are not operators but ways of using one, such as a stated `threshold`."""
-    prices: dict[str, float] = json.loads(Path(__file__).with_name("prices.json").read_bytes())
+    prices: dict[str, float] = json.loads(PRICES.read_bytes())
     return prices
 
 
@@ -62,7 +63,7 @@ def _add(cost: Cost, term: Term, kinds: Kinds, facts: Facts, is_outermost: bool 
         return
     name, parts = term[0], term[1:]
     if name in BINDERS:
-        cost.operators.update(_binder_operators(term))
+        cost.operators.update(_binder_operators(term, is_nested=bool(kinds)))
         _add(cost, term[2], kinds, facts)
         kinds, parts = within(term, kinds, facts), (*conjuncts(term[3]), *term[4:])
     elif name in facts.tables:
@@ -81,13 +82,17 @@ def _add(cost: Cost, term: Term, kinds: Kinds, facts: Facts, is_outermost: bool 
         _add(cost, part, kinds, facts, is_outermost and name in ("and", "or", "not", "iff"))
 
 
-def _binder_operators(term: Compound) -> Iterator[str]:
+def _binder_operators(term: Compound, is_nested: bool) -> Iterator[str]:
     name, _, _, condition, *bodies = term
     yield from ["also"] * (len(conjuncts(condition)) - 1)
     if name in ("some", "no", "all", "least", "most"):
         yield "exists" if bodies == [TRUE] else "quantifier"
     else:
         yield name
+    if is_nested and name not in ("some", "no", "all", "least", "most"):
+        yield "nested_summary"
+    if {name, head_of(bodies[0]) if bodies else ""} in ({"least", "most"}, {"some", "all"}):
+        yield "alternation"
 
 
 def _comparison_operators(term: Compound, kinds: Kinds, facts: Facts) -> Iterator[str]:
@@ -96,5 +101,5 @@ def _comparison_operators(term: Compound, kinds: Kinds, facts: Facts) -> Iterato
     yield from ["equal"] * (term[0] in ("=", "!="))
     yield from ["-"] * (quantity is not term[1])
     if scale and threshold != scale.landmark and not (scale.whole_numbers and threshold == 0):
-        yield "threshold"
+        yield "numeral" if scale.whole_numbers else "threshold"
         yield from ["offset"] * (not math.isnan(scale.landmark))

@@ -64,6 +64,9 @@ def evidence_for(rule: Term, is_left: Bools, examples: Evaluator) -> Evidence:
         "exceptions": exception_bits(len(exceptions), len(is_left)),
         "undefined": min(sum(split.undefined for split in splits) / len(splits), 8),
     }
+    for split in splits:
+        for name, amount in world.excuses(split.test, examples).items():
+            excuses[name] = excuses.get(name, 0) + amount
     accidents = world.seen_in_examples(splits, examples)
     return Evidence(rule, splits, exceptions, cost_of(rule, examples.facts), accidents, excuses)
 

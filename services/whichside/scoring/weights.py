@@ -1,4 +1,4 @@
-"""The fitted weights of the ranking. scripts/fit_ranking.py rewrites weights.json."""
+"""The fitted weights of the ranking. benchmarks/fit_ranking.py rewrites weights.json."""
 
 import json
 from functools import cache

@@ -14,9 +14,10 @@ from whichside.common.jit import kernel
 from whichside.rules.checking import objection_to, predicate_of
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.margins import margins
+from whichside.rules.operators import COMPARISONS
 from whichside.rules.roles import Role, roles_in
 from whichside.rules.scales import MOST_CREDITED, separation
-from whichside.rules.terms import TRUE, Compound, conjuncts, head_of, is_binder
+from whichside.rules.terms import TRUE, Compound, Term, conjuncts, head_of, is_binder
 from whichside.scoring.splits import Split
 
 Accidents = dict[str, float]
@@ -40,7 +41,15 @@ def seen_in_examples(splits: Sequence[Split], examples: Evaluator) -> Accidents:
         accidents.update(_cast(split.test, examples))
     # The tests of a conjunction look at the same panels, so they share the credit.
     margin = sum(separation(s.gap, s.span, s.short.panels + s.past.panels) for s in splits)
-    return {**accidents, "margin": margin / len(splits)}
+    steady = np.mean([_is_steady(split) for split in splits])
+    return {**accidents, "margin": margin / len(splits), "steady": float(steady)}
+
+
+def _is_steady(split: Split) -> float:
+    """On how many sides a count or a truth is the very same in every panel."""
+    return sum(
+        band.panels > 2 and band.high - band.low < 1e-6 for band in (split.short, split.past)
+    )
 
 
 def seen_in_dreams(splits: Sequence[Split], dreams: Evaluator) -> Accidents:
@@ -114,4 +123,38 @@ def _cast(test: Compound, examples: Evaluator) -> Counter[str]:
         predicates = [predicate_of(each, {"x": kind}, facts) for each in both]
         plain = all(predicate and not predicate.only_counted for predicate in predicates)
         found["property_of_role"] = int(plain and any(is_constant(Role(kind, c)) for c in both))
+    found["both_extremes"] = int(_holds_at_both_extremes(test, examples))
     return found
+
+
+def _holds_at_both_extremes(test: Compound, examples: Evaluator) -> bool:
+    """Each side is all one way: "every" is true of one, and "none" of the other."""
+
+    def swapped(term: Term) -> Term:
+        if isinstance(term, tuple) and term[0] in ("least", "most"):
+            return ("least" if term[0] == "most" else "most", *term[1:4], swapped(term[4]))
+        return term
+
+    if head_of(test[1]) not in ("least", "most") or test[0] not in COMPARISONS:
+        return False
+    other = (test[0], swapped(test[1]), test[2])
+    values, verdicts = examples.number(test[1]), examples.holds(test)
+    differ = np.mean(np.abs(values - examples.number(other[1])) > 0) > 0.5
+    return bool(differ and (verdicts == examples.holds(other)).all())
+
+
+def excuses(test: Compound, examples: Evaluator) -> Accidents:
+    """Signs that a test picks its things out by luck."""
+    binders = list(roles_in(test, examples.facts))
+    measured = [role for binder, role in binders if binder[4:] not in ((), (TRUE,))]
+    named = [role for role in measured if role.condition != TRUE]
+    counts = [examples.number(role.tally) for role in named]
+    return {
+        # Things that are now there and now not, in any number, are not what an author measures.
+        "bystanders": sum(bool(each.min() == 0 or np.ptp(each) > 1) for each in counts),
+        "unnamed": int(0 < len(named) < len(measured)),
+        "needless": sum(
+            bool(np.mean(each == examples.facts.tables[role.kind].counts) > 0.5)
+            for role, each in zip(named, counts, strict=True)
+        ),
+    }

@@ -51,12 +51,12 @@ class Bank:
             lambda row, variables: spell(int(rows[row]), variables),
         )
 
-    def cheapest(self, most: int, kept: Bools | None = None) -> "Bank":
-        """In order of cost, with one term for each distinct row of values."""
+    def cheapest(self, most: int, kept: Bools | None = None, copies: int = 1) -> "Bank":
+        """In order of cost, with so many terms for each distinct row of values."""
         rows = np.arange(len(self)) if kept is None else np.flatnonzero(kept)
         rows = rows[np.argsort(self.costs[rows], kind="stable")]
         values = self.values.view(np.uint8) if self.values.dtype == np.bool_ else self.values
-        return self.take(_first_distinct(values, rows, most))
+        return self.take(_first_distinct(values, rows, most, copies))
 
     def map(self, values: NDArray[Any], bits: float, wrap: Callable[[Term], Term]) -> "Bank":
         spell = self.spell
@@ -83,9 +83,9 @@ def joined(banks: Sequence[Bank]) -> Bank:
 
 
 @kernel
-def _first_distinct(values: NDArray[Any], rows: Indices, most: int) -> Indices:
+def _first_distinct(values: NDArray[Any], rows: Indices, most: int, copies: int) -> Indices:
     """Rows are told apart by a weighted sum."""
-    seen = {0.5}
+    seen = {0.5: 0}
     found = np.empty(min(most, len(rows)), np.intp)
     count = 0
     for row in rows:
@@ -95,8 +95,8 @@ def _first_distinct(values: NDArray[Any], rows: Indices, most: int) -> Indices:
         for value in values[row]:
             weight = 3.99 * weight * (1 - weight)
             digest += weight * (np.floor(value * 1e6 + 0.5) if value == value else -7.3)
-        if digest not in seen:
-            seen.add(digest)
+        seen[digest] = seen.get(digest, 0) + 1
+        if seen[digest] <= copies:
             found[count] = row
             count += 1
     return found[:count]

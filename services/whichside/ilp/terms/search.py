@@ -16,6 +16,8 @@ from whichside.ilp.terms.tests import Tests, all_of, tests_on
 from whichside.rules.cost import exception_bits
 from whichside.rules.terms import Term, negation
 
+WORDINGS = 4
+"""Terms with the same values on the examples may differ on a query, or be easier to say."""
 EXCEPTIONS = 0.22
 """The share of the panels that a rule may get wrong."""
 
@@ -51,7 +53,10 @@ def induce(space: Space, is_left: Bools, most: int, call: Call) -> list[Term]:
         ):
             joint.append(Rule(merit, term if for_left else negation(term)))
     joint.sort(key=lambda rule: -rule.merit)
-    rules = [*_alone(all_of(wholes).distinct(most - most // 4)), *joint[: most // 4]]
+    rules = [
+        *_alone(all_of(wholes).distinct(most - most // 4, copies=WORDINGS)),
+        *joint[: most // 4],
+    ]
     return [rule.term for rule in sorted(rules, key=lambda rule: -rule.merit)]
 
 

@@ -37,6 +37,8 @@ class Range:
     starts: Indices
     source: Callable[[tuple[Term, ...]], Term]
     """Given the owner's variable, if it is a thing."""
+    nesting_bits: float = 0.0
+    """For a count or a sum within another binder."""
 
     @staticmethod
     def variable(owner: tuple[Term, ...]) -> str:
@@ -65,7 +67,7 @@ def counts(space: Space, within: Range, selections: Bank) -> Bank:
     spell = selections.spell
     return Bank(
         count(selections.values, within.starts),
-        selections.costs + space.operators["count"],
+        selections.costs + space.operators["count"] + within.nesting_bits,
         selections.names,
         scale_rows(scales.COUNTS, len(selections), COUNTED, COUNT),
         lambda row, owner: within.bind("count", owner, spell(row, within.within(owner))),
@@ -140,6 +142,7 @@ def summaries(
     bits = np.array(
         [space.operators.get(name, space.operators["quantifier"]) for name in SUMMARIES]
     )
+    bits[SPREAD:] += within.nesting_bits
     prices = np.tile(bits, (len(numbers), 1))
     prices[numbers.scales[:, WHOLE] == 0, DISTINCT] = np.inf
     prices[numbers.scales[:, KNEE] == 0, SUM] = np.inf

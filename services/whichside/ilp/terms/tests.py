@@ -11,7 +11,8 @@ from whichside.ilp.terms.arithmetic import comparison
 from whichside.ilp.terms.banks import COUNT, FORM, LANDMARK, TRUTH, WHOLE, Bank, joined
 from whichside.ilp.terms.cuts import ABOVE, MERIT, THRESHOLD
 from whichside.ilp.terms.space import Space
-from whichside.rules.terms import TRUE, Term, negation
+from whichside.rules.quantifiers import quantified
+from whichside.rules.terms import TRUE, Term, head_of, negation
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,11 @@ class Tests:
         rows = np.flatnonzero(merits > -np.inf)
         return self.take(rows[np.argsort(-merits[rows], kind="stable")[:most]])
 
-    def distinct(self, most: int, by_verdicts: bool = False) -> "Tests":
-        """The best, with one for each row of values or of verdicts."""
+    def distinct(self, most: int, by_verdicts: bool = False, copies: int = 1) -> "Tests":
+        """The best, with so many for each row of values or of verdicts."""
         bank = self.truths() if by_verdicts else self.quantities
         numbered = replace(bank, costs=-self.merits, scales=np.arange(len(bank), dtype=float))
-        return self.take(numbered.cheapest(most).scales.astype(np.intp))
+        return self.take(numbered.cheapest(most, copies=copies).scales.astype(np.intp))
 
     def truths(self) -> Bank:
         values, thresholds = self.quantities.values, self.cuts[:, [THRESHOLD]]
@@ -58,8 +59,19 @@ class Tests:
             rounded = _short(threshold, self.quantities.values[row])
             return comparison(">" if above else "<", quantity, rounded)
         if abs(threshold) < 1:
-            return comparison(((("<", ">="), ("<=", ">"))[threshold > 0])[above], quantity, 0.0)
+            name = (">" if above else "<=") if threshold > 0 else (">=" if above else "<")
+            test = comparison(name, quantity, 0.0)
+            return quantified(test) if _is_about_existence(quantity) else test
         return (">=", quantity, threshold + 0.5) if above else ("<=", quantity, threshold - 0.5)
+
+
+def _is_about_existence(quantity: Term) -> bool:
+    """The extreme of a count, which is 0 or not as "some" and "all" would say."""
+    return (
+        isinstance(quantity, tuple)
+        and quantity[0] in ("least", "most")
+        and head_of(quantity[4]) == "count"
+    )
 
 
 def _short(threshold: float, values: Floats) -> float:

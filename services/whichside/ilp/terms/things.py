@@ -156,7 +156,11 @@ def neighbourhoods(owner: Kind, kinds: dict[str, Kind]) -> Iterator[Neighbourhoo
 def _neighbourhood(owner: Kind, other: Kind, source: Compound, bits: float) -> Neighbourhood:
     things, cases = owner.space.panels.range_of(("each", "y", source, TRUE), owner.cases)
     starts = starts_of(np.bincount(things.owners, minlength=len(owner.table)))
-    within = Range(starts, lambda variables: (source[0], *variables[-1:] * (len(source) - 1)))
+    within = Range(
+        starts,
+        lambda variables: (source[0], *variables[-1:] * (len(source) - 1)),
+        owner.space.operators["nested_summary"],
+    )
     return Neighbourhood(owner, other, within, cases, bits, source == (other.name, "x"))
 
 
@@ -231,11 +235,11 @@ def truths_from(counts: Bank, kind: Kind) -> Bank:
 
     def exists(name: str) -> Bank:
         values = counts.values > 0 if name == "some" else counts.values == 0
-        bits = operators["exists"] - operators["count"]
+        bits = operators["exists"] - operators["count"] - operators["nested_summary"]
         return counts.map(values, bits, lambda term: (name, *term[1:], TRUE))  # type: ignore[index]
 
     def equal(number: float) -> Bank:
-        bits = operators["equal"] + operators["threshold"]
+        bits = operators["equal"] + operators["numeral"]
         return tallies.map(tallies.values == number, bits, lambda term: ("=", term, number))
 
     tallies = kind.numbers.take(kind.numbers.scales[:, WHOLE] == 1)

@@ -20,6 +20,8 @@ class Amount(NamedTuple):
     threshold: float
     seen: tuple[float, ...] = ()
     """The values that it is said of, if they are known."""
+    is_exact: bool = False
+    """They are the quantity's own values, and not only bounds on them."""
 
     @property
     def is_above(self) -> bool:
@@ -44,9 +46,12 @@ class Amount(NamedTuple):
 
     def of(self, noun: Noun) -> str:
         """A whole number of things: "at least three corners"."""
-        if len(set(self.seen)) == 1 or self.comparison == "=":
-            number = self.seen[0] if self.seen else self.threshold
-            return "exactly " * (self.comparison == "=" and number > 0) + noun.counted(number)
+        if self.comparison == "=":
+            return "exactly " * (self.is_exact and self.threshold > 0) + noun.counted(
+                self.threshold
+            )
+        if self.is_exact and len(set(self.seen)) == 1:
+            return noun.counted(self.seen[0])
         if self.comparison == "!=":
             return f"not exactly {noun.counted(self.threshold)}"
         if self.is_above:

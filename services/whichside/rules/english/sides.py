@@ -1,25 +1,30 @@
 """What the panels of each side show, and what a test finds in one panel."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from whichside.common.arrays import Bools
-from whichside.rules.checking import predicate_of
-from whichside.rules.english.phrases import Speaker
+from whichside.rules.english.clauses import clause
+from whichside.rules.english.nouns import noun, words
+from whichside.rules.english.scope import QUANTIFIERS, Scope
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.margins import compared, margins
 from whichside.rules.modes import classes_of
 from whichside.rules.operators import COMPARISONS
 from whichside.rules.quantifiers import opposite, quantified
 from whichside.rules.roles import roles_in
+from whichside.rules.scales import scale_of_term
 from whichside.rules.terms import TRUE, Compound, Term, conjunction, conjuncts, head_of, negation
 
 
 def describe(rule: Term, examples: Evaluator, is_left: Bools) -> tuple[str, str]:
     """What the left panels show, and what the right ones do."""
     fitting = examples.holds(rule) == is_left
-    return _say(rule, True, fitting & is_left, examples), _say(
-        rule, False, fitting & ~is_left, examples
+    left, right = (
+        _say(rule, side, fitting & (is_left == side), examples) for side in (True, False)
     )
+    return left, right
 
 
 def _say(term: Term, holds: bool, panels: Bools, examples: Evaluator) -> str:
@@ -30,88 +35,106 @@ def _say(term: Term, holds: bool, panels: Bools, examples: Evaluator) -> str:
         return _say(parts[0], not holds, panels, examples)
     if name in ("and", "or"):
         each = (_say(p, holds, panels & (examples.holds(p) == holds), examples) for p in parts)
-        return (", and " if holds == (name == "and") else ", or ").join(each)
+        return (", and " if holds == (name == "and") else ", or ").join(dict.fromkeys(each))
     if name == "iff":
-        first, second = (_say(part, True, examples.holds(part), examples) for part in parts)
-        return (
-            f"{first} if and only if {second}"
-            if holds
-            else f"either {first} or {second}, but not both"
-        )
+        one, other = (_say(part, True, examples.holds(part), examples) for part in parts)
+        return f"{one} if and only if {other}" if holds else f"either {one} or {other}, not both"
     unmeasured = panels & np.isnan(margins(term, examples))
     if not unmeasured.any():
         return _claim(term, holds, panels, examples)
+    absence = _absence(term, unmeasured, examples)
     if (unmeasured == panels).all():
-        return _absence(term, unmeasured, examples)
-    claim = _claim(term, holds, panels & ~unmeasured, examples)
-    return f"{claim}, or {_absence(term, unmeasured, examples)}"
+        return absence
+    return f"{_claim(term, holds, panels & ~unmeasured, examples)}, or {absence}"
 
 
 def _claim(test: Compound, holds: bool, panels: Bools, examples: Evaluator) -> str:
-    """In the plainest form that is true of them all."""
+    """In the plainest form that is true of them all, and of no panel that the test sets apart."""
     seen: tuple[float, ...] = ()
     if test[0] in COMPARISONS:
         seen = tuple(examples.number(compared(test)[0])[panels].tolist())
-    speaker, said = Speaker(examples, seen), test if holds else opposite(test)
-    if phrase := _of_the_only(said, panels, speaker):
+    scope, said = (
+        Scope(examples, panels if panels.any() else None, seen),
+        test if holds else opposite(test),
+    )
+    if phrase := _of_the_only(said, panels, scope):
         return phrase
-    plain = quantified(said)
-    if examples.holds(plain)[panels].all():
-        return speaker.clause(plain)
-    # "Every" is not true where some things cannot be measured, but "no" is.
-    denial = negation(quantified(opposite(said)))
-    if head_of(denial) == "no" and examples.holds(denial)[panels].all():
-        return Speaker(examples).clause(denial)
-    return f"{speaker.clause(plain)}, wherever that can be measured"
+    others = (examples.holds(test) != holds) & ~np.isnan(margins(test, examples))
+    for form in _forms(said, scope):
+        verdicts = examples.holds(form)
+        if verdicts[panels].all() and not verdicts[others].any():
+            return clause(form, scope.aside if head_of(form) == "no" else scope)
+    return f"{clause(quantified(said), scope)}, wherever that can be measured"
 
 
-def _of_the_only(test: Term, panels: Bools, speaker: Speaker) -> str | None:
+def _forms(said: Term, scope: Scope) -> Iterator[Term]:
+    """Ways to put it, best first. Not all need be true."""
+    assert isinstance(said, tuple)
+    plain, scale = quantified(said), None
+    if said[0] in COMPARISONS:
+        scale = scale_of_term(compared(said)[0], {}, scope.examples.facts)
+    if said[0] in ("=", "!=") and head_of(said[1]) in ("least", "most"):
+        within = (said[0], said[1][4], said[2])
+        yield from ((name, *said[1][1:4], within) for name in ("all", "some"))
+    is_exact = scale and scale.whole_numbers and len(set(scope.seen)) == 1
+    for form in (_with_quantifier("all", plain), plain):
+        if is_exact and head_of(form) in QUANTIFIERS:
+            yield _with_value(form, scope.seen[0])
+        yield form
+    # "Every" is not true where some things cannot be measured, but "some" or "no" may be.
+    if scale and scale.landmark == 0:
+        yield _with_quantifier("some", plain)
+    yield negation(quantified(opposite(said)))
+
+
+def _with_quantifier(name: str, term: Term) -> Term:
+    if isinstance(term, tuple) and term[0] in ("some", "all") and term[4] != TRUE:
+        return (name, *term[1:4], _with_quantifier(name, term[4]))
+    return term
+
+
+def _with_value(term: Term, value: float) -> Term:
+    assert isinstance(term, tuple)
+    if term[0] in QUANTIFIERS:
+        return (*term[:4], _with_value(term[4], value))
+    is_bounded = term[0] in (">=", "<=", ">", "<") and isinstance(term[2], float)
+    return ("=", term[1], value) if is_bounded and head_of(term[1]) != "abs" else term
+
+
+def _of_the_only(test: Term, panels: Bools, scope: Scope) -> str | None:
     """ "The solid figure is a triangle", where each panel has just one solid figure."""
-    examples = speaker.examples
+    examples = scope.examples
     if not (isinstance(test, tuple) and test[0] in ("some", "no") and test[4] == TRUE):
         return None
-    name, variable, (kind, *_), condition, _ = test
+    name, variable, source, condition, _ = test
     conditions = conjuncts(condition)
-    if kind not in examples.facts.tables or not conditions:
+    if head_of(source) not in examples.facts.tables or not conditions:
         return None
     for picking in ((), *((each,) for each in conditions if len(conditions) > 1)):
-        known = ("some", variable, (kind,), conjunction(*picking))
+        known = (variable, source, conjunction(*picking))
         said = conjunction(*(each for each in conditions if each not in picking))
-        if (examples.number(("count", *known[1:])) == 1).all():
-            said = (
-                said
-                if name == "some"
-                else _instead(known, said, panels, examples) or opposite(said)
-            )
-            return speaker.clause(("all", *known[1:], said))
+        if (examples.number(("count", *known)) == 1).all():
+            if name == "no":
+                said = _instead(known, said, panels, scope) or opposite(said)
+            return clause(("all", *known, said), scope)
     if name == "no" and head_of(conditions[-1]) in ("not", "no"):
-        return speaker.clause(
-            ("all", variable, (kind,), conjunction(*conditions[:-1]), opposite(conditions[-1]))
-        )
+        rest, lacked = conjunction(*conditions[:-1]), opposite(conditions[-1])
+        return clause(("all", variable, source, rest, lacked), scope)
     return None
 
 
-def _instead(known: Compound, lacked: Term, panels: Bools, examples: Evaluator) -> Term | None:
+def _instead(known: Compound, lacked: Term, panels: Bools, scope: Scope) -> Term | None:
     """The plainest property of the same part of speech, that it has in these panels alone."""
-    _, variable, (kind,), _ = known
+    examples, inner = scope.examples, scope.naming(("some", *known), "")
 
-    def wording(call: Term) -> tuple[bool, bool]:
-        predicate = (
-            predicate_of(call, {variable: kind}, examples.facts)
-            if isinstance(call, tuple)
-            else None
-        )
-        return (
-            (bool(predicate.wording.noun), bool(predicate.wording.adjective))
-            if predicate
-            else (False, False)
-        )
+    def speech(call: Term) -> tuple[bool, bool]:
+        return bool(inner.wording(call).noun), bool(inner.wording(call).adjective)
 
-    others = examples.holds((*known, lacked))
-    for each in classes_of(kind, examples.facts)[1:]:
-        call = (head_of(each), variable)
-        if wording(call) == wording(lacked) != (False, False):
-            has = examples.holds((*known, call))
+    others = examples.holds(("some", *known, lacked))
+    for each in classes_of(scope.kind(known[1]), examples.facts)[1:]:
+        call = (head_of(each), known[0])
+        if speech(call) == speech(lacked) != (False, False):
+            has = examples.holds(("some", *known, call))
             if has[panels].all() and not has[others].any():
                 return call
     return None
@@ -119,19 +142,23 @@ def _instead(known: Compound, lacked: Term, panels: Bools, examples: Evaluator) 
 
 def _absence(test: Compound, panels: Bools, examples: Evaluator) -> str:
     """Why these panels have nothing to measure."""
-    for _, role in roles_in(test, examples.facts):
-        counts, noun = examples.number(role.tally)[panels], Speaker(examples).noun(role.tally)
-        if not counts.any():
-            return f"there is no {noun.words()}"
-        if (counts < 2).all() and (examples.number(role.tally)[~panels] > 1).all():
-            return f"there are fewer than two {noun.words(many=True)}"
-    return "that cannot be measured"
+    scope = Scope(examples)
+    roles = list(dict.fromkeys(role for _, role in roles_in(test, examples.facts)))
+    counts = np.array([examples.number(role.tally) for role in roles]).reshape(-1, len(panels))
+    absent = [role for role, each in zip(roles, counts, strict=True) if (each[panels] == 0).any()]
+    if absent and (counts[:, panels] == 0).any(axis=0).all():
+        return "there is no " + " or no ".join(noun(role.tally, scope).words() for role in absent)
+    for role, each in zip(roles, counts, strict=True):
+        for least, number in ((2, "two"), (3, "three")):
+            if (each[panels] < least).all() and (each[~panels] >= least).all():
+                return f"there are fewer than {number} {noun(role.tally, scope).words(many=True)}"
+    return "there is nothing of the kind to measure"
 
 
 def readings(test: Compound, examples: Evaluator) -> list[str]:
     """What the test finds in each panel."""
-    speaker = Speaker(examples)
-    if test[0] in ("some", "no", "all"):
+    scope = Scope(examples)
+    if test[0] in QUANTIFIERS:
         body = opposite(test[4]) if test[0] == "all" else test[4]
         test = ("=", ("count", *test[1:3], conjunction(test[3], body)), 0.0)
     columns = []
@@ -140,8 +167,8 @@ def readings(test: Compound, examples: Evaluator) -> list[str]:
         if getattr(values, "dtype", None) != np.float64:
             return ["yes" if holds else "no" for holds in examples.holds(test)]
         if quantity[0] == "count":
-            columns.append(list(map(speaker.noun(quantity).counted, values.tolist())))
+            columns.append(list(map(noun(quantity, scope).counted, values.tolist())))
         else:
-            words = speaker.words(quantity).removeprefix("the ")
-            columns.append([f"{words}: {'none' if np.isnan(v) else f'{v:.3g}'}" for v in values])
+            name = words(quantity, scope).removeprefix("the ")
+            columns.append([f"{name}: {'none' if np.isnan(v) else f'{v:.3g}'}" for v in values])
     return ["; ".join(each) for each in zip(*columns, strict=True)] or [""] * len(examples.facts)

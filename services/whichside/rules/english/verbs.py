@@ -1,0 +1,139 @@
+"""Verb phrases: what a term says of one subject, where it can be put so."""
+
+import re
+from dataclasses import replace
+
+from whichside.rules.english import grammar, nouns
+from whichside.rules.english.amounts import Amount, comparatives, measured
+from whichside.rules.english.grammar import negated, with_article, with_object
+from whichside.rules.english.scope import QUANTIFIERS, Scope, mentions
+from whichside.rules.operators import COMPARISONS, OPERATORS
+from whichside.rules.quantifiers import CONVERSES, opposite
+from whichside.rules.terms import TRUE, Compound, Term, conjunction, conjuncts, head_of
+from whichside.v1.facts_pb2 import Wording
+
+
+def predicated(wording: Wording) -> str:
+    """For a named truth."""
+    if wording.verb:
+        return wording.verb
+    if wording.noun:
+        return f"is {with_article(wording.noun)}"
+    the = "the " * grammar.is_superlative(wording.adjective)
+    return f"is {the}{wording.adjective}".replace("is outline", "is an outline")
+
+
+def verb_phrase(term: Term, subject: Term, scope: Scope) -> str | None:
+    assert isinstance(term, tuple)
+    name, *parts = term
+    if name in ("and", "or"):
+        return _joined(name, parts, subject, scope.aside)
+    if name == "not":
+        if head_of(parts[0]) in (*QUANTIFIERS, "not"):
+            return verb_phrase(opposite(parts[0]), subject, scope)
+        is_simple = head_of(parts[0]) not in ("and", "or")
+        phrase = verb_phrase(parts[0], subject, scope.aside) if is_simple else None
+        return phrase and negated(phrase)
+    if name in QUANTIFIERS:
+        return _with_quantified_object(term, subject, scope)
+    if name in COMPARISONS:
+        return _compared(name, parts[0], parts[1], subject, scope)
+    if name in OPERATORS or parts[0] != subject:
+        return None
+    phrase = "is" if name == "same" else predicated(scope.wording(term))
+    for other in parts[1:]:
+        text = grammar.number_word(other) if isinstance(other, float) else nouns.words(other, scope)
+        phrase = with_object(phrase, text)
+    return phrase
+
+
+def _joined(name: str, parts: list[Term], subject: Term, scope: Scope) -> str | None:
+    phrases = []
+    for part in parts:
+        if not (phrase := verb_phrase(part, subject, scope)):
+            return None
+        phrases.append(phrase)
+        again = {v: "it" for v in mentions(part) if v != subject and len(scope.names[v]) > 1}
+        scope = replace(scope, names={**scope.names, **again})
+    return f" {name} ".join(phrases)
+
+
+def _with_quantified_object(binder: Compound, subject: Term, scope: Scope) -> str | None:
+    name, variable, source, condition, body = binder
+    if name == "all" and head_of(body) == "not":
+        return _with_quantified_object(("no", *binder[1:4], body[1]), subject, scope)
+    if scope.owner(binder) == subject:
+        lacked = opposite(body) if name == "all" else body
+        had = nouns.noun(binder, scope, conjuncts(conjunction(condition, lacked))).words()
+        return f"has {with_article(had)}" if name == "some" else f"has no {had}"
+    things, said = nouns.topic_and_comment(binder, scope)
+    if said == TRUE or scope.owner(binder):
+        return None
+    # "Is above no circle and is near it" would deny too much.
+    if name == "no" and len(conjuncts(said)) > 1:
+        return None
+    called = nouns.determined(
+        ("some", variable, source, condition) if name == "no" else binder,
+        things,
+        scope,
+        is_object=True,
+    )
+    if name != "no":
+        return verb_phrase(said, subject, scope.naming(binder, called))
+    called = re.sub(r"^an? ", "any ", called).replace("another ", "any other ", 1)
+    phrase = verb_phrase(said, subject, scope.naming(binder, called).aside)
+    return phrase and negated(phrase) if head_of(said) != "not" else None
+
+
+def _compared(name: str, first: Term, second: Term, subject: Term, scope: Scope) -> str | None:
+    if not isinstance(first, tuple):
+        return (
+            _compared(CONVERSES[name], second, first, subject, scope)
+            if isinstance(second, tuple)
+            else None
+        )
+    if isinstance(second, float):
+        return _amount_of(first, Amount(name, second, scope.seen), subject, scope)
+    wording = scope.wording(first)
+    if not (
+        isinstance(second, tuple) and second[0] == first[0] and len(first) == 2 and wording.noun
+    ):
+        return None
+    if subject != first[1]:
+        return (
+            _compared(CONVERSES[name], second, first, subject, scope)
+            if subject == second[1]
+            else None
+        )
+    if name in (">=", "<=") and scope.seen and 0 not in scope.seen:
+        name = name[0]
+    more, less = comparatives(wording)
+    phrases = {">": more, "<": less, "<=": negated(more), ">=": negated(less)}
+    phrases |= {"=": f"has the same {wording.noun} as", "!=": f"differs in {wording.noun} from"}
+    return f"{phrases[name]} {nouns.words(second[1], scope)}"
+
+
+def _amount_of(quantity: Compound, amount: Amount, subject: Term, scope: Scope) -> str | None:
+    if (predicate := scope.predicate(quantity)) and quantity[1] == subject:
+        phrase = measured(predicate, amount, is_relation=len(quantity) > 2)
+        return phrase.replace("{}", nouns.words(quantity[-1], scope))
+    match quantity:
+        case ("count", *_) if scope.owner(quantity) == subject:
+            return f"has {amount.of(nouns.noun(quantity, scope.aside))}"
+        case ("count", *_):
+            things, said = nouns.topic_and_comment(quantity, scope.aside)
+            if head_of(quantity[2]) == "others" and things == nouns.noun(quantity, scope, ()):
+                things = things._replace(adjectives=("other",))
+            inner = scope.naming(quantity, amount.of(things)).aside
+            related = verb_phrase(said, subject, inner) if said != TRUE else None
+            return related and re.sub(r" it\b", " them", related)
+        case ("abs", ("-", (name, one), (same, other))) if (name, one) == (same, subject):
+            measure, second = scope.wording((name, one)).noun, nouns.words(other, scope)
+            return f"differs in {measure} from {second} by {amount.in_figures()}"
+        case ("abs", (_, one) as signed) if one == subject and amount.comparison[0] in "<>":
+            if (wording := scope.wording(signed)).high:
+                either = f"{wording.high} or {wording.low}"
+                neither = f"neither {wording.high} nor {wording.low}"
+                by = f" ({wording.noun} {amount.in_figures()} either way)"
+                return (either if amount.is_above else neither) + by
+    return None

@@ -42,7 +42,9 @@ class Wording(_message.Message):
     verb: _builtins.str
     """Any other truth, as a verb phrase: "has a curve", "is inside"."""
     high: _builtins.str
-    """A large and a small value, as verb phrases: "is large", or for a relation "is far from"."""
+    """A large and a small value, as verb phrases: "is large", or for a relation "is far from".
+    For a truth, `low` is its denial, where there is a better one than "is not".
+    """
     low: _builtins.str
     more: _builtins.str
     """A comparison of two things: "is larger than". A measure without one is never compared."""

@@ -76,6 +76,8 @@ def _add(cost: Cost, term: Term, kinds: Kinds, facts: Facts, is_outermost: bool 
         cost.operators.update(_comparison_operators(term, kinds, facts))
     elif name in ("and", "or"):
         cost.operators["and" if is_outermost else "also"] += len(parts) - 1
+    elif name == "not" and len(parts[0]) == 3 and predicate_of(parts[0], kinds, facts):
+        cost.operators["unrelated"] += 1
     elif not (name == "not" and is_outermost):  # Which side is called left is no part of an idea.
         cost.operators[name] += 1
     for part in parts:

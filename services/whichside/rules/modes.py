@@ -47,6 +47,12 @@ def _library_modes() -> dict[tuple[str, ...], list[Mode]]:
 
 def classes_of(kind: str, facts: Facts) -> list[Term]:
     """The plain conditions on x by which things are seen as a group."""
+    if ("classes", kind) not in facts.derived:
+        facts.derived["classes", kind] = _classes(kind, facts)
+    return list(facts.derived["classes", kind])
+
+
+def _classes(kind: str, facts: Facts) -> list[Term]:
     predicates = (mode.predicate for mode in modes_by_kinds(facts).get((kind,), ()))
     plain = (p for p in predicates if not (p.step or p.only_counted or looks_at_others(p.name)))
     return [TRUE, *((p.name, "x") for p in plain if p.cost <= DEAREST_CLASS)]

@@ -12,6 +12,8 @@ from whichside.rules.terms import (
     TRUE,
     Compound,
     Term,
+    conjunction,
+    conjuncts,
     free_variables,
     fresh_variable,
     head_of,
@@ -40,7 +42,7 @@ def quantified(term: Term) -> Term:
         case (name, *parts) if name in CONNECTIVES:
             return (name, *map(quantified, parts))
         case (">" | "<=" | "=" as name, ("count", *binding), 0.0):
-            return ("some" if name == ">" else "no", *binding, TRUE)
+            return ("some", *binding, TRUE) if name == ">" else _none(*binding)
         case (name, ("-", first, second), 0.0) if name in COMPARISONS:
             return quantified((name, first, second))
         case (name, ("least" | "most", *_) as extreme, other) if name in COMPARISONS:
@@ -48,6 +50,13 @@ def quantified(term: Term) -> Term:
         case (name, other, ("least" | "most", *_) as extreme) if name in COMPARISONS:
             return _pulled_out(name, extreme, other, is_first=False) or term
     return term
+
+
+def _none(variable: str, source: Term, condition: Term) -> Term:
+    *picking, last = conjuncts(condition) or (TRUE,)
+    if head_of(last) == "not":
+        return ("all", variable, source, conjunction(*picking), last[1])
+    return ("no", variable, source, condition, TRUE)
 
 
 def _pulled_out(name: str, extreme: Compound, other: Term, is_first: bool) -> Term | None:

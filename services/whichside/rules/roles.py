@@ -3,14 +3,21 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from whichside.rules.checking import Kinds, kind_of, within
+import numpy as np
+
+from whichside.common.arrays import Bools
+from whichside.rules.checking import Kinds, kind_of, predicate_of, within
+from whichside.rules.evaluation import Evaluator
 from whichside.rules.facts import Facts
+from whichside.rules.modes import classes_of
 from whichside.rules.terms import (
+    TRUE,
     Compound,
     Term,
     conjunction,
     conjuncts,
     free_variables,
+    head_of,
     is_binder,
     parts_of,
     substitute,
@@ -45,3 +52,50 @@ def roles_in(
         kinds = within(term, kinds, facts)
     for part in parts_of(term):
         yield from roles_in(part, facts, kinds)
+
+
+class Predication(NamedTuple):
+    """ "The solid figure is a triangle": what is said of a thing that each panel has one of."""
+
+    subject: Role
+    said: Term
+    """Of x."""
+
+
+def predication(test: Term, examples: Evaluator, share: float = 1.0) -> Predication | None:
+    """If the test is one, for a subject of which that share of the panels have just one."""
+    if not (isinstance(test, tuple) and test[0] in ("some", "no") and test[4] == TRUE):
+        return None
+    kind, conditions = head_of(test[2]), conjuncts(substitute(test[3], {test[1]: "x"}))
+    if kind not in examples.facts.tables or not conditions:
+        return None
+    for picking in ((), *((each,) for each in conditions if len(conditions) > 1)):
+        subject = Role(kind, conjunction(*picking))
+        if np.mean(examples.number(subject.tally) == 1) >= share:
+            return Predication(subject, conjunction(*(c for c in conditions if c not in picking)))
+    return None
+
+
+def contrary(claim: Predication, examples: Evaluator, panels: Bools | None = None) -> Term | None:
+    """The plainest property of the same part of speech, that holds just where the claim fails."""
+    (kind, condition), facts = claim.subject, examples.facts
+
+    def speech(call: Term) -> tuple[bool, bool]:
+        predicate = predicate_of(call, {"x": kind}, facts) if isinstance(call, tuple) else None
+        return (
+            (bool(predicate.wording.noun), bool(predicate.wording.adjective))
+            if predicate
+            else (False, False)
+        )
+
+    if not any(wanted := speech(claim.said)):
+        return None
+    cases = examples.range_of(("each", "x", (kind,), condition), examples.panels)[1]
+    fails = ~examples.holds(claim.said, cases)
+    counted = fails if panels is None else fails & panels[cases.panels]
+    for call in classes_of(kind, facts)[1:]:
+        if speech(call) == wanted and counted.any():
+            has = examples.holds(call, cases)
+            if has[counted].all() and not has[~fails].any():
+                return call
+    return None

@@ -9,7 +9,7 @@ from whichside.common.arrays import Bools, Indices
 from whichside.rules.cost import Cost, cost_of, exception_bits
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.terms import Term
-from whichside.scoring import world
+from whichside.scoring import cast, world
 from whichside.scoring.splits import Split, splits_of
 from whichside.scoring.weights import weights
 from whichside.v1.complog_pb2 import Situation
@@ -64,9 +64,7 @@ def evidence_for(rule: Term, is_left: Bools, examples: Evaluator) -> Evidence:
         "exceptions": exception_bits(len(exceptions), len(is_left)),
         "undefined": min(sum(split.undefined for split in splits) / len(splits), 8),
     }
-    for split in splits:
-        for name, amount in world.excuses(split.test, examples).items():
-            excuses[name] = excuses.get(name, 0) + amount
+    excuses |= cast.excuses([split.test for split in splits], examples)
     accidents = world.seen_in_examples(splits, examples)
     return Evidence(rule, splits, exceptions, cost_of(rule, examples.facts), accidents, excuses)
 

@@ -7,7 +7,9 @@ import numpy as np
 
 from whichside.common.arrays import Bools
 from whichside.ilp.terms.banks import (
+    COUNT,
     COUNTED,
+    FORM,
     KNEE,
     LANDMARK,
     NO_UNIT,
@@ -113,7 +115,9 @@ def _number_truths(counts: Bank, space: Space) -> Iterator[Bank]:
 def equalities(bank: Bank, is_left: Bools, space: Space) -> Bank:
     """That most of one side has a certain whole number, where the other has both more and fewer."""
     bits = space.operators["equal"]
-    wholes = bank.take((bank.scales[:, WHOLE] == 1) & (bank.costs < space.ceiling - bits))
+    is_unitless = (bank.scales[:, FORM] == COUNT) & (bank.scales[:, UNIT] == NO_UNIT)
+    is_usable = (bank.scales[:, WHOLE] == 1) & (bank.costs < space.ceiling - bits)
+    wholes = bank.take(is_usable & ~is_unitless)
     found = []
     for own in (is_left, ~is_left):
         usual = np.sort(wholes.values[:, own])[:, [own.sum() // 2]]

@@ -21,7 +21,7 @@ def quantities(space: Space) -> Iterator[Bank]:
     kinds = {name: Kind(name, space) for name, table in tables.items() if len(table)}
     hulls = Hulls(kinds.pop(HULLS), kinds["figures"]) if HULLS in kinds else None
     for kind in kinds.values():
-        yield summaries.counts(space, kind.range, kind.counted)
+        yield kind.counts()
         if not len(kind.measured):
             continue
         found = [relational(near) for near in neighbourhoods(kind, kinds)]

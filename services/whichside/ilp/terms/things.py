@@ -43,6 +43,7 @@ class Kind:
         varies = _is_mixed(truths)
         picks = np.array([not mode.predicate.only_counted for mode in modes[: len(truths)]], bool)
         self.truths, self._picking = truths.take(varies), truths.take(varies & picks)
+        self._unpicking = np.bitwise_or.reduce(truths.names[~picks], axis=0)
         compared = np.array(
             [bool(mode.predicate.wording.more) for mode in modes[len(truths) :]], bool
         )
@@ -80,6 +81,12 @@ class Kind:
         most = space.most(500, len(self.table))
         lacking = [self.having(lacked), summaries.both(space, plain[1], lacked, most)]
         return joined(plain + lacking).cheapest(space.most(1200))
+
+    def counts(self) -> Bank:
+        """Nobody does sums with the figures that have an obtuse angle: those have no unit."""
+        found = summaries.counts(self.space, self.range, self.counted)
+        found.scales[(found.names & self._unpicking).any(axis=1), UNIT] = NO_UNIT
+        return found
 
     @cached_property
     def measured(self) -> Bank:
@@ -189,7 +196,7 @@ def relational(near: Neighbourhood) -> tuple[Bank, Bank]:
 def _relations(truths: Bank, space: Space) -> Bank:
     """Each, its lack, and two together."""
     truths = truths.take(_is_mixed(truths))
-    either = joined([truths, truths.map(~truths.values, space.operators["not"], negation)])
+    either = joined([truths, truths.map(~truths.values, space.operators["unrelated"], negation)])
     later = np.triu(np.ones((len(either), len(either)), np.bool_), 1)
     pairs = summaries.both(space, either, either, space.most(120, truths.values.shape[1]), later)
     found = joined([either, pairs])

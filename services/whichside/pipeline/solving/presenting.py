@@ -37,7 +37,11 @@ def rules_of(
     for function in functions:
         if function.name in spoken_of:
             function.picture = _picture(function.name, examples.drawn.library, context)
-    return [_rule(each, shares[each], examples, is_left, layout, functions) for each in shown]
+    rules: dict[str, Rule] = {}
+    for each in shown:
+        rule = _rule(each, shares[each], examples, is_left, layout, functions)
+        rules.setdefault(rule.text, rule)
+    return list(rules.values())
 
 
 def _picture(figure: str, library: Sequence[LibraryFunction], context: Context) -> bytes:

@@ -9,7 +9,16 @@ from whichside.rules.english.grammar import Noun, negated, with_article
 from whichside.rules.english.scope import QUANTIFIERS, Scope, mentions
 from whichside.rules.operators import COMPARISONS, OPERATORS
 from whichside.rules.quantifiers import opposite
-from whichside.rules.terms import TRUE, Compound, Term, head_of
+from whichside.rules.terms import (
+    TRUE,
+    Compound,
+    Term,
+    conjunction,
+    conjuncts,
+    free_variables,
+    head_of,
+    subterms,
+)
 from whichside.v1.facts_pb2 import Wording
 
 
@@ -61,10 +70,15 @@ def _quantified(binder: Compound, scope: Scope) -> str:
         return clause(said, scope.naming(binder, subject))
     if phrase := verbs.verb_phrase(said, variable, inner):
         is_denial = phrase.startswith(("is not ", "does not ")) and " and " not in phrase
-        if subject.startswith("every ") and is_denial and " or " not in phrase:
+        is_denial &= said[0] in ("no", "not", *COMPARISONS) and " or " not in phrase
+        if subject.startswith("every ") and is_denial:
             return f"no {subject.removeprefix('every ')} {negated(phrase)}"
         return f"{subject} {phrase}"
-    if is_the:
+    if (turned := _turned_round(binder)) and verbs.verb_phrase(
+        turned[4], turned[1], scope.naming(turned, "")
+    ):
+        return clause(turned, scope)
+    if is_the or (list(mentions(said)).count(variable) == 1 and _is_existential(binder)):
         return clause(said, scope.naming(binder, subject))
     letter = chr(ord("A") + sum(len(each) == 1 for each in scope.names.values()) % 26)
     rest = clause(said, scope.naming(binder, letter))
@@ -72,6 +86,33 @@ def _quantified(binder: Compound, scope: Scope) -> str:
         return f"for {subject} {letter}, {rest}"
     named = things._replace(head=f"{things.head} {letter}")
     return f"there is {_indefinite(binder, named, scope)}{owner} such that {rest}"
+
+
+def _turned_round(binder: Compound) -> Compound | None:
+    """That there is or is not a pair of things, with the second one first."""
+    name, x, source, condition, body = binder
+    match conjuncts(conjunction(condition, body)):
+        case (*about_x, ("some", y, ("others", other), *of_y)) if (
+            other == x and name != "all" and len(source) == 1
+        ):
+            said = conjuncts(conjunction(*of_y))
+            about_y = conjunction(*(each for each in said if x not in free_variables(each)))
+            both = conjunction(*(each for each in said if x in free_variables(each)))
+            return (
+                name,
+                y,
+                source,
+                about_y,
+                ("some", x, ("others", y), conjunction(*about_x), both),
+            )
+    return None
+
+
+def _is_existential(term: Term) -> bool:
+    """Whether it only says that there are some things, so that they may come in any order."""
+    return all(
+        head_of(each) not in (*BINDERS, "not") or head_of(each) == "some" for each in subterms(term)
+    )
 
 
 def _indefinite(binder: Compound, things: Noun, scope: Scope) -> str:

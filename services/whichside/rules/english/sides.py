@@ -10,10 +10,9 @@ from whichside.rules.english.nouns import noun, words
 from whichside.rules.english.scope import QUANTIFIERS, Scope
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.margins import compared, margins
-from whichside.rules.modes import classes_of
 from whichside.rules.operators import COMPARISONS
 from whichside.rules.quantifiers import opposite, quantified
-from whichside.rules.roles import roles_in
+from whichside.rules.roles import contrary, predication, roles_in
 from whichside.rules.scales import scale_of_term
 from whichside.rules.terms import TRUE, Compound, Term, conjunction, conjuncts, head_of, negation
 
@@ -102,41 +101,19 @@ def _with_value(term: Term, value: float) -> Term:
 
 
 def _of_the_only(test: Term, panels: Bools, scope: Scope) -> str | None:
-    """ "The solid figure is a triangle", where each panel has just one solid figure."""
-    examples = scope.examples
-    if not (isinstance(test, tuple) and test[0] in ("some", "no") and test[4] == TRUE):
-        return None
-    name, variable, source, condition, _ = test
-    conditions = conjuncts(condition)
-    if head_of(source) not in examples.facts.tables or not conditions:
-        return None
-    for picking in ((), *((each,) for each in conditions if len(conditions) > 1)):
-        known = (variable, source, conjunction(*picking))
-        said = conjunction(*(each for each in conditions if each not in picking))
-        if (examples.number(("count", *known)) == 1).all():
-            if name == "no":
-                said = _instead(known, said, panels, scope) or opposite(said)
-            return clause(("all", *known, said), scope)
-    if name == "no" and head_of(conditions[-1]) in ("not", "no"):
-        rest, lacked = conjunction(*conditions[:-1]), opposite(conditions[-1])
-        return clause(("all", variable, source, rest, lacked), scope)
-    return None
-
-
-def _instead(known: Compound, lacked: Term, panels: Bools, scope: Scope) -> Term | None:
-    """The plainest property of the same part of speech, that it has in these panels alone."""
-    examples, inner = scope.examples, scope.naming(("some", *known), "")
-
-    def speech(call: Term) -> tuple[bool, bool]:
-        return bool(inner.wording(call).noun), bool(inner.wording(call).adjective)
-
-    others = examples.holds(("some", *known, lacked))
-    for each in classes_of(scope.kind(known[1]), examples.facts)[1:]:
-        call = (head_of(each), known[0])
-        if speech(call) == speech(lacked) != (False, False):
-            has = examples.holds(("some", *known, call))
-            if has[panels].all() and not has[others].any():
-                return call
+    """ "The solid figure is a triangle", or "every figure is solid" for "none is not"."""
+    if claim := predication(test, scope.examples):
+        said = claim.said
+        if head_of(test) == "no":
+            said = contrary(claim, scope.examples, panels) or opposite(said)
+        return clause(("all", *claim.subject.tally[1:], said), scope)
+    match test:
+        case ("no", variable, source, condition, ("true",)) if condition != TRUE:
+            *picking, last = conjuncts(condition)
+            if head_of(last) in ("not", "no"):
+                return clause(
+                    ("all", variable, source, conjunction(*picking), opposite(last)), scope
+                )
     return None
 
 

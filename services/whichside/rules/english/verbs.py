@@ -31,6 +31,8 @@ def verb_phrase(term: Term, subject: Term, scope: Scope) -> str | None:
     if name == "not":
         if head_of(parts[0]) in (*QUANTIFIERS, "not"):
             return verb_phrase(opposite(parts[0]), subject, scope)
+        if (wording := scope.wording(parts[0])).low and parts[0][1] == subject:
+            return with_object(wording.low, nouns.words(parts[0][2], scope))
         is_simple = head_of(parts[0]) not in ("and", "or")
         phrase = verb_phrase(parts[0], subject, scope.aside) if is_simple else None
         return phrase and negated(phrase)
@@ -60,7 +62,7 @@ def _joined(name: str, parts: list[Term], subject: Term, scope: Scope) -> str | 
 
 def _with_quantified_object(binder: Compound, subject: Term, scope: Scope) -> str | None:
     name, variable, source, condition, body = binder
-    if name == "all" and head_of(body) == "not":
+    if name == "all" and head_of(body) == "not" and not scope.wording(body[1]).low:
         return _with_quantified_object(("no", *binder[1:4], body[1]), subject, scope)
     if scope.owner(binder) == subject:
         lacked = opposite(body) if name == "all" else body
@@ -69,6 +71,11 @@ def _with_quantified_object(binder: Compound, subject: Term, scope: Scope) -> st
     things, said = nouns.topic_and_comment(binder, scope)
     if said == TRUE or scope.owner(binder):
         return None
+    if name == "no" and head_of(said) == "not":
+        picking = conjunction(*(each for each in conjuncts(condition) if each != said))
+        return _with_quantified_object(
+            ("all", variable, source, picking, opposite(said)), subject, scope
+        )
     # "Is above no circle and is near it" would deny too much.
     if name == "no" and len(conjuncts(said)) > 1:
         return None
@@ -78,11 +85,16 @@ def _with_quantified_object(binder: Compound, subject: Term, scope: Scope) -> st
         scope,
         is_object=True,
     )
+    if name == "some" and head_of(said) == "not" and not scope.wording(opposite(said)).low:
+        # "Is not above a circle" would mean that it is above none.
+        called = re.sub(r"^an? ", "some ", called).replace("another ", "some other ", 1)
     if name != "no":
         return verb_phrase(said, subject, scope.naming(binder, called))
     called = re.sub(r"^an? ", "any ", called).replace("another ", "any other ", 1)
+    if called.startswith("the "):
+        return verb_phrase(opposite(said), subject, scope.naming(binder, called).aside)
     phrase = verb_phrase(said, subject, scope.naming(binder, called).aside)
-    return phrase and negated(phrase) if head_of(said) != "not" else None
+    return phrase and negated(phrase)
 
 
 def _compared(name: str, first: Term, second: Term, subject: Term, scope: Scope) -> str | None:
@@ -133,7 +145,7 @@ def _amount_of(quantity: Compound, amount: Amount, subject: Term, scope: Scope) 
         case ("abs", (_, one) as signed) if one == subject and amount.comparison[0] in "<>":
             if (wording := scope.wording(signed)).high:
                 either = f"{wording.high} or {wording.low}"
-                neither = f"neither {wording.high} nor {wording.low}"
+                neither = f"{negated(wording.high)} and {negated(wording.low)}"
                 by = f" ({wording.noun} {amount.in_figures()} either way)"
                 return (either if amount.is_above else neither) + by
     return None

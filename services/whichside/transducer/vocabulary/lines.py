@@ -117,6 +117,12 @@ def edge_count(figures: Things[Figure]) -> Floats:
     return figures.each(lambda figure: figure.layout.straight_lines[1])
 
 
+@tally(stated=[FIGURE], cost=4, unit="arc")
+def arc_count(figures: Things[Figure]) -> Floats:
+    """How many of its edges bend. 0 past 24 segments."""
+    return figures.each(lambda figure: sum(bool(edge.sweep) for edge in figure.layout.edges))
+
+
 @link(STROKE, cost=3, verb="branches from")
 def grows_from(strokes: Things[Path], _: Things[Path]) -> tuple[Indices, Indices]:
     """The first ends on the second, and its other end is free."""

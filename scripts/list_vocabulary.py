@@ -48,8 +48,8 @@ def tiny(things: Things[Thing]) -> Bools:
 LIBRARY = """
 ## Library terms
 
-Each stands for a term over the primitives, and `/v1/transduce` states it as a clause. x, y and z are
-things, and n and m are numbers. A term may say each of any kind on which its definition is well
+Each stands for a term over the primitives, and `/v1/transduce` states it as a clause. x, y and z
+are things, and n and m are numbers. A term may say each of any kind on which its definition is well
 typed. The search tries only those with bits. To add one, write its entry in a TOML file in
 `services/whichside/rules/library/`."""
 

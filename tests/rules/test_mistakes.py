@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pytest
 from drawn_facts import facts_of
+from plain_prolog import verdicts
 from pydantic import ValidationError
 from random_terms import RandomTerms
 
@@ -13,9 +14,11 @@ from whichside.api import SavedRule
 from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.rules.binders import BINDERS
 from whichside.rules.checking import objection_to
+from whichside.rules.english.sides import describe
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.operators import FORMS, OPERATORS
-from whichside.rules.prolog import rule_text
+from whichside.rules.prolog import all_definitions, rule_text
+from whichside.rules.prolog_facts import facts_text
 from whichside.rules.syntax import parse, text_of
 from whichside.rules.types import TRUTH
 from whichside.scoring.concepts import learn_concepts
@@ -31,6 +34,11 @@ def fault_in(text, facts):
         return str(error)
 
 
+def assert_prolog_agrees(rules, facts, folder):
+    texts, shared = [rule_text(r, facts) for r in rules], facts_text(facts) + all_definitions(facts)
+    assert verdicts(folder, texts, shared) == [Evaluator(facts).holds(r).tolist() for r in rules]
+
+
 def mutated(text, rng):
     tokens = re.findall(r"[\w.]+|[<>!]=|\S", text)
     place, other = rng.randrange(len(tokens)), rng.randrange(len(tokens))
@@ -40,9 +48,9 @@ def mutated(text, rng):
     return " ".join(tokens)
 
 
-def test_a_damaged_term_is_refused_or_runs(facts):
+def test_a_damaged_term_is_refused_or_runs(facts, tmp_path):
     rng, terms, panels = random.Random(0), RandomTerms(facts, 0, 2), Evaluator(facts)
-    outcomes = set()
+    outcomes, sound = set(), []
     for _ in range(4000):
         text = mutated(text_of(terms.make(TRUTH, depth=rng.choice([1, 2]))), rng)
         try:
@@ -60,9 +68,17 @@ def test_a_damaged_term_is_refused_or_runs(facts):
             outcomes.add("ill typed")
             continue
         assert ((leanings > 0.5) == panels.holds(term)).all(), text
-        assert rule_text(term, facts).startswith("left(Panel) :-")
-        outcomes.add("run")
-    assert outcomes == {"unread", "ill typed", "run"}
+        assert all(describe(term, panels, panels.holds(term))), text
+        sound.append(term)
+    assert outcomes == {"unread", "ill typed"} and len(sound) > 100
+    assert_prolog_agrees(sound, facts, tmp_path)
+
+
+@pytest.mark.parametrize(
+    "text", ["true", "all(x in figures: true)", "not true or (true iff no(x in drawing))", "2 > 1"]
+)
+def test_a_term_that_says_little_still_runs_in_prolog(facts, tmp_path, text):
+    assert_prolog_agrees([parse(text)], facts, tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def test_the_terms_are_well_typed_and_use_every_name(sample):
     names = {*OPERATORS, *FORMS, *BINDERS, *library(), *dict(facts.primitives.keys())}
     used = {head_of(term) for rule in sample.rules for term in subterms(rule)}
     assert names - used == {HAS}
-    assert np.mean([np.ptp(sample.panels.holds(rule) * 1) for rule in sample.rules]) > 0.4
+    assert np.mean([np.ptp(sample.panels.holds(rule) * 1) for rule in sample.rules]) > 0.3
 
 
 def test_print_then_parse_is_the_identity(sample):

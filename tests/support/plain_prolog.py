@@ -20,5 +20,5 @@ def verdicts(folder, rules, shared=""):
     (folder / "main.pl").write_text(_MAIN + "".join(f":- {goal}.\n" for goal in goals))
     command = ["swipl", "-q", "-g", "halt", "main.pl"]
     ran = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    assert ran.stderr == ""
+    assert not ran.stderr, ran.stderr[:2000]
     return [[digit == "1" for digit in line] for line in ran.stdout.split()]

@@ -121,6 +121,8 @@ class RandomTerms:
 
     def _leaf(self, gives, scope, known):
         if gives == TRUTH:
+            if self._rng.random() < 0.1:
+                return TRUE
             comparison = self._rng.choice(("<", ">", ">=", "="))
             return (comparison, self._leaf(NUMBER, scope, []), self._rng.choice(CONSTANTS))
         if gives == NUMBER:

@@ -10,7 +10,7 @@ from whichside.rules.library import Definition, library
 from whichside.rules.operators import OPERATORS
 from whichside.rules.prolog_facts import facts_text
 from whichside.rules.syntax import number_text
-from whichside.rules.terms import Compound, Term, conjuncts
+from whichside.rules.terms import TRUE, Compound, Term, conjuncts
 
 Goals = list[str]
 Scope = Mapping[str, str]
@@ -173,7 +173,8 @@ class _Writer:
         else:
             steps, values = self._values(bodies, scope)
             found += steps if name != "reach" else []
-        text = binder.prolog.format(
+        is_bare = name in ("some", "no") and bodies == [TRUE]
+        text = (binder.prolog.replace(", {0}", "") if is_bare else binder.prolog).format(
             *values,
             x=thing,
             range=", ".join(found),
@@ -182,4 +183,4 @@ class _Writer:
             value=self.fresh("value"),
             list=self.fresh("list"),
         )
-        return [text.replace(", (true))", ")")]
+        return [text]

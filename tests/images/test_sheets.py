@@ -8,9 +8,9 @@ import PIL.ImageDraw
 import pytest
 
 from whichside.common.errors import InvalidInputError
+from whichside.images.cutting import without_frame
 from whichside.images.decoding import decode, encode_png
 from whichside.images.folders import read_problem
-from whichside.images.frames import without_frame
 from whichside.images.panels import read_sides
 from whichside.images.pictures import gray_of
 from whichside.images.sheets import split_sheet

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from whichside.common.arrays import Picture
 from whichside.common.errors import InvalidInputError, LimitExceededError
+from whichside.images.cutting import MAX_PANEL_SIDE, without_frame
 from whichside.images.decoding import decode, decode_each
 from whichside.images.folders import read_problem_file
-from whichside.images.frames import MAX_PANEL_SIDE, without_frame
 from whichside.images.labels import label_place
 from whichside.images.layout import Parting, Problem
 from whichside.images.leaves import Leaf, Ruling, ruling_in

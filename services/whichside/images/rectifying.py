@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from whichside.common.arrays import Floats, Gray, Picture
-from whichside.images.frames import Frame, cut_out, cut_out_upright
+from whichside.images.cutting import cut_out, cut_out_upright
+from whichside.images.frames import Frame
 from whichside.images.grid import Grid
 from whichside.images.perspective import (
     View,

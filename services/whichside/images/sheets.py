@@ -7,10 +7,11 @@ import numpy as np
 
 from whichside.common.arrays import Bools, Gray, Picture
 from whichside.common.errors import InvalidInputError
+from whichside.images.cutting import MAX_PANEL_SIDE, cut_out
 from whichside.images.desk import without_desk
 from whichside.images.erasing import contrast_of, erase_specks, grown
 from whichside.images.frameless import frameless_grid
-from whichside.images.frames import MAX_PANEL_SIDE, Frame, cut_out
+from whichside.images.frames import Frame
 from whichside.images.grid import Cell, Grid
 from whichside.images.grid_search import check_uncut, darkest_channel, framed_grid, ink_mask, strays
 from whichside.images.layout import Parting, Problem

@@ -166,5 +166,8 @@ class Beam:
         return [clause for _, clause in ranked(np.where(others > 0, promise, -np.inf), width)]
 
     def _keep(self, tally: int, merit: float, clause: Clause) -> None:
+        # "All circles are solid" is better said by the search of terms, as "no outline circle".
+        if clause.is_universal and clause.size == 1:
+            return
         if merit > self._found.get(tally, (-np.inf,))[0]:
             self._found[tally] = merit, clause

@@ -8,16 +8,20 @@ from typing import NamedTuple
 import numpy as np
 
 from whichside.common.arrays import Bools, Floats
-from whichside.ilp.terms.banks import COUNT, FORM, LANDMARK, Bank
-from whichside.ilp.terms.cuts import MARGIN, MARGIN_BITS, OWN_FAILURE_BITS
+from whichside.ilp.terms.banks import COUNT, FORM, LANDMARK, NUMBER, SUMMARY, Bank
+from whichside.ilp.terms.cuts import MARGIN, MARGIN_BITS, OWN_FAILURE_BITS, THRESHOLD
 from whichside.ilp.terms.space import Space
-from whichside.ilp.terms.tests import Tests
+from whichside.ilp.terms.tests import Tests, all_of
 from whichside.rules.cost import exception_bits
 from whichside.rules.scales import separation
 from whichside.rules.terms import Term, conjunction, conjuncts, negation
 
+MANY = 20
+"""Panels. From so many, what a rule gets right says more than its margins do."""
+THRESHOLD_BITS = 4.0
+"""Among many panels, for placing a threshold on a measure."""
 SLACK = 3.0
-"""The bits by which a further test may fail to pay for itself."""
+"""The bits by which a further test may fail to pay for itself, or a rule trail the shortest."""
 
 
 class Rule(NamedTuple):
@@ -25,50 +29,64 @@ class Rule(NamedTuple):
     term: Term
 
 
+def worth_joining(parts: Tests, space: Space) -> Tests:
+    """The best, and then the cheapest: the last of several conditions may shut out few panels."""
+    cheapest = np.argsort(parts.quantities.costs, kind="stable")[: space.few(30)]
+    return all_of([parts.distinct(space.few(400), by_verdicts=True), parts.take(cheapest)])
+
+
 def conjunctions(
     parts: Tests, own: Bools, excuses: Floats, most: int, space: Space
 ) -> Iterator[Rule]:
-    """That hold on `own`. Each round adds to a beam a test that shuts out more of the rest."""
-    tests, margins = parts.truths(), parts.cuts[:, MARGIN]
+    """That hold on `own`. Among many panels, only the shortest, with their exceptions counted."""
+    tests, is_many = parts.truths(), len(own) >= MANY
+    is_placed = np.isin(tests.scales[:, FORM], (NUMBER, SUMMARY))
+    is_placed &= parts.cuts[:, THRESHOLD] != tests.scales[:, LANDMARK]
+    tests = replace(tests, costs=tests.costs + THRESHOLD_BITS * is_many * is_placed)
+    found = list(_grown(tests, parts.cuts[:, MARGIN], own, excuses, most, space))
+    longest = min((bits for _, bits in found), default=0) + SLACK if is_many else np.inf
+    return (rule for rule, bits in found if bits <= longest)
+
+
+def _grown(
+    tests: Bank, margins: Floats, own: Bools, excuses: Floats, most: int, space: Space
+) -> Iterator[tuple[Rule, float]]:
+    """With their bits. Each round adds to a beam a test that shuts out more of the rest."""
     beam = tests.take(np.arange(min(len(tests), space.few(40))))
     beam_margins = margins[: len(beam)]
     # Each further test must earn its place on a few panels at least.
     needed = max((~own).sum() // 16, 1)
-    for size in range(2, 3 + (len(own) >= 20) + (len(own) >= 60)):
-        passing = beam.values[:, own].astype(np.float32) @ tests.values[:, own].T.astype(np.float32)
-        admitted = beam.values[:, ~own].astype(np.float32) @ tests.values[:, ~own].T.astype(
-            np.float32
+    longest = 2 + (len(own) >= MANY) + (len(own) >= 3 * MANY)
+    for size in range(2, longest + 1):
+        passing, admitted = (
+            beam.values[:, side].astype(np.float32) @ tests.values[:, side].T.astype(np.float32)
+            for side in (own, ~own)
         )
         useful = admitted <= beam.values[:, ~own].sum(axis=1, keepdims=True) - needed
         useful &= admitted <= tests.values[:, ~own].sum(axis=1) - needed
-        useful &= own.sum() - passing < len(excuses)
-        is_last = size == 2 + (len(own) >= 20) + (len(own) >= 60)
-        useful &= (own.sum() - passing + admitted < len(excuses)) | (not is_last)
-        bits = space.operators["and"]
-        pairs = space.pair_up(
-            beam, tests, bits, useful.size, useful, spare=-space.ceiling * (size - 1) / 2
-        )
+        useful &= own.sum() - passing + admitted * (size == longest) < len(excuses)
+        spare = -space.ceiling * (size - 1) / 2
+        pairs = space.pair_up(beam, tests, space.operators["and"], useful.size, useful, spare)
         at = pairs.firsts, pairs.seconds
         lost, admitted = own.sum() - passing[at].astype(np.intp), admitted[at].astype(np.intp)
+        bits = pairs.costs + _exception_bits(len(own))[lost + admitted]
+        mean_margins = (beam_margins[pairs.firsts] * (size - 1) + margins[pairs.seconds]) / size
         # The ranking credits the mean margin, so a clear test that sorts nothing would gain bits.
         alone = np.minimum(_bits(beam, own)[pairs.firsts], _bits(tests, own)[pairs.seconds])
-        pays = pairs.costs + _exception_bits(len(own))[lost + admitted] < alone + SLACK
-        mean_margins = (beam_margins[pairs.firsts] * (size - 1) + margins[pairs.seconds]) / size
-        worth = mean_margins - pairs.costs
-        merits = worth - np.append(excuses, np.inf)[np.minimum(lost + admitted, len(excuses))]
-        merits[~pays] = -np.inf
+        fitting = np.flatnonzero((bits < alone + SLACK) & (lost + admitted < len(excuses)))
+        merits = mean_margins - bits
 
         def spell(first: int, second: int, _: tuple[Term, ...], beam: Bank = beam) -> Term:
             return conjunction(beam.spell(first, ()), tests.spell(second, ()))
 
         found = pairs.bank(pairs.firsts, np.zeros(len(merits)), spell)
         seen = set()
-        for row in np.argsort(-merits, kind="stable")[: 2 * most].tolist():
+        for row in fitting[np.argsort(-merits[fitting], kind="stable")[: 2 * most]].tolist():
             term = found.spell(row, ())
-            if merits[row] > -np.inf and (key := frozenset(conjuncts(term))) not in seen:
+            if (key := frozenset(conjuncts(term))) not in seen:
                 seen.add(key)
-                yield Rule(float(merits[row]), term)
-        promise = worth - admitted - OWN_FAILURE_BITS * lost
+                yield Rule(float(merits[row]), term), bits[row]
+        promise = mean_margins - pairs.costs - admitted - OWN_FAILURE_BITS * lost
         rows = np.argsort(-np.where(admitted > 0, promise, -np.inf), kind="stable")[: 2 * len(beam)]
         values = beam.values[pairs.firsts[rows]] & tests.values[pairs.seconds[rows]]
         beam, beam_margins = replace(found.take(rows), values=values), mean_margins[rows]

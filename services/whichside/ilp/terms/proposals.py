@@ -16,12 +16,12 @@ from whichside.ilp.terms.space import Space, scale_rows
 from whichside.ilp.terms.tests import Tests, all_of
 from whichside.rules import scales
 from whichside.rules.cost import cost_of
+from whichside.rules.operators import COMPARISONS
 from whichside.rules.scales import separation
-from whichside.rules.terms import Term, conjunction
+from whichside.rules.terms import Term, conjunction, head_of, subterms
 
-MOST_VARIABLES = 4
-MOST_CHOICES = 4000
-"""Of figures for the variables, in a panel on average. Past it, clauses have fewer variables."""
+MOST_CHOICES = (4000, 4000, 4000, 4000, 800, 800)
+"""Of figures for one variable, two and so on, in a panel on average. Past it, there are no more."""
 CHEAPEST = 13.0
 """The bits of the cheapest clause that the search of terms might have missed."""
 DEARER = 1.4
@@ -40,7 +40,7 @@ def proposals(space: Space, is_left: Bools, wholes: Tests, parts: Tests, call: C
     variables, ceiling = _variables(space), min(margin - to_beat, space.ceiling * DEARER)
     if variables < 2 or ceiling < CHEAPEST:
         return None
-    literals, found = Literals(space), dict[Term, Bools]()
+    literals, known, found = Literals(space), all_of([wholes, parts]).truths(), dict[Term, Bools]()
 
     def search(among: Bools) -> None:
         for own in (is_left, ~is_left):
@@ -48,10 +48,10 @@ def proposals(space: Space, is_left: Bools, wholes: Tests, parts: Tests, call: C
             beam = Beam(literals, evidence, variables, ceiling, call)
             best = beam.search(space.few(WIDTH), MOST_PROPOSED)
             space.tried += beam.tried
-            found.update(_worthwhile(best, literals, evidence))
+            found.update(_worthwhile(best, literals, evidence, known))
 
     search(np.ones_like(is_left))
-    known, clauses = all_of([wholes, parts]).truths(), _bank(found, space)
+    clauses = _bank(found, space)
     tests = np.vstack((known.values, clauses.values == 1))
     for among in _unexplained(tests, np.append(known.costs, clauses.costs), is_left, space.few(1)):
         search(among)
@@ -59,12 +59,17 @@ def proposals(space: Space, is_left: Bools, wholes: Tests, parts: Tests, call: C
 
 
 def _worthwhile(
-    clauses: list[tuple[Clause, float]], literals: Literals, evidence: Evidence
+    clauses: list[tuple[Clause, float]], literals: Literals, evidence: Evidence, known: Bank
 ) -> Iterator[tuple[Term, Bools]]:
     finished = [(*_finished(clause, literals, evidence), bits) for clause, bits in clauses]
     best = max((evidence.of(verdicts) - bits for _, verdicts, bits in finished), default=0)
+    best_known = (np.abs(evidence.of(known.values)) - known.costs).max(initial=-np.inf)
     for term, verdicts, bits in finished:
         saved = evidence.of(verdicts)
+        # The ranking takes a threshold in a condition for a clear cut, which flatters it.
+        has_threshold = any(head_of(each) in COMPARISONS for each in subterms(term))
+        if has_threshold and saved - bits < max(best, best_known) - 1:
+            continue
         # Among a few panels no clause pays for itself, but the ranking has more to go on.
         if saved - bits > best - NEARLY_AS_GOOD and saved > min(bits, evidence.most / 2):
             yield term, verdicts
@@ -79,10 +84,10 @@ def _new(clauses: Bank, known: Bank) -> Bank:
 
 def _variables(space: Space) -> int:
     counts = space.facts.tables[KIND].counts.tolist() if KIND in space.facts.tables else [0]
-    for size in range(MOST_VARIABLES):
-        if not 0 < np.mean([math.perm(count, size + 1) for count in counts]) <= MOST_CHOICES:
+    for size, most in enumerate(MOST_CHOICES):
+        if not 0 < np.mean([math.perm(count, size + 1) for count in counts]) <= most:
             return size
-    return MOST_VARIABLES
+    return len(MOST_CHOICES)
 
 
 def _unexplained(tests: Bools, costs: Floats, is_left: Bools, most: int) -> Iterator[Bools]:

@@ -47,7 +47,7 @@ def induce(space: Space, is_left: Bools, most: int, call: Call) -> list[Term]:
         add(clauses)
     joint = list(connectives.equivalences(all_of(plain), is_left, excuses, space))
     for parts, for_left in ((lefts, True), (rights, False)):
-        best = all_of(parts).distinct(space.few(400), by_verdicts=True)
+        best = connectives.worth_joining(all_of(parts), space)
         for merit, term in connectives.conjunctions(
             best, is_left == for_left, excuses, most // 8, space
         ):

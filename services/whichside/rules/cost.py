@@ -51,7 +51,9 @@ def cost_of(term: Term, facts: Facts) -> Cost:
 
 def exception_bits(exceptions: int, panels: int) -> float:
     """Says how many panels a rule gets wrong, and which. The first few are the most surprising."""
-    return math.log2(math.comb(panels, exceptions)) + 2 * min(exceptions, 4)
+    # Sets are often faultless whatever their size, but a larger one can have more counts of faults.
+    how_many = 2 * min(exceptions, 4) + (exceptions > 0) * math.log2(max(panels / 12, 1))
+    return math.log2(math.comb(panels, exceptions)) + how_many
 
 
 def name_of(name: str, kinds: tuple[str, ...]) -> str:

@@ -28,6 +28,7 @@ class Evidence:
     """Amounts that add to the world's complexity, by the name of their weight."""
     excuses: dict[str, float]
     """Those that add to the description's."""
+    examples: int
 
     def situation(self, split_bits: float) -> Situation:
         return Situation(
@@ -66,7 +67,8 @@ def evidence_for(rule: Term, is_left: Bools, examples: Evaluator) -> Evidence:
     }
     excuses |= cast.excuses([split.test for split in splits], examples)
     accidents = world.seen_in_examples(splits, examples)
-    return Evidence(rule, splits, exceptions, cost_of(rule, examples.facts), accidents, excuses)
+    cost = cost_of(rule, examples.facts)
+    return Evidence(rule, splits, exceptions, cost, accidents, excuses, len(is_left))
 
 
 def with_dreams(
@@ -76,6 +78,9 @@ def with_dreams(
         return each.cost.bits + sum(_bits(each.excuses)) - sum(_bits(each.accidents))
 
     return [
-        replace(each, accidents=each.accidents | world.seen_in_dreams(each.splits, dreams))
+        replace(
+            each,
+            accidents=each.accidents | world.seen_in_dreams(each.splits, dreams, each.examples),
+        )
         for each in sorted(found, key=rough)[:most]
     ]

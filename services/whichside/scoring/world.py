@@ -23,6 +23,8 @@ Accidents = dict[str, float]
 
 MOST_BAND_BITS = 2.5
 """For each panel."""
+ENOUGH_EXAMPLES = 36
+"""So many show what is usual among panels like them better than dreams in other styles do."""
 IMAGINED_DREAMS = 20
 """So many evenly spread dreams are added to the real ones, which may be few or none."""
 
@@ -51,14 +53,15 @@ def _steady_sides(split: Split) -> int:
     )
 
 
-def seen_in_dreams(splits: Sequence[Split], dreams: Evaluator) -> Accidents:
+def seen_in_dreams(splits: Sequence[Split], dreams: Evaluator, examples: int) -> Accidents:
     def bits(split: Split) -> tuple[float, float]:
         is_dreamt_of = objection_to(split.test, dreams.facts) is None
         dreamt = margins(split.test, dreams) if is_dreamt_of else np.zeros(0)
         return _base_rate_bits(dreamt, *split.short[:3], *split.past[:3])
 
     bands, presence = np.mean([bits(split) for split in splits], axis=0).tolist()
-    return {"bands": bands, "presence": presence}
+    trust = np.interp(examples, (MOST_CREDITED, ENOUGH_EXAMPLES), (1, 0))
+    return {"bands": float(trust * bands), "presence": presence}
 
 
 @kernel

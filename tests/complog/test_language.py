@@ -89,7 +89,7 @@ def test_quotes_and_leading_zeros_do_not_change_a_term():
         ("a. 1 :: p(X) -> q(Y).", (1, 4), "variable Y"),
         ("p(_) -> q(_).", (1, 1), "variable _"),
         (": 1 < 2 => +a.", (1, 1), "beside the comparison"),
-        ("query(p(X)).", (1, 1), "cannot have a variable"),
+        ("evidence(p(X)).", (1, 1), "cannot have a variable"),
         ("a -> ‘b’.", (1, 6), "straight quotes"),
         ("'a\n'.", (1, 1), "must end on its line"),
         ("a. /* open", (1, 4), "expected"),
@@ -155,6 +155,7 @@ def test_a_derived_world_answers_as_its_text_does(mode):
             f"{rng.randint(0, 4)} :: {' -> '.join(filter(None, sides))}."
             for sides in [(some((0, 1, 1, 1, 1, 2)), some((1, 1, 1, 1, 2))) for _ in range(8)]
         )
+        text += "a, b, c, d, e -> mentioned."
         goals = [some((1, 2, 3), ("", "", "", "", "+", "+", "#", "-"))]
         derived = Reasoner(text, mode).query(goals)
         written = Reasoner(write(augment(read(text), mode))).query(goals)

@@ -175,4 +175,10 @@ def test_friends_keep_their_probability_through_import_and_grounding():
 def test_shared_cases():
     for case in json.loads(CASES.read_text()):
         expected = case["world_complexity"], case["description_complexity"]
-        assert values(case["program"], *case["goals"], mode=case["augmentation"])[:2] == expected
+        # A goal that is in no rule would be taken for a slip.
+        program = case["program"] + "".join(
+            f"{name} -> {name}."
+            for name in (goal.lstrip("+-#") for goal in case["goals"])
+            if name not in case["program"]
+        )
+        assert values(program, *case["goals"], mode=case["augmentation"])[:2] == expected

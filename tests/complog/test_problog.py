@@ -42,11 +42,9 @@ def test_evidence_and_queries_carry_over():
 @pytest.mark.parametrize(
     ("text", "named"),
     [
-        ("a :- \\+ b.", "negation as failure"),
-        ("a :- not(b).", "negation as failure"),
-        ("a :- b, not c.", "negation as failure"),
-        ("a. evidence(a, false).", "negative evidence"),
-        ("a. evidence(\\+a).", "negation"),
+        ("0.5::b. a :- b, \\+ c. c :- \\+ a.", "not stratified"),
+        ("a. evidence(a, maybe).", "true or false"),
+        ("a(X) :- \\+ b(X).", "variable X"),
         (":- use_module(library(lists)).", "a directive"),
         ("query(a) :- b.", "a rule for a query"),
         ("a([1, 2]).", "a list"),
@@ -61,7 +59,7 @@ def test_evidence_and_queries_carry_over():
         ("?::umbrella.", "a decision"),
         ("utility(a, 3).", "a utility"),
         ("weight(a, 0.5).", "decimal number"),
-        ("a(1). query(a(X)).", "variable"),
+        ("a(1). evidence(a(X)).", "variable"),
         ("0.5::a(X).", "variable X"),
         ("1.5::a.", "from 0 to 1"),
         ("0/0::a.", "from 0 to 1"),

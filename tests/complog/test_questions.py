@@ -44,7 +44,7 @@ def test_the_fixed_fields():
     ("program", "goals", "missing", "reason"),
     [
         ("#push. #push : power => +light.", ["light"], ["power"], "Nothing gives power."),
-        ("+a.", ["a", "b"], ["b"], "Nothing gives b."),
+        ("+a. +b => +c.", ["a", "b"], ["b"], "Nothing gives b."),
         ("+a => +b. +b => +a.", ["+a"], ["+a", "+b"], "circle"),
         (DIE + "+c.", ["die1", "c", "die2"], ["the start token"], "gives die1 and die2 together"),
         ("=> +x. +x => +y. +x => +z. : y, z => +w.", ["w"], ["+x"], "race for +x"),
@@ -75,7 +75,7 @@ def test_evidence_is_paid_for_already():
     reply = ask("query", LAWN, goals=["ice"], evidence=["windy"])
     assert (reply.world_complexity, reply.description_complexity) == (1, 1)
     with pytest.raises(InvalidInputError, match=r"evidence: .*Nothing gives snow"):
-        ask("query", LAWN, goals=["ice"], evidence=["snow"])
+        ask("query", f"{LAWN} +snow => +ice.", goals=["ice"], evidence=["snow"])
 
 
 def test_abduction():
@@ -85,7 +85,7 @@ def test_abduction():
     assert causes(goals=["wet"]) == [(["#sprinkler"], 3), (["#storm"], 4), (["#flood"], 9)]
     assert causes(goals=["ice"], most=2) == [(["#sprinkler", "+cold"], 4), (["#storm", "+cold"], 5)]
     assert causes(goals=["wet"], evidence=["windy"]) == [(["#storm"], 0)]
-    assert causes(goals=["snow"]) == []
+    assert causes(goals=["#wet"]) == []
     unset = pb.AbduceRequest(setting=pb.ProgramSetting(program=LAWN), goals=["wet"])
     assert len(Context().ask(unset, pb.AbduceResponse).explanations) == 3
 
@@ -111,7 +111,7 @@ def test_negation_stops_by_either_rule():
 
 
 def test_a_misspelt_target_is_refused_but_one_that_evidence_rules_out_is_not():
-    with pytest.raises(InvalidInputError, match="target: nothing in the world gives dei1"):
+    with pytest.raises(InvalidInputError, match=r"target: .* dei1: the nearest name is die1"):
         ask("negate", DIE, target="dei1")
     assert ask("negate", DIE, target="die1", evidence=["die2"]).world_complexity == 0
 
@@ -120,7 +120,7 @@ def test_disjunction_and_ranking():
     either = ask("disjoin", FIGURE_1)
     assert (either.world_complexity, either.aggregate, either.exclusive) == (4, 3, False)
     assert ask("disjoin", "2000 :: #a. 2000 :: #b. query(a). query(b). query(a).").aggregate == 1999
-    ranking = ask("rank", FIGURE_1, situations=[["w"], ["x"], ["x", "y"]]).ranking
+    ranking = ask("rank", f"{FIGURE_1} w -> x.", situations=[["w"], ["x"], ["x", "y"]]).ranking
     assert [(s.goals, s.difference) for s in ranking] == [
         (["x", "y"], 1),
         (["x"], 0),
@@ -156,6 +156,7 @@ def test_any_program_can_be_explained_and_drawn():
             f"{rng.choice(('', '', ':' + some([''], (1, 2))))}=>{some('+++#-', (1, 2))}."
             for _ in range(rng.randint(0, 9))
         )
+        program += ": a, b, c, d => +mentioned."
         answer = Reasoner(program).query([some(["", "", "+", "#"], (1, 2, 3))], pictures=True)
         for witness in (answer.world, answer.mind):
             assert bool(witness.reason) == (witness.status == "unreachable"), program

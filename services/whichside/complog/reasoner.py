@@ -9,6 +9,7 @@ import math
 import time
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain, islice, product
 
 from whichside.common import complog_limits as limits
 from whichside.common.call import Call
@@ -16,6 +17,7 @@ from whichside.common.errors import DeadlineError, InvalidInputError, LimitExcee
 from whichside.complog.answers import Answer, Score, Step, Witness, bits, finite
 from whichside.complog.diagnosis import Diagnosis, diagnose
 from whichside.complog.language.augmentation import augment
+from whichside.complog.language.goals import Vocabulary
 from whichside.complog.language.grounding import ground
 from whichside.complog.language.parser import limited, parse, parse_goals
 from whichside.complog.language.writing import write_rule
@@ -53,15 +55,35 @@ class Reasoner:
         self.mind = Mind(self.program.mind, self.budget.share(0.5))
         shared = self.mind.graph if not written.world and augmentation == "race" else None
         self.world = World(self.program.world, self.budget.share(), shared)
+        self._vocabulary = Vocabulary(written, self.program, self.call)
+        self._check(self.evidence, "evidence")
 
     def goals(self, texts: Sequence[str], field: str = "goals") -> Goals:
-        """The goals given or, if there are none, all those of the program's queries."""
-        goals = parse_goals(texts, field, self.call) or limited(
-            [goal for query in self.program.queries for goal in query], "program"
-        )
-        if not goals:
+        """The goals given or, if there are none, all those of the program's queries.
+
+        Variables take the values that are the least complex to cause.
+        """
+        given = parse_goals(texts, field, self.call)
+        if not given and not self.program.queries:
             raise InvalidInputError(f"{field}: give a goal, or put query(…) in the program")
-        return goals
+        queries, field = ([given], field) if given else (self.program.queries, "program")
+        ways = product(*(self.instances(query, field) for query in queries))
+        found = [limited([*chain(*way)], field) for way in islice(ways, limits.MAX_SITUATIONS + 1)]
+        if len(found) > limits.MAX_SITUATIONS:
+            raise LimitExceededError(f"{field}: more than {limits.MAX_SITUATIONS:,} instances")
+        if len(found) == 1:
+            return found[0]
+        return min(found, key=lambda goals: self.exactly(self.cause(goals)))
+
+    def instances(self, goals: Goals, field: str) -> list[Goals]:
+        self._check(goals, field)
+        return self._vocabulary.instances(limited(goals, field), field)
+
+    def _check(self, goals: Goals, field: str) -> None:
+        for goal in goals:
+            # The graph answers for most goals, and spares a large program a second reading.
+            if not self.mind.graph.incoming.get(concept_of(goal)):
+                self._vocabulary.check(goal, field)
 
     def goal(self, text: str, field: str) -> str:
         goal, *others = self.goals([text], field)
@@ -70,13 +92,18 @@ class Reasoner:
         return goal
 
     def situations(self, lists: Sequence[Sequence[str]], field: str) -> list[Goals]:
-        """The situations given or, if there are none, one for each of the program's queries."""
-        if len(lists or self.program.queries) > limits.MAX_SITUATIONS:
-            raise LimitExceededError(f"{field}: more than {limits.MAX_SITUATIONS:,}")
-        found = [self.goals(texts, f"{field}[{index}]") for index, texts in enumerate(lists)]
-        if not found and not self.program.queries:
+        """Each instance of the situations given or, if there are none, of the program's queries."""
+        if not lists and not self.program.queries:
             raise InvalidInputError(f"{field}: give some, or put query(…) in the program")
-        return found or [limited(query, "program") for query in self.program.queries]
+        named = ((f"{field}[{index}]", texts) for index, texts in enumerate(lists))
+        given = ((name, parse_goals(texts, name, self.call)) for name, texts in named)
+        queries = given if lists else (("program", query) for query in self.program.queries)
+        found: list[Goals] = []
+        for name, goals in queries:
+            found += self.instances(goals, name) if goals else [self.goals((), name)]
+            if len(found) > limits.MAX_SITUATIONS:
+                raise LimitExceededError(f"{field}: more than {limits.MAX_SITUATIONS:,}")
+        return found
 
     def cause(self, goals: Goals, world: World | None = None) -> Solution:
         """C_W given the evidence, in the program's world or in one with fewer rules."""

@@ -138,8 +138,7 @@ def assemble(source: Source, statements: Iterable[tuple[Rule | Program, int]]) -
     needs_grounding = False
     for statement, offset in statements:
         if isinstance(statement, Program):
-            for goals in (*statement.queries, statement.evidence):
-                source.check_goals(goals, offset)
+            source.check_evidence(statement.evidence, offset)
             mind += statement.mind
             world += statement.world
             queries += statement.queries
@@ -160,7 +159,8 @@ def parse_goals(texts: Sequence[str], field: str, call: Call) -> Goals:
     for index, text in enumerate(texts):
         source = Source(text, f"{field}[{index}]")
         found, _ = source.parse(_parser(), "goal_list", {}, call)
-        source.check_goals(found, 0)
+        if field == "evidence":
+            source.check_evidence(found, 0)
         goals += found
     return limited(goals, field)
 

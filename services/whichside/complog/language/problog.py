@@ -1,170 +1,151 @@
 """Translates ProbLog, at a cost of −log2 p. C_W is then that of the most probable proof."""
 
-import math
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
-from typing import Any, NamedTuple
-
-from lark import Lark, Token
 
 from whichside.common.call import Call
 from whichside.complog.language import terms
 from whichside.complog.language.augmentation import as_active
 from whichside.complog.language.grounding import instances
+from whichside.complog.language.negation import (
+    Complements,
+    GroundClause,
+    Rewritten,
+    UnstratifiedError,
+    is_negative,
+    opposite,
+)
 from whichside.complog.language.parser import assemble
-from whichside.complog.language.syntax import NUMBER, MisplacedError, Source, Terms, build
-from whichside.complog.model import Comparison, MindRule, Program, WorldRule
-
-GRAMMAR = rf"""
-program: (clause | query | evidence)*
-clause: heads [(":-" | "<-") premises] "."
-heads: head (";" head)*
-head: [probability] concept
-probability: PROBABILITY
-query: _QUERY concept ")" "."
-evidence: _EVIDENCE concept ["," WORD] ")" "."
-
-PROBABILITY.3: /{NUMBER}(?:\s*\/\s*{NUMBER})?\s*::/
-"""
-
-_FEATURES = {
-    r"\\\+|(?<=\bnot )": "negation as failure",
-    r"(?<=\)):-|(?<=\) ):-": "a rule for a query or for evidence",
-    r":-": "a directive",
-    r"\[": "a list",
-    r"!": "the cut",
-    r";|\(": "a disjunction or a bracket in a body (write one rule for each branch)",
-    r"->": "if-then-else",
-    r"is\b|=:=|=\\=|[-+*/]": "arithmetic",
-    r"=\.\.": "'=..'",
-    r"\?": "a decision",
-    r"(?<=\))::|(?<=\) )::": "a learnable or computed probability",
-    r"::": "a variable probability",
-    r"~": "a distribution",
-    r"(?<=[0-9])\.[0-9]": "a decimal number in a term",
-}
-_HINTS = {
-    pattern: f"{feature} has no counterpart in CompLog" for pattern, feature in _FEATURES.items()
-}
-_BUILT_INS = """all append arg assert asserta assertz atom atomic between call compare consult fail
-false findall forall functor ground integer is_list length member nl nonvar not number once plus
-print retract select select_uniform select_weighted sort subquery succ var write writeln"""
-
-
-class _Clause(NamedTuple):
-    probabilities: tuple[float, ...]
-    heads: tuple[str, ...]
-    conditions: tuple[str, ...]
-    comparisons: tuple[Comparison, ...]
-
-    def rules(self) -> list[MindRule]:
-        """One for each head that can happen."""
-        return [
-            MindRule(abs(math.log2(probability)), self.conditions, (head,), self.comparisons)
-            for probability, head in zip(self.probabilities, self.heads, strict=True)
-            if probability
-        ]
-
-
-class _Clauses(Terms):
-    def program(self, children: list[Any]) -> list[Any]:
-        return children
-
-    heads = program
-
-    def clause(self, children: list[Any]) -> _Clause:
-        probabilities, heads = zip(*children[0], strict=True)
-        conditions, comparisons = children[1] or ((), ())
-        return _Clause(
-            probabilities, heads, tuple(c for c in conditions if c != "true"), comparisons
-        )
-
-    def head(self, children: list[Any]) -> tuple[float, str]:
-        probability, concept = children
-        return 1.0 if probability is None else probability, concept
-
-    def probability(self, children: list[Token]) -> float:
-        top, _, bottom = children[0].removesuffix("::").partition("/")
-        numerator, denominator = float(top.strip()), float(bottom.strip() or 1)
-        if not (numerator <= denominator and 0 < denominator < math.inf):
-            raise MisplacedError(children[0], "expected a probability from 0 to 1")
-        return numerator / denominator
-
-    def query(self, children: list[str]) -> Program:
-        return Program(queries=[(children[0],)])
-
-    def evidence(self, children: list[Any]) -> Program:
-        concept, truth = children
-        if truth not in (None, "true"):
-            raise MisplacedError(truth, "negative evidence has no counterpart in CompLog")
-        return Program(evidence=(concept,))
-
-
-@cache
-def _parser() -> Lark:
-    return build(GRAMMAR, _Clauses(), "program")
+from whichside.complog.language.problog_syntax import Clause, Placed, read_problog
+from whichside.complog.language.syntax import Source
+from whichside.complog.model import MindRule, Program, WorldRule
 
 
 def from_problog(text: str, call: Call) -> Program:
     source = Source(text, "problog")
-    statements, starts = source.parse(_parser(), "program", _HINTS, call)
-    clauses = [statement for statement in statements if isinstance(statement, _Clause)]
-    defined = {terms.symbols(head)[0] for clause in clauses for head in clause.heads}
-    translated: list[tuple[Any, int]] = []
-    for statement, offset in zip(statements, starts, strict=True):
-        if isinstance(statement, _Clause):
-            if problem := _problem(statement, defined):
-                raise source.error(offset, problem)
-            translated += [(rule, offset) for rule in statement.rules()]
-        else:
-            translated.append((statement, offset))
-    program = assemble(source, translated)
+    clauses, questions = read_problog(source, call)
+    defined = {terms.symbols(head)[0] for clause, _ in clauses for head in clause.heads}
+    for clause, offset in clauses:
+        for rule in clause.rules():
+            source.check_variables(_as_matched(rule), offset)
+    program = assemble(source, questions)
+    asked = [*program.evidence, *(goal for query in program.queries for goal in query)]
+    conditions = (each for clause, _ in clauses for each in clause.conditions)
+    suffix = ""
+    while defined & {name + suffix for name in ("choice", "fails", "unproved")}:
+        suffix += "_"
+    if any(map(is_negative, (*asked, *conditions))):
+        ground = _ground(clauses, call)
+        try:
+            rules = Complements(ground, suffix, call).rewritten(_spelt_out(asked, ground, defined))
+        except UnstratifiedError as error:
+            problem = f"{error.atom} depends on its own negation, so the program is not stratified"
+            raise source.error(error.offset, problem) from None
+        mind = [*rules.certain, *(rule for race in rules.races for rule in race)]
+    else:
+        mind = [rule for clause, _ in clauses for rule in clause.rules()]
+        rules = _without_negation(clauses, call)
+    # What can never hold is still mentioned, so that asking about it is no slip.
+    mind += (MindRule(0, (head,), (head,)) for head in _never_given(clauses, mind))
     # A proof uses nothing up, so its rules are catalysed.
-    world = [as_active(r, "catalyst") for c in clauses if len(c.heads) == 1 for r in c.rules()]
-    return replace(program, world=world + _races(_choices(clauses, call), defined))
+    world = [as_active(rule, "catalyst") for rule in rules.certain]
+    world += _races(rules.races, f"choice{suffix}")
+    return replace(
+        program, mind=mind, world=world, needs_grounding=any(map(terms.is_pattern, mind))
+    )
 
 
-def _problem(clause: _Clause, defined: set[str]) -> str | None:
-    if sum(clause.probabilities) > 1.001:
-        return "expected the probabilities of a disjunction to add up to 1 at most"
-    for condition in clause.conditions:
-        if (name := terms.symbols(condition)[0]) in _BUILT_INS.split() and name not in defined:
-            feature = "negation as failure" if name == "not" else f"the built-in {name}"
-            return f"{feature} has no counterpart in CompLog"
-    if any(head.startswith("utility(") for head in clause.heads):
-        return "a utility has no counterpart in CompLog"
-    return None
+def _as_matched(rule: MindRule) -> MindRule:
+    """Only the positive conditions give variables their values."""
+    return rule._replace(conditions=tuple(c for c in rule.conditions if not is_negative(c)))
 
 
-def _choices(clauses: list[_Clause], call: Call) -> list[_Clause]:
-    """The ground instances of annotated disjunctions, each of which picks at most one head."""
-    if all(len(clause.heads) == 1 for clause in clauses):
-        return []
-    possible = [clause for clause in clauses if any(clause.probabilities)]
-    heads = [[(p, h) for p, h in zip(c.probabilities, c.heads, strict=True) if p] for c in possible]
-    rules = [
-        MindRule(0, clause.conditions, tuple(head for _, head in kept), clause.comparisons)
-        for clause, kept in zip(possible, heads, strict=True)
-    ]
+def _never_given(clauses: list[Placed], rules: list[MindRule]) -> list[str]:
+    given = {terms.indicator(each) for rule in rules for each in rule.conclusions}
+    ground = {each for rule in rules for each in rule.conclusions}
+    heads = dict.fromkeys(head for clause, _ in clauses for head in clause.heads)
     return [
-        _Clause(tuple(p for p, _ in kept), instance.conclusions, instance.conditions, ())
-        for clause, kept, group in zip(possible, heads, instances(rules, call), strict=True)
-        if len(clause.heads) > 1
-        for instance in group
+        terms.filled(head, {"_": "Any"})
+        for head in heads
+        if head not in ground and not (terms.variables([head]) and terms.indicator(head) in given)
     ]
 
 
-def _races(choices: list[_Clause], taken: set[str]) -> list[WorldRule]:
-    """Heads exclude each other by racing for one token, which the start hands to each choice."""
-    if len(choices) == 1 and not choices[0].conditions:
-        return [as_active(rule, "catalyst")._replace(is_start=True) for rule in choices[0].rules()]
-    name = "choice"
-    while name in taken:
-        name += "_"
-    tokens = tuple(f"#{name}({number})" for number in range(1, len(choices) + 1))
+def _without_negation(clauses: list[Placed], call: Call) -> Rewritten:
+    """Only annotated disjunctions need grounding, as each instance picks one head at most."""
+    certain = [rule for clause, _ in clauses if len(clause.heads) == 1 for rule in clause.rules()]
+    disjunctions = {offset for clause, offset in clauses if len(clause.heads) > 1}
     races = [
-        as_active(rule, "catalyst")._replace(triggers=(token,))
-        for token, choice in zip(tokens, choices, strict=True)
-        for rule in choice.rules()
+        Clause(each.probabilities, each.heads, each.conditions, ()).rules()
+        for each in (_ground(clauses, call) if disjunctions else ())
+        if each.offset in disjunctions
     ]
-    return [WorldRule(0, (), (), tokens, is_start=True), *races] if races else []
+    return Rewritten(certain, races)
+
+
+def _ground(clauses: list[Placed], call: Call) -> list[GroundClause]:
+    """The instances that could apply. A variable that is only negated means "for none"."""
+    possible = [(clause, offset) for clause, offset in clauses if any(clause.probabilities)]
+    rules = []
+    for clause, _ in possible:
+        heads = tuple(rule.conclusions[0] for rule in clause.rules())
+        rules.append(_as_matched(MindRule(0, clause.conditions, heads, clause.comparisons)))
+    groups = instances(rules, call)
+    atoms = _by_predicate(head for group in groups for each in group for head in each.conclusions)
+    ground = []
+    for (clause, offset), rule, group in zip(possible, rules, groups, strict=True):
+        probabilities = tuple(filter(None, clause.probabilities))
+        denied = [opposite(each) for each in clause.conditions if is_negative(each)]
+        for instance in group:
+            call.check()
+            bindings: dict[str, str] = {}
+            for pair in zip(rule.conditions, instance.conditions, strict=True) if denied else ():
+                terms.match(*pair, bindings)
+            # What nothing could give is false already.
+            negatives = [opposite(a) for each in denied for a in _matching(each, atoms, bindings)]
+            conditions = (*instance.conditions, *negatives)
+            ground.append(GroundClause(probabilities, instance.conclusions, conditions, offset))
+    return ground
+
+
+def _by_predicate(atoms: Iterable[str]) -> dict[str, dict[str, None]]:
+    found: dict[str, dict[str, None]] = defaultdict(dict)
+    for atom in atoms:
+        found[terms.indicator(atom)][atom] = None
+    return found
+
+
+def _matching(
+    pattern: str, atoms: dict[str, dict[str, None]], bindings: dict[str, str]
+) -> list[str]:
+    pattern = terms.filled(pattern, bindings)
+    alike = atoms[terms.indicator(pattern)]
+    if not terms.variables([pattern]):
+        return [pattern] if pattern in alike else []
+    return [atom for atom in alike if terms.match(pattern, atom, {})]
+
+
+def _spelt_out(asked: list[str], ground: list[GroundClause], defined: set[str]) -> list[str]:
+    """The negative goals, without variables. An unknown predicate is left unmentioned."""
+    atoms = _by_predicate(head for clause in ground for head in clause.heads)
+    denied = [opposite(goal) for goal in asked if is_negative(goal)]
+    return [
+        opposite(atom)
+        for each in denied
+        if terms.symbols(each)[0] in defined
+        for atom in (_matching(each, atoms, {}) if terms.variables([each]) else [each])
+    ]
+
+
+def _races(races: list[list[MindRule]], name: str) -> list[WorldRule]:
+    """Outcomes exclude each other by racing for one token, which the start hands to each choice."""
+    if len(races) == 1 and not any(rule.conditions for rule in races[0]):
+        return [as_active(rule, "catalyst")._replace(is_start=True) for rule in races[0]]
+    tokens = tuple(f"#{name}({number})" for number in range(1, len(races) + 1))
+    racing = [
+        as_active(rule, "catalyst")._replace(triggers=(token,))
+        for token, race in zip(tokens, races, strict=True)
+        for rule in race
+    ]
+    return [WorldRule(0, (), (), tokens, is_start=True), *racing] if racing else []

@@ -185,9 +185,9 @@ class Source:
                         "condition or a trigger (if it is a name, put it in quotes)",
                     )
 
-    def check_goals(self, goals: Sequence[str], offset: int) -> None:
+    def check_evidence(self, goals: Sequence[str], offset: int) -> None:
         if found := terms.variables(goals):
-            raise self.error(offset, f"a goal cannot have a variable, but has {found[0][:40]}")
+            raise self.error(offset, f"evidence cannot have a variable, but has {found[0][:40]}")
 
 
 def _described(parser: Lark, terminal: str) -> str:

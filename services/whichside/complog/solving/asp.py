@@ -29,10 +29,17 @@ POLL_S = 0.05
 
 
 def cheapest_derivation(
-    rules: Mapping[int, MindRule], goals: Sequence[str], budget: Budget, known: Solution
+    rules: Mapping[int, MindRule],
+    goals: Sequence[str],
+    budget: Budget,
+    known: Solution,
+    rivals: Sequence[Sequence[int]] = (),
 ) -> Solution:
-    """Improves on `known`, which has a derivation, until it is exact or the budget is spent."""
-    search = _Search(rules, goals, known)
+    """Improves on `known` until it is exact or the budget is spent.
+
+    Of each group of `rivals`, a derivation uses one rule at most.
+    """
+    search = _Search(rules, goals, known, rivals)
     is_plain = len({rule.cost for rule in rules.values()}) <= MAX_PLAIN_WEIGHTS
     turns = (
         (*strategy, f"--solve-limit={min(FIRST_TURN * TURN_GROWTH**lap, 2**31 - 1)}")
@@ -48,8 +55,13 @@ def cheapest_derivation(
 
 class _Search:
     def __init__(
-        self, rules: Mapping[int, MindRule], goals: Sequence[str], known: Solution
+        self,
+        rules: Mapping[int, MindRule],
+        goals: Sequence[str],
+        known: Solution,
+        rivals: Sequence[Sequence[int]],
     ) -> None:
+        self._rivals = rivals
         self.lower, self.upper, self.steps = known.lower, known.upper, known.steps
         self._rules = {index: rule for index, rule in rules.items() if rule.cost <= known.upper}
         self._goals = goals
@@ -89,6 +101,8 @@ class _Search:
                 weights.append((choices[index], int(rule.cost * self._scale + 1e-6)))
             for goal in self._goals:
                 backend.add_rule([], [-atoms[goal]])
+            for group in self._rivals:
+                backend.add_weight_rule([], 2, [(choices[i], 1) for i in group if i in choices])
             backend.add_minimize(0, weights)
         return choices
 

@@ -7,6 +7,7 @@ something does, the states themselves are searched.
 
 import contextlib
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 
 from whichside.complog.model import MindRule
@@ -17,17 +18,39 @@ from whichside.complog.solving.search import Backwards, Forwards, Search
 from whichside.complog.solving.task import State, Task
 
 _TOLERANCE = 1e-9
+FEW_OPERATORS = 12
+"""Their states are searched sooner than clingo is started."""
 
 
 def plan(task: Task, budget: Budget) -> Solution:
     relaxed = Mind(task.relaxed(), budget.share(0.5)).solve(task.goal)
     if relaxed.lower == math.inf:
         return UNREACHABLE
+    is_large = len(task.operators) > FEW_OPERATORS
+    if is_large and not task.achieves(relaxed.steps) and (rivals := _rivals(task)):
+        from whichside.complog.solving.asp import cheapest_derivation
+
+        rules, unknown = dict(enumerate(task.relaxed())), Solution(relaxed.lower, math.inf, (), ())
+        relaxed = cheapest_derivation(rules, sorted(task.goal), budget.share(0.5), unknown, rivals)
+        if relaxed.lower == math.inf:
+            return UNREACHABLE
     if not task.achieves(relaxed.steps):
         return search(task, budget, relaxed.lower, None)
     if relaxed.exact:
         return relaxed._replace(steps=task.firings(relaxed.steps))
     return search(task, budget, relaxed.lower, relaxed.steps)
+
+
+def _rivals(task: Task) -> list[list[int]]:
+    """Groups of operators that race for one of the tokens which the start hands out once."""
+    recurring = {
+        atom for each in task.operators if not each.needs & task.start for atom in each.adds
+    }
+    users = defaultdict(list)
+    for number, operator in enumerate(task.operators):
+        for atom in sorted(operator.needs & operator.deletes - recurring):
+            users[atom].append(number)
+    return [group for group in users.values() if len(group) > 1]
 
 
 def search(task: Task, budget: Budget, lower: float, best: Sequence[int] | None) -> Solution:

@@ -88,7 +88,9 @@ def negate(
     if not reasoner.world.relevant_rules((goal,)):
         raise InvalidInputError(f"target: nothing in the world gives {goal}")
     cost = reasoner.exactly(reasoner.cause((goal,)))
-    rivals = parse_goals(among, "among", reasoner.call) or _rivals(goal, reasoner.world.rules)
+    named = parse_goals(among, "among", reasoner.call)
+    rivals = [rival for each in named for (rival,) in reasoner.instances((each,), "among")]
+    rivals = list(dict.fromkeys(rivals)) or _rivals(goal, reasoner.world.rules)
     taken: list[Alternative] = []
     total = math.inf
     for rival, complexity in _cheapest_first(reasoner, goal, rivals):

@@ -13,6 +13,7 @@ from whichside.api import Model
 from whichside.client.backends import Progress, Reply, operation_for
 from whichside.common.errors import (
     CancelledError,
+    Interruption,
     InvalidInputError,
     UnavailableError,
     WhichsideError,
@@ -72,11 +73,12 @@ class Server:
     def _follow(self, job_route: str, progress: Progress | None) -> Any:
         try:
             job = self._ended(job_route, progress)
-        except KeyboardInterrupt:
-            with suppress(httpx.TransportError):
-                self._http.post(f"{job_route}/cancel", timeout=5)
+        except KeyboardInterrupt as interrupt:
+            with suppress(httpx.TransportError, WhichsideError):
+                if best := self._json(self._http.post(f"{job_route}/cancel", timeout=5))["result"]:
+                    raise Interruption(json.dumps(best)) from interrupt
             raise
-        if job["state"] == "cancelled":
+        if job["state"] == "cancelled" and not job["result"]:
             raise CancelledError("the job was cancelled on the server")
         if job["state"] == "failed":
             raise _error_in(job["error"])

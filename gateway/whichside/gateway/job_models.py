@@ -62,7 +62,8 @@ class JobList(Model):
 def job_json(record: Record, result: str | None) -> str:
     """A result may be megabytes of JSON already, so it is spliced in without being parsed."""
     summary = JobSummary.of(record).model_dump_json()
-    return f'{summary.removesuffix("}")},"result":{result or "null"}}}'
+    replies = f'"best_so_far":{record.best_so_far or "null"},"result":{result or "null"}'
+    return f"{summary.removesuffix('}')},{replies}}}"
 
 
 def job_model() -> type[Model]:
@@ -70,8 +71,17 @@ def job_model() -> type[Model]:
     replies: Any = reduce(
         operator.or_, (operation.reply for operation in all_operations().values())
     )
-    result = Field(description="The reply of the kind's route, once the job has succeeded.")
-    return create_model("Job", __base__=JobSummary, result=(replies | None, result))
+    best = Field(description="While a job that improves its reply runs: what a cancel would leave.")
+    result = Field(
+        description="The reply of the kind's route, once the job has succeeded; "
+        "or the best so far, if it was cancelled."
+    )
+    return create_model(
+        "Job",
+        __base__=JobSummary,
+        best_so_far=(replies | None, best),
+        result=(replies | None, result),
+    )
 
 
 def submission_model() -> Any:

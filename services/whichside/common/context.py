@@ -31,6 +31,8 @@ class Context:
     transport: Transport = field(default_factory=InProcess)
     call: Call = field(default_factory=Call)
     progress: Callable[[str, int, int], None] = lambda stage, done, total: None
+    offer: Callable[[str], None] = lambda reply: None
+    """Takes the best reply so far, in JSON. It is what a cancel leaves."""
 
     def ask(self, request: Message, response_type: type[Response]) -> Response:
         return cast(Response, self.transport.send(request, self.call))

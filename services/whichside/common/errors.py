@@ -52,6 +52,15 @@ class CancelledError(WhichsideError):
     code = "cancelled"
 
 
+class Interruption(KeyboardInterrupt):
+    """Ctrl-C, during work that had a reply to show for itself."""
+
+    def __init__(self, best_so_far: str) -> None:
+        super().__init__()
+        self.best_so_far = best_so_far
+        """The reply, in JSON."""
+
+
 def error_for(code: str, detail: str) -> WhichsideError:
     """The error that another process reported."""
     kinds = (

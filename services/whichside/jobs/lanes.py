@@ -71,7 +71,11 @@ class Lanes:
     def report(self, ticket: Ticket, stage: str, done: int, total: int) -> None:
         progress = json.dumps({"stage": stage, "done": int(done), "total": int(total)})
         with suppress(RedisError):  # Progress is not worth failing the job for.
-            self._run("progress", ticket, progress)
+            self._run("progress", ticket, "progress", progress)
+
+    def offer(self, ticket: Ticket, reply: str) -> None:
+        with suppress(RedisError):
+            self._run("progress", ticket, "best_so_far", reply)
 
     def release(self, ticket: Ticket, *, counts_as_try: bool) -> None:
         self._run("release", ticket, "0" if counts_as_try else "1")

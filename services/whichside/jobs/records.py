@@ -96,6 +96,7 @@ class Record(BaseModel):
     started_at: float | None = None
     finished_at: float | None = None
     progress: str | None = None
+    best_so_far: str | None = None
     error_code: str = ""
     error_detail: str = ""
 

@@ -151,18 +151,20 @@ class Worker:
             call = Call(time.monotonic() + seconds, self._unwanted[record.ticket].is_set)
             call.check()
             transport = GrpcTransport(self._channels, telemetry.outgoing_headers())
-            context = Context(transport, call, self._reporter(record))
-            return self._runner.run(operation, request, context)
+            return self._runner.run(operation, request, self._context(record, transport, call))
         except WhichsideError as error:
             return error
         except Exception:
             log.exception("job failed", extra={"job": record.id})
             return WhichsideError("the job failed unexpectedly; the server's log has the cause")
 
-    def _reporter(self, record: Record) -> Callable[[str, int, int], None]:
+    def _context(self, record: Record, transport: GrpcTransport, call: Call) -> Context:
         if record.owner == NOBODY:
-            return lambda stage, done, total: None  # Nobody could read it.
-        return partial(self._lanes.report, record.ticket)
+            return Context(transport, call)  # Nobody could read its progress.
+        report, offer = self._lanes.report, self._lanes.offer
+        return Context(
+            transport, call, partial(report, record.ticket), partial(offer, record.ticket)
+        )
 
     def _store(self, record: Record, outcome: str | WhichsideError) -> None:
         """Waits for Redis if need be, since the outcome would cost more to make again."""

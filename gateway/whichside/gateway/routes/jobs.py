@@ -39,7 +39,7 @@ EVENT_SCHEMA = {
     "type": "object",
     "properties": {
         "id": {"type": "string"},
-        "event": {"enum": ["state", "progress"]},
+        "event": {"enum": ["state", "progress", "best_so_far"]},
         "data": {"type": "string", "contentMediaType": "application/json"},
     },
 }
@@ -96,7 +96,7 @@ def router(dispatcher: Dispatcher) -> APIRouter:
 
     @routes.get("/{id}/events", response_class=StreamingResponse, responses=EVENT_REPLIES)
     async def follow_job(job_id: JobId, owner: Owner, last_event_id: LastEventId = "0") -> Response:
-        """Server-sent `state` and `progress` events, from the job's first to its last."""
+        """Server-sent `state`, `progress` and `best_so_far` events, from the job's first on."""
         await dispatcher.find(job_id, owner)
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
         texts = _event_texts(dispatcher, job_id, last_event_id)

@@ -1,5 +1,5 @@
--- ARGV: lane entry, progress as JSON.
+-- ARGV: lane entry, 'progress' or 'best_so_far', and that as JSON.
 if is_open(ARGV[1]) then
-  redis.call('HSET', job, 'progress', ARGV[2])
-  announce('progress', ARGV[2])
+  redis.call('HSET', job, ARGV[2], ARGV[3])
+  announce(ARGV[2], ARGV[3])
 end

@@ -36,7 +36,7 @@ export class Activity {
     };
     try {
       const result = await work({
-        job: (kind, request) => runJob(kind, request, { signal, onProgress }),
+        job: (kind, request, onBest) => runJob(kind, request, { signal, onProgress, onBest }),
         post: (path, body) => call(path, { body, signal }),
       });
       signal.throwIfAborted();

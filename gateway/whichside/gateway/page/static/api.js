@@ -43,13 +43,14 @@ function askForKey(wasRefused) {
 }
 
 /** Runs a job to its end and returns its result. Aborting the signal cancels it on the server. */
-export async function runJob(kind, request, { signal, onProgress }) {
+export async function runJob(kind, request, { signal, onProgress, onBest }) {
   const { id } = await (await call("v1/jobs", { body: { kind, request } })).json();
   const cancel = () => call(`v1/jobs/${id}/cancel`, { body: {} }).catch(() => {});
   try {
     for (;;) {
       for await (const event of events(await call(`v1/jobs/${id}/events`, { signal }))) {
         if (event.stage) onProgress(event);
+        else if (!event.state) onBest?.(event);
       }
       const job = await (await call(`v1/jobs/${id}`, { signal })).json();
       if (job.state === "succeeded") return job.result;

@@ -13,9 +13,10 @@ export function lab(id, { title, about, fields, kind, request, show }) {
     event.preventDefault();
     answer.replaceChildren();
     const values = Object.fromEntries(new FormData(form));
-    const reply = await activity.run(({ job }) => job(kind, request(values)));
+    const showBest = (best) => answer.replaceChildren(...show(best));
+    const reply = await activity.run(({ job }) => job(kind, request(values), showBest));
     if (!reply) return;
-    answer.append(...show(reply));
+    showBest(reply);
     answer.firstChild.scrollIntoView({ block: "nearest" });
   };
   find(id).append(form, element("div", {}, activity.place, answer));

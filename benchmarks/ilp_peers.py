@@ -86,10 +86,10 @@ def cpu_seconds(pid: int) -> float:
     return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
 
 
-def run_popper(checkout: Path, python: Path, task: Path, limit_s: int) -> Run:
+def run_popper(checkout: Path, python: Path, task: Path, limit_s: int, *flags: str) -> Run:
     started = time.monotonic()
     process = subprocess.Popen(
-        [python, "-u", "popper.py", task.resolve()],
+        [python, "-u", "popper.py", task.resolve(), *flags],
         cwd=checkout,
         env=os.environ | {"PATH": f"{python.parent}:{os.environ['PATH']}"},
         stdout=subprocess.PIPE,

@@ -99,6 +99,8 @@ def test_noise_is_tolerated_unless_forbidden(learn, popper):
     reply = learn(files, settings={"nodes": 200})
     assert (reply.stop_reason, reply.size, reply.fn, reply.fp) == ("noise", 4, 8, 8)
     assert sorted(reply.uncovered) == sorted(negatives[:8])
+    assert sorted(reply.covered_negatives) == sorted(positives[:8])
+    assert (reply.choice, "held-out" in reply.choice_reason) == ("tolerant", True)
     assert "labels look wrong" in reply.warnings[0]
     assert learn(files, settings={"noise": 0, "nodes": 20}).fp == 0
     assert learn(files, settings={"noise": 8, "nodes": 20}).size == 4
@@ -196,7 +198,8 @@ def test_limits_are_kept_and_named(learn, aleph, setting, cause):
     examples = labelled(f"{background}f(S) :- has(S,X), red(X), big(X).", atoms)
     reply = learn(aleph(MODES + background, *examples), settings=setting)
     assert (reply.theory, reply.fn, reply.stop_reason) == ("", len(examples[0]), "exhausted")
-    assert cause in " ".join(reply.likely_causes)
+    (given,) = reply.likely_causes
+    assert cause in given
 
 
 def test_a_loose_rule_that_covers_every_positive_does_not_stop_the_search_for_recursion(

@@ -68,13 +68,21 @@ def test_poppers_bias_may_have_rules_and_constraints(learn, family):
     """
     reply = learn(family)
     assert reply.theory == ANSWER
-    assert reply.ignored == [":- body_literal(0,_,2,_).", "enable_pi", "note/1"]
+    assert reply.ignored == [
+        ":- body_literal(0,_,2,_). (bias.pl, line 6)",
+        "note/1 (bias.pl, line 4)",
+    ]
 
 
 def test_what_is_not_honoured_is_named(learn, aleph):
-    more = ":- set(evalfn, user).\n:- set(depth, 5).\n:- modeb(1, gone(+n)).\nprune(_).\n"
+    more = ":- set(evalfn, user).\n:- set(depth, 5).\n:- modeb(1, gone(+n)).\ncost(_,_,_).\n"
     reply = learn(aleph(MODES + EVEN + more, *EXAMPLES), settings={"nosie": 1})
-    assert reply.ignored == ["set(evalfn, user)", "set(depth, 5)", "set(nosie, 1)", "prune/1"]
+    assert reply.ignored == [
+        "set(evalfn, user) (task.b, line 4)",
+        "set(depth, 5) (task.b, line 5)",
+        "set(nosie, 1) (the request)",
+        "cost/3 (task.b, line 7)",
+    ]
     assert "gone/1" in reply.warnings[0]
 
 
@@ -88,13 +96,17 @@ def test_what_is_not_honoured_is_named(learn, aleph):
         ({"bias.pl": "head_pred(f,0). enable_recursion.", "exs.pl": "pos(f)."}, "can vary"),
         ({"bk.pl": ":- [people].\n"}, "consults people"),
         ({"bk.pl": "parent(A,B) :- mother(A,B)."}, "mother/2 is not defined"),
-        ({"bk.pl": "father(a,b)."}, "parent/2, which bk.pl does not define"),
+        ({"bk.pl": "father(a,b)."}, "parent/2 has a mode but is not defined"),
         ({"bias.pl": "body_pred(parent,2)."}, "no head_pred"),
         ({"bias.pl": "head_pred(grand,2). type(grand,(a,))."}, "the 2 arguments of grand/2"),
         ({"bias.pl": "head_pred(grand,2). max_vars(many)."}, "max_vars"),
         ({"bias.pl": "head_pred(grand,2). body_pred(shell,1)."}, "not allowed in the sandbox"),
-        ({"exs.pl": "pos(grand(ann,_))."}, "exs.pl, line 1: the example grand(ann,_) is"),
-        ({"exs.pl": "pos(uncle(ann,bob))."}, "uncle(ann,bob)"),
+        ({"exs.pl": "pos(grand(a,b)).\nposs(grand(b,c))."}, "exs.pl, line 2: poss(grand(b,c))"),
+        ({"exs.pl": "pos(grand(a,b)).\n\nnge(grand(b,_))."}, "exs.pl, line 3: nge("),
+        ({"exs.pl": "pos(grand(a,b)).\nneg(b,c)."}, "line 2: neg(b,c) is neither"),
+        ({"exs.pl": "\npos(grand(a,b)),\npos(grand(b,c))."}, "line 2: examples are joined by a"),
+        ({"exs.pl": "pos(grand(a,b)).\npos(grand(b,c).\n"}, "line 2: syntax error"),
+        ({"exs.pl": "pos(uncle(ann,bob))."}, "line 1: the example uncle(ann,bob)"),
         ({"exs.pl": "neg(grand(ann,bob))."}, "no positive examples: write each as pos"),
     ],
 )
@@ -108,7 +120,9 @@ def test_faults_are_named(learn, family, change, named):
     ("name", "more", "warning"),
     [
         ("bk.pl", "grand(ann,bob).", "the background has clauses for grand/2"),
-        ("exs.pl", "grand(ann,cy).", "the background has clauses for grand/2"),
+        ("exs.pl", "age(ann,7).", "exs.pl, line 26: age/2 is read as background"),
+        ("exs.pl", "more to come\nneg(grand(di,di)).", "exs.pl, line 26: skipped"),
+        ("bk.pl", "# a note\nparent(x,y).", "bk.pl, line 5: skipped"),
         ("bias.pl", "type(grand,(person,person)).", "with those that do: parent/2"),
     ],
 )
@@ -116,6 +130,38 @@ def test_what_would_mislead_is_warned_of(learn, family, name, more, warning):
     assert learn(family).warnings == []
     (given,) = learn(family | {name: family[name] + more}).warnings
     assert warning in given
+
+
+def test_a_skipped_line_takes_no_example_with_it(learn, family):
+    reply = learn(family | {"exs.pl": f"#\n// first batch\n{family['exs.pl']}"})
+    assert (reply.tp, reply.tn, len(reply.warnings)) == (3, 22, 2)
+
+
+def test_a_clause_that_is_dropped_is_named_with_its_line(learn, family):
+    reply = learn(family | {"bk.pl": f"{family['bk.pl']}age(a,1), age(b,2).\natom(x).\n"})
+    assert [each[each.index("(bk.pl") :] for each in reply.ignored] == [
+        "(bk.pl, line 5)",
+        "(bk.pl, line 6)",
+    ]
+
+
+def test_what_is_not_honoured_is_the_first_cause(learn, aleph):
+    more = ":- set(verbosity, 0).\nrefine(_, _).\n"
+    reply = learn(aleph(MODES + EVEN + more, ["f(1)", "f(3)"], ["f(2)", "f(5)"]))
+    assert reply.likely_causes[0].endswith("not honoured: refine/2 (task.b, line 5)")
+
+
+@pytest.mark.parametrize(
+    ("background", "positives", "feature"),
+    [
+        (":- modeh(1, false).", [], "induce_constraints"),
+        (EVEN, ["f(2)"], "induce_modes"),
+        (MODES + EVEN, [], "induce_incremental"),
+    ],
+)
+def test_other_kinds_of_induction_are_refused_by_name(learn, aleph, background, positives, feature):
+    with pytest.raises(InvalidInputError, match=feature):
+        learn(aleph(background, positives, []))
 
 
 def test_a_head_of_constants_is_refused_as_it_could_only_memorise(learn, aleph):
@@ -197,9 +243,9 @@ def test_the_command_reads_side_files_as_windows_saves_them(tmp_path, aleph):
     assert printed.startswith("f(A) :- even(A).\n% solved: tp 2, fn 0, tn 2, fp 0")
     assert "% test set: tp 0, fn 0, tn 0, fp 1" in printed
 
-    (tmp_path / "task.n").unlink()
+    (tmp_path / "task.f").unlink()
     refused = command(tmp_path)
-    assert (refused.returncode, "task.n" in refused.stderr) == (2, True)
+    assert (refused.returncode, "no positive examples" in refused.stderr) == (2, True)
 
 
 def test_the_route_and_the_command_agree(server_url, family, tmp_path):

@@ -192,13 +192,16 @@ class Client:
         files: Location | Iterable[Location] | Mapping[str, str],
         *,
         timeout_s: float | None = None,
+        target: str | None = None,
+        keys: Sequence[str] = (),
     ) -> api.LearnReply:
-        """Runs ILP on a Popper or Aleph task: its folder, its files, or their texts by name."""
+        """Runs ILP on a task or on tables: its folder, its files, or their texts by name."""
         if isinstance(files, str | os.PathLike):
             files = task_files(path_of(files))
         elif not isinstance(files, Mapping):
             files = texts_by_name(map(path_of, files))
-        return self._ask(api.LearnRequest, api.LearnReply, files=files, timeout_s=timeout_s)
+        options = {"timeout_s": timeout_s, "target": target, "keys": keys}
+        return self._ask(api.LearnRequest, api.LearnReply, files=files, **options)
 
     def query_complog(
         self,

@@ -37,6 +37,8 @@ class _StopReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_StopReason
     STOP_REASON_NODE_LIMIT: _StopReason.ValueType  # 4
     """The search did the work that the nodes setting allows."""
     STOP_REASON_TIMEOUT: _StopReason.ValueType  # 5
+    STOP_REASON_CANCELLED: _StopReason.ValueType  # 6
+    """The search had not ended."""
 
 class StopReason(_StopReason, metaclass=_StopReasonEnumTypeWrapper): ...
 
@@ -50,6 +52,8 @@ STOP_REASON_EXHAUSTED: StopReason.ValueType  # 3
 STOP_REASON_NODE_LIMIT: StopReason.ValueType  # 4
 """The search did the work that the nodes setting allows."""
 STOP_REASON_TIMEOUT: StopReason.ValueType  # 5
+STOP_REASON_CANCELLED: StopReason.ValueType  # 6
+"""The search had not ended."""
 Global___StopReason: _TypeAlias = StopReason  # noqa: Y015
 
 @_typing.final
@@ -231,12 +235,16 @@ class LearnRequest(_message.Message):
     TIMEOUT_S_FIELD_NUMBER: _builtins.int
     FOLDS_FIELD_NUMBER: _builtins.int
     THEORIES_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    KEYS_FIELD_NUMBER: _builtins.int
     timeout_s: _builtins.float
     """For the whole call, with loading, counting and every fold."""
     folds: _builtins.int
     """Of cross-validation, or 0 for none."""
     theories: _builtins.int
     """How many to return, with the best."""
+    target: _builtins.str
+    """If the files are CSV tables: the column to predict, as COLUMN or COLUMN=VALUE."""
     @_builtins.property
     def files(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """By name: bk.pl, exs.pl and bias.pl; or NAME.b, NAME.f and NAME.n; or Aleph's single file.
@@ -251,6 +259,10 @@ class LearnRequest(_message.Message):
     def settings(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """These override the files' own, as in "noise": "5"."""
 
+    @_builtins.property
+    def keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The columns that name or link their rows."""
+
     def __init__(
         self,
         *,
@@ -260,10 +272,12 @@ class LearnRequest(_message.Message):
         timeout_s: _builtins.float = ...,
         folds: _builtins.int = ...,
         theories: _builtins.int = ...,
+        target: _builtins.str = ...,
+        keys: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["files", b"files", "folds", b"folds", "settings", b"settings", "test_files", b"test_files", "theories", b"theories", "timeout_s", b"timeout_s"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["files", b"files", "folds", b"folds", "keys", b"keys", "settings", b"settings", "target", b"target", "test_files", b"test_files", "theories", b"theories", "timeout_s", b"timeout_s"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -275,21 +289,27 @@ class LearnResponse(_message.Message):
 
     PROGRESS_FIELD_NUMBER: _builtins.int
     LEARNED_FIELD_NUMBER: _builtins.int
+    BEST_SO_FAR_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def progress(self) -> _common_pb2.Progress: ...
     @_builtins.property
     def learned(self) -> Global___Learned: ...
+    @_builtins.property
+    def best_so_far(self) -> Global___Learned:
+        """What a caller that goes away now would be left with."""
+
     def __init__(
         self,
         *,
         progress: _common_pb2.Progress | None = ...,
         learned: Global___Learned | None = ...,
+        best_so_far: Global___Learned | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "learned", b"learned", "progress", b"progress"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["best_so_far", b"best_so_far", "event", b"event", "learned", b"learned", "progress", b"progress"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "learned", b"learned", "progress", b"progress"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["best_so_far", b"best_so_far", "event", b"event", "learned", b"learned", "progress", b"progress"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["progress", "learned"]  # noqa: Y015
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["progress", "learned", "best_so_far"]  # noqa: Y015
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
 
@@ -370,7 +390,16 @@ class Learned(_message.Message):
     IGNORED_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     FOLDS_FIELD_NUMBER: _builtins.int
+    COVERED_NEGATIVES_FIELD_NUMBER: _builtins.int
+    IS_TOLERANT_FIELD_NUMBER: _builtins.int
+    CHOICE_REASON_FIELD_NUMBER: _builtins.int
+    BACKGROUND_FIELD_NUMBER: _builtins.int
     stop_reason: Global___StopReason.ValueType
+    is_tolerant: _builtins.bool
+    """Whether errors were allowed for, and why or why not."""
+    choice_reason: _builtins.str
+    background: _builtins.str
+    """For tables: their rows as the Prolog facts that the theory calls."""
     @_builtins.property
     def theories(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScoredTheory]:
         """Best first, and at least one, which may be empty."""
@@ -393,6 +422,10 @@ class Learned(_message.Message):
     def folds(self) -> _containers.RepeatedCompositeFieldContainer[Global___Counts]:
         """Each fold's withheld examples, under the theory learned from the rest."""
 
+    @_builtins.property
+    def covered_negatives(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The first hundred negatives that the best theory proves."""
+
     def __init__(
         self,
         *,
@@ -403,10 +436,14 @@ class Learned(_message.Message):
         ignored: _abc.Iterable[_builtins.str] | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
         folds: _abc.Iterable[Global___Counts] | None = ...,
+        covered_negatives: _abc.Iterable[_builtins.str] | None = ...,
+        is_tolerant: _builtins.bool = ...,
+        choice_reason: _builtins.str = ...,
+        background: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["folds", b"folds", "ignored", b"ignored", "likely_causes", b"likely_causes", "stop_reason", b"stop_reason", "theories", b"theories", "uncovered", b"uncovered", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["background", b"background", "choice_reason", b"choice_reason", "covered_negatives", b"covered_negatives", "folds", b"folds", "ignored", b"ignored", "is_tolerant", b"is_tolerant", "likely_causes", b"likely_causes", "stop_reason", b"stop_reason", "theories", b"theories", "uncovered", b"uncovered", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -10,7 +10,7 @@ MOST_SECONDS = 3600
 
 Name = Annotated[str, Field(min_length=1, max_length=255)]
 Files = Annotated[dict[Name, str], Field(max_length=200)]
-StopReason = Literal["solved", "noise", "exhausted", "node_limit", "timeout"]
+StopReason = Literal["solved", "noise", "exhausted", "node_limit", "timeout", "cancelled"]
 
 EXAMPLE = {
     "bk.pl": "parent(ann,bob). parent(bob,cy). parent(cy,di).",
@@ -22,11 +22,16 @@ EXAMPLE = {
 class LearnRequest(Model):
     files: Files = Field(examples=[EXAMPLE])
     """By name: Popper's bk.pl, exs.pl and bias.pl; Aleph's .b, .f and .n; or Aleph's single file.
-    Add any files that those consult."""
+    Add any files that those consult. Or one or more .csv tables, with a `target`."""
+    target: Name | None = None
+    """For tables: the column to predict, as COLUMN, or as COLUMN=VALUE for one of its values."""
+    keys: list[Name] = Field(default_factory=list, max_length=100)
+    """For tables: the columns that name or link rows. A=B links two that differ in name."""
     timeout_s: float = Field(default=60, gt=0, le=MOST_SECONDS)
     """For the whole call. When it runs out, the reply holds the best theory so far."""
     test_files: Files = Field(default_factory=dict)
-    """Examples to score on, never to learn from: .f and .n files, or files of pos/1 and neg/1."""
+    """Examples to score on, never to learn from: .f and .n files, files of pos/1 and neg/1,
+    or more rows of the tables."""
     settings: dict[Name, bool | int | float | Name] = Field(default_factory=dict, max_length=100)
     """These override the files' own, as in {"noise": 5, "negation": true}."""
     folds: int | None = Field(default=None, ge=2, le=100)
@@ -64,6 +69,13 @@ class LearnReply(LearnedTheory):
     stop_reason: StopReason
     uncovered: list[str]
     """The first hundred positives that the theory does not prove."""
+    covered_negatives: list[str] = Field(default_factory=list)
+    """The first hundred negatives that it proves."""
+    choice: Literal["exact", "tolerant"] | None = None
+    """Whether the search trusted every label, or allowed for wrong ones."""
+    choice_reason: str = ""
+    background: str = ""
+    """For tables: their rows as the Prolog facts that the theory calls."""
     likely_causes: list[str]
     """The limits or declarations that probably leave them uncovered."""
     ignored: list[str]

@@ -8,6 +8,7 @@ from whichside.common.errors import InvalidInputError
 from whichside.common.text import read_text
 
 POPPER_FILES = ("bk.pl", "exs.pl", "bias.pl")
+TABLE_ENDINGS = (".csv", ".tsv")
 _CONSULTS = re.compile(
     r"^[ \t]*:-\s*(?:\[|(?:consult|reconsult|ensure_loaded|include|use_module)\()([^\])]*)",
     re.MULTILINE,
@@ -44,9 +45,12 @@ def _own_files(path: Path) -> list[Path]:
         if any((path / name).exists() for name in POPPER_FILES[1:]):
             return [path / name for name in POPPER_FILES]
         found = sorted(each for each in path.glob("*.b") if not each.name.startswith("."))
+        tables = (each for each in path.glob("[!.]*") if each.suffix.lower() in TABLE_ENDINGS)
+        if not found and (sheets := sorted(tables)):
+            return sheets
         if len(found) != 1:
             names = ", ".join(each.name for each in found)
-            problem = f"name one of {names}" if found else "it has neither bias.pl nor a .b file"
+            problem = f"name one of {names}" if found else "it has no bias.pl, .b or .csv file"
             raise InvalidInputError(f"{path}: {problem}")
         path = found[0]
     elif path.name in POPPER_FILES:
@@ -54,5 +58,6 @@ def _own_files(path: Path) -> list[Path]:
     elif not path.exists() and Path(f"{path}.b").exists():
         path = Path(f"{path}.b")
     if path.suffix in (".b", ".f", ".n"):
-        return [path.with_suffix(ending) for ending in (".b", ".f", ".n")]
+        examples = (path.with_suffix(ending) for ending in (".f", ".n"))
+        return [path.with_suffix(".b"), *filter(Path.exists, examples)]
     return [path]

@@ -3,19 +3,24 @@
 Facts are fetched whole. Rules are run by Prolog, in batches, on the inputs that the search meets.
 """
 
+import copy
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Ints
 from whichside.common.call import Call
-from whichside.ilp.language import Mode, Theory
-from whichside.ilp.prolog.worker import Worker, listed
+from whichside.ilp.language import SAME, Clause, Mode, Theory
+from whichside.ilp.prolog.worker import Worker, listed, quoted
 
 BATCH = 20_000
+PROOF_LIMITS = "1000000,50000"
+"""Inferences for a proof, and for each one after three have run past that."""
+TRIAL_LIMITS = "30000,1500"
+WORK_PER_INFERENCE = 0.06
 _MIXER = np.int64(-0x61C8864680B583EB)
 
 
@@ -25,6 +30,16 @@ class Program(NamedTuple):
     clauses: tuple[str, ...] = ()
     tabled: tuple[str, ...] = ()
     size: int = 0
+
+    def after(self, earlier: "Program") -> "Program":
+        tabled = tuple(sorted({*earlier.tabled, *self.tabled}))
+        return Program(earlier.clauses + self.clauses, tabled, earlier.size + self.size)
+
+    def around(self, request: str) -> str:
+        """The request, to be answered while these clauses are added to the background."""
+        if not self.clauses:
+            return request
+        return f"assuming({listed(self.clauses)},{listed(self.tabled)},{request})"
 
 
 class Proofs(NamedTuple):
@@ -88,13 +103,33 @@ class Database:
     def __init__(self, prolog: Worker, meter: Meter) -> None:
         self.prolog = prolog
         self.meter = meter
-        self.troubles: dict[str, str] = {}
-        """The first error that each predicate raised."""
+        self.proofs: dict[tuple[Program, bytes], Proofs] = {}
+        self._assumed = Program()
+        self._troubles: dict[str, str] = {}
+        self._answered: set[str] = set()
         self._facts: dict[int, Ints] = {}
         self._indexes: dict[tuple[int, tuple[bool, ...]], _Index] = {}
 
+    def assuming(self, theory: Theory) -> "Database":
+        """A view in which the background also holds `theory`."""
+        return self.given(self.write(theory)) if theory.clauses else self
+
+    def given(self, program: Program) -> "Database":
+        view = copy.copy(self)
+        view._assumed = program.after(self._assumed)
+        view._indexes = {}
+        return view
+
+    @property
+    def troubles(self) -> dict[str, str]:
+        """The predicates that have never answered, each with the first error that it raised."""
+        return {name: text for name, text in self._troubles.items() if name not in self._answered}
+
+    def ask(self, request: str) -> Any:
+        return self.prolog.ask(self._assumed.around(request))
+
     def table(self, request: str, width: int, length: int = -1) -> Ints:
-        return np.array(self.prolog.ask(request), np.int64).reshape(length, width)
+        return np.array(self.ask(request), np.int64).reshape(length, width)
 
     def arguments(self, head: Mode, examples: Ints) -> Ints:
         request = f"arguments({head.index},{examples.tolist()})"
@@ -105,27 +140,50 @@ class Database:
         values = self.prolog.ask(f"values({ids.tolist()})")
         return np.array([math.nan if value == "" else value for value in values], np.float64)
 
+    def number_like(self, model: int, value: float) -> int:
+        """The term for `value`, which is whole if the term `model` is."""
+        return int(self.prolog.ask(f"number_like({model},{value:.17e})"))
+
+    def admits(self, clause: Clause) -> bool:
+        self.meter.spend(500)
+        return bool(self.ask(f"admits({quoted(self.write(Theory((clause,))).clauses[0])})"))
+
     def write(self, theory: Theory) -> Program:
         ids = sorted({constant for clause in theory.clauses for constant in clause.constants})
-        texts = dict(zip(ids, self.prolog.ask(f"texts({ids})"), strict=True))
+        texts = dict(zip(ids, self.prolog.ask(f"texts({ids})") if ids else (), strict=True))
         clauses = tuple(clause.write(texts) for clause in theory.clauses)
         return Program(clauses, tuple(sorted(theory.tabled)), theory.size)
 
     def run(self, program: Program, examples: Ints) -> Proofs:
-        clauses, tabled = listed(program.clauses), listed(program.tabled)
-        proved, unfinished = self.prolog.ask(f"run({clauses},{tabled},{examples.tolist()})")
-        self.meter.work += 300 + 10 * len(examples) + 50_000 * unfinished
-        return Proofs(np.isin(examples, proved), unfinished)
+        key = program.after(self._assumed), examples.tobytes()
+        if key not in self.proofs:
+            self.proofs[key] = self._prove(program, examples, PROOF_LIMITS)[0]
+        self.meter.work += 300 + 10 * len(examples) + 50_000 * min(3, self.proofs[key].unfinished)
+        return self.proofs[key]
+
+    def trial(self, program: Program, examples: Ints) -> Proofs:
+        """A quick run of a theory that may well loop."""
+        proofs, inferences = self._prove(program, examples, TRIAL_LIMITS)
+        self.meter.spend(500 + 5 * len(examples) + WORK_PER_INFERENCE * round(inferences, -3))
+        return proofs
+
+    def _prove(self, program: Program, examples: Ints, limits: str) -> tuple[Proofs, int]:
+        request = program.after(self._assumed).around(f"run({examples.tolist()},{limits})")
+        proved, unfinished, inferences = self.prolog.ask(request)
+        return Proofs(np.isin(examples, proved), unfinished), inferences
 
     def match(self, mode: Mode, inputs: Sequence[Ints | None], length: int) -> Matches:
         """Calls `mode` on each row of `inputs`. An answer holds the places given as None."""
         given = tuple(column is not None for column in inputs)
         columns = [column for column in inputs if column is not None]
+        if mode is SAME:
+            counts = (columns[0] == columns[1]).astype(np.int64)
+            return Matches(counts, 0 * counts, np.zeros((1, 0), np.int64))
         keys = keys_of(columns, length)
         index = self._index(mode, given)
         places, found = locate(index.keys, keys)
         self.meter.spend(25 + 0.04 * length)
-        if mode.definition == "rules" and not found.all():
+        if mode.definition != "facts" and not found.all():
             self._run(mode, given, [column[~found] for column in columns], keys[~found])
             places, found = locate(index.keys, keys)
         if not len(index.keys):
@@ -158,12 +216,14 @@ class Database:
         for start in range(0, len(rows), BATCH):
             batch = rows[start : start + BATCH].tolist()
             request = f"answers({mode.index},{list(map(int, given))},{batch})"
-            more_tallies, more_flat, trouble = self.prolog.ask(request)
+            more_tallies, more_flat, trouble, wasted = self.ask(request)
             tallies += more_tallies
             flat += more_flat
             if trouble:
-                self.troubles.setdefault(mode.predicate, trouble)
-            self.meter.spend(150 + 5 * len(batch) + len(more_flat))
+                self._troubles.setdefault(mode.predicate, trouble)
+            if any(more_tallies):
+                self._answered.add(mode.predicate)
+            self.meter.spend(150 + 5 * len(batch) + len(more_flat) + WORK_PER_INFERENCE * wasted)
         index, counts = self._indexes[mode.index, given], np.array(tallies, np.int64)
         starts = len(index.answers) + np.cumsum(counts) - counts
         answers = np.array(flat, np.int64).reshape(sum(tallies), given.count(False))

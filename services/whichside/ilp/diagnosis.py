@@ -1,90 +1,152 @@
-"""What a user should know of a result, and why positives are likely to be left uncovered."""
+"""Why positives are left uncovered. A limit is blamed only if lifting it covers some of them."""
 
 import math
+import re
 from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
 
 from whichside.common.arrays import Ints
-from whichside.ilp.database import Database, Proofs
+from whichside.ilp.database import Database
+from whichside.ilp.examples import Examples, sample
 from whichside.ilp.language import Language
-from whichside.ilp.learner import LARGEST_SAMPLE, Examples, Learner, sample
+from whichside.ilp.learner import Learner
 from whichside.ilp.search.bottom import saturate
-from whichside.ilp.settings import UNLIMITED
+from whichside.ilp.search.prices import EXACT
+from whichside.ilp.search.rounds import Rounds
+from whichside.ilp.settings import UNLIMITED, Settings
 from whichside.ilp.task import Task
 
 COMPARED = 5000
+PROBED = 20
+"""Positives that are looked into, beside ten times as many negatives."""
+
+# Of what is not honoured, these change only what Aleph prints or stores.
+_COSMETIC = re.compile(
+    r"set\((verbos|print|portray|record|good|pretty|store|cach|prooftime|proof_|gsample)"
+    r"|:- (use_rendering|set_random|induce)"
+)
 
 
-def warnings(task: Task, learner: Learner, examples: Examples, proofs: Proofs) -> Iterator[str]:
-    yield from task.warnings
-    if not len(examples.negatives):
-        yield "there are no negative examples, so the theory may be far too general"
-    if learner.noisy and task.languages[0].settings.noise is None:
-        yield "some labels look wrong, so errors were allowed: set noise to 0 to fit them all"
-    if learner.sampled:
-        yield f"noise was judged on a sample of about {LARGEST_SAMPLE:,} examples"
-    if proofs.unfinished:
-        yield f"{proofs.unfinished} proofs did not finish, and count as failures"
+def unhonoured(task: Task) -> list[str]:
+    """The first cause of any failure, if there is such a thing."""
+    features = [each for each in task.ignored if not _COSMETIC.match(each)]
+    return [f"the task asks for what is not honoured: {'; '.join(features)}"] if features else []
 
 
-def likely_causes(task: Task, database: Database, left: Examples, exhausted: bool) -> Iterator[str]:
+def likely_causes(task: Task, learner: Learner, left: Examples) -> Iterator[str]:
     """`left` holds the uncovered positives, and every negative."""
-    for language in task.languages:
+    if task.missing:
+        yield f"these have a mode but are not defined: {', '.join(task.missing)}"
+    for language, database in learner.searched:
         own = left.about(language.head, database)
         if len(own.positives):
-            yield from _causes(language, database, own, exhausted)
+            yield from _faults(language, database, own)
+            yield from _limits(language, database, own, learner)
             return
-    yield "these examples do not have the shape of any modeh"
+    if task.abducibles:
+        yield f"no clause that was found for {', '.join(sorted(task.abducibles))} proves them"
+    else:
+        yield "these examples do not have the shape of any modeh"
 
 
-def _causes(
-    language: Language, database: Database, left: Examples, exhausted: bool
-) -> Iterator[str]:
-    settings, head = language.settings, language.head
+def _faults(language: Language, database: Database, left: Examples) -> Iterator[str]:
+    """What is amiss in the examples, the background or the modes."""
     if not language.modes:
         yield "no body predicate can be used: declare a body_pred, or a modeb that is determined"
         return
-    positives, negatives = (database.arguments(head, sample(each, COMPARED)) for each in left)
+    positives, negatives = (database.arguments(language.head, e) for e in left.sampled(COMPARED))
     if set(map(bytes, positives)) & set(map(bytes, negatives)):
         yield "some examples are both positive and negative: mend them, or raise noise"
-    yield from _silence(language, database, positives[:3], negatives[:3])
+    if _is_silent(language, database, positives):
+        yield (
+            "the background says nothing of these examples through the declared modes: "
+            "check their constants, and that a mode takes one of the head's types "
+            f"({', '.join(dict.fromkeys(language.head.types))})"
+        )
     for predicate, trouble in database.troubles.items():
         yield f"calls to {predicate} failed, as {trouble}: check its types and directions"
     for predicate, kind in _unreachable(language).items():
         yield f"{predicate} can never be called, as nothing gives it an input of type {kind}"
-    if settings.minpos > 1:
-        yield f"minpos is {settings.minpos}, and no clause covers that many of the rest"
-    if settings.minacc > 0 and settings.noise != 0:
-        yield f"minacc is {settings.minacc:g}"
-    if settings.minscore > -math.inf:
-        yield f"minscore is {settings.minscore:g}"
-    if settings.max_clauses != UNLIMITED:
-        yield f"max_clauses is {settings.max_clauses}"
-    if not exhausted:
-        yield f"the search used up its work: raise nodes (now {settings.nodes})"
-    limits = f"clauselength ({settings.max_body + 1}) or i ({settings.i})"
-    if settings.every_head_variable:
-        limits = f"max_vars ({settings.max_vars}) or max_body ({settings.max_body})"
-    yield f"a clause may need more than {limits}"
-    if settings.noise is not None:
-        yield f"if some labels are wrong, raise noise (now {settings.noise})"
 
 
-def _silence(
-    language: Language, database: Database, positives: Ints, negatives: Ints
+def _limits(
+    language: Language, database: Database, left: Examples, learner: Learner
 ) -> Iterator[str]:
-    """If the positives' bottom clauses are empty, what that suggests."""
+    settings = language.settings
+    clauses = sum(
+        clause.head is language.head for each in learner.results for clause in each.theory.clauses
+    )
+    if language.arity > settings.max_vars:
+        yield f"max_vars ({settings.max_vars}) is less than the head's {language.arity} arguments"
+    if not len(left.negatives):
+        yield "with no negatives, a clause must tell the positives from atoms like them; none did"
+    elif _covers_some(language, database, left):
+        if clauses >= settings.max_clauses:
+            yield f"max_clauses is {settings.max_clauses}, and another clause would cover more"
+            return
+    elif lifted := [c for c, wider in _liftings(language) if _covers_some(wider, database, left)]:
+        yield from lifted
+        return
+    found = f"no clause was chosen for them within {_size_limits(settings)}"
+    if learner.exhausted:
+        yield found
+    else:
+        yield f"{found}, but not every one was tried: nodes is {settings.nodes}"
+
+
+def _size_limits(settings: Settings) -> str:
+    if settings.max_vars == UNLIMITED:
+        return f"clauselength ({settings.max_body + 1}) and i ({settings.i})"
+    return f"max_vars ({settings.max_vars}) and max_body ({settings.max_body})"
+
+
+def _liftings(language: Language) -> Iterator[tuple[str, Language]]:
+    """Each cause, with the language that would be rid of it."""
+    settings, lifted = language.settings, language.with_settings
+    for name, free in (("minpos", 1), ("minacc", 0), ("minscore", -math.inf)):
+        if (value := getattr(settings, name)) > free:
+            yield f"{name} is {value:g}, which rules out a clause for them", lifted(**{name: free})
+    if language.admits:
+        cause = "prune/1 or an integrity constraint rules out a clause for them"
+        yield cause, replace(language, admits=None)
+    if not settings.non_datalog:
+        yield (
+            "a clause for them leaves a head variable unused: set non_datalog to true",
+            lifted(non_datalog=True),
+        )
+    more = {name: getattr(settings, name) + 2 for name in ("max_body", "max_vars", "i")}
+    yield f"a clause for them goes beyond {_size_limits(settings)}", lifted(**more)
+    if not settings.negation:
+        negated = (replace(mode, negated=True) for mode in language.modes if not mode.negated)
+        wider = replace(language, modes=(*language.modes, *negated))
+        yield "a clause with a negation would cover some: set negation to true", wider
+
+
+def _covers_some(language: Language, database: Database, left: Examples) -> bool:
+    """Whether one round of search finds a clause for some of them, which Prolog confirms."""
+    few = Examples(sample(left.positives, PROBED), sample(left.negatives, 10 * PROBED))
+    if language.settings.minpos > 1 or language.settings.minscore > -math.inf:
+        few = few._replace(positives=left.positives)
+    arguments = database.arguments(language.head, few.both)
+    rounds = Rounds(language, database, arguments, len(few.positives), 1, EXACT)
+    next(iter(rounds))
+    for clause in rounds.theory.clauses[:3]:
+        program = database.write(replace(rounds.theory, clauses=(clause,)))
+        missed, wrong = left.wrong(database.run(program, left.both))
+        if len(missed) < len(left.positives) and not len(wrong):
+            return True
+    return False
+
+
+def _is_silent(language: Language, database: Database, positives: Ints) -> bool:
+    """Whether every one's bottom clause is empty."""
     # A bottom clause leaves out negations, and comparisons that need their constant given.
     if any(m.negated or ("#" in m.roles and m.definition == "rules") for m in language.modes):
-        return
-    if any(saturate(language, database, example) for example in positives):
-        return
-    if any(saturate(language, database, example) for example in negatives):
-        yield "the background speaks of the negatives, not of these: set negation to true"
-    yield (
-        "the background says nothing of these examples through the declared modes: "
-        "check their constants, and that a mode takes one of the head's types "
-        f"({', '.join(dict.fromkeys(language.head.types))})"
-    )
+        return False
+    language = language.with_settings(i=max(1, language.settings.i))
+    return not any(saturate(language, database, each) for each in np.unique(positives, axis=0))
 
 
 def _unreachable(language: Language) -> dict[str, str]:

@@ -5,11 +5,11 @@ variable that occurs once; or OPEN for a constant that is yet to be chosen.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from whichside.ilp.settings import Settings
 
@@ -30,12 +30,18 @@ class Mode:
     """How often a clause may use it on the same inputs; 0 for any number."""
     negated: bool
     definition: str
-    """facts, rules, head or missing."""
+    """facts, rules, head, equality or missing."""
+    lazy: str = ""
+    """If its constants are computed from the examples, from which: positives or both."""
 
     def write(self, arguments: Iterable[str]) -> str:
         places = zip(arguments, self.template[1:], strict=True)
         text = self.template[0] + "".join(argument + after for argument, after in places)
         return f"\\+({text})" if self.negated else text
+
+
+SAME = Mode(-1, "(=)/2", ("", "=", ""), "+-", ("", ""), 0, False, "equality")
+"""Makes two of the head's variables one. It is written by giving them one name."""
 
 
 class Literal(NamedTuple):
@@ -63,6 +69,10 @@ class Literal(NamedTuple):
 Body = tuple[Literal, ...]
 
 
+def length(body: Body) -> int:
+    return sum(literal.mode is not SAME for literal in body)
+
+
 class Clause(NamedTuple):
     head: Mode
     body: Body
@@ -71,9 +81,17 @@ class Clause(NamedTuple):
     def constants(self) -> list[int]:
         return [each for literal in self.body for each in literal.constants]
 
+    @property
+    def size(self) -> int:
+        return 1 + length(self.body)
+
     def write(self, constants: Mapping[int, str]) -> str:
-        head = self.head.write(f"V{place}" for place in range(len(self.head.roles)))
-        return f"{head} :- {', '.join(literal.write(constants) for literal in self.body) or 'true'}"
+        literals = [Literal(self.head, tuple(range(len(self.head.roles)))), *self.body]
+        while same := next((each for each in literals if each.mode is SAME), None):
+            literals.remove(same)
+            literals = [each.renamed({same.arguments[1]: same.arguments[0]}) for each in literals]
+        head, *body = (literal.write(constants) for literal in literals)
+        return f"{head} :- {', '.join(body) or 'true'}"
 
 
 @dataclass(frozen=True)
@@ -84,7 +102,7 @@ class Theory:
 
     @property
     def size(self) -> int:
-        return sum(1 + len(clause.body) for clause in self.clauses)
+        return sum(clause.size for clause in self.clauses)
 
     def __add__(self, other: "Theory") -> "Theory":
         return Theory(self.clauses + other.clauses, self.tabled | other.tabled)
@@ -99,7 +117,16 @@ class Language:
     settings: Settings
     single_types: frozenset[str] = frozenset()
     """Types of which a clause has no variable but the head's."""
-    recursive: bool = False
+    calls: tuple[Mode, ...] = ()
+    """The modes of learned predicates, this one among them if it may be recursive."""
+    mentioned: frozenset[int] = frozenset()
+    """Head variables that a body must use, whatever the settings say."""
+    admits: Callable[[Clause], bool] | None = None
+    """The task's own say on a clause, if it has one."""
+
+    @property
+    def recursive(self) -> bool:
+        return any(mode.predicate == self.head.predicate for mode in self.calls)
 
     @property
     def arity(self) -> int:
@@ -108,8 +135,16 @@ class Language:
     @cached_property
     def required(self) -> int:
         """A bit for each head variable that the body must supply."""
-        roles = "+-?" if self.settings.every_head_variable else "-"
-        return sum(1 << place for place, role in enumerate(self.head.roles) if role in roles)
+        roles = "-" if self.settings.non_datalog else "+-?"
+        places = enumerate(self.head.roles)
+        return sum(1 << place for place, role in places if role in roles or place in self.mentioned)
+
+    @cached_property
+    def outputs(self) -> int:
+        return sum(1 << place for place, role in enumerate(self.head.roles) if role == "-")
+
+    def with_settings(self, **changes: Any) -> "Language":
+        return replace(self, settings=replace(self.settings, **changes))
 
     def fillings(
         self, mode: Mode, types: Sequence[str], most_new: int
@@ -127,13 +162,22 @@ class Language:
                 options.append(ANY)
             waiting += ((*filled, each) for each in reversed([OPEN] if role == "#" else options))
 
-    def supplied(self, literal: Literal) -> int:
-        """The required variables that `literal` supplies: an output only by producing it."""
+    def supplied(self, body: Iterable[Literal]) -> int:
+        """The required variables that `body` supplies.
+
+        An output is supplied only by a literal that produces it from what does not depend on it.
+        """
         bits = 0
-        for argument, role in zip(literal.arguments, literal.mode.roles, strict=True):
-            produces = role != "+" and not literal.mode.negated
-            if 0 <= argument < self.arity and (produces or self.head.roles[argument] != "-"):
-                bits |= 1 << argument
+        depends = {place: self.outputs & 1 << place for place in range(self.arity)}
+        for literal in body:
+            read = 0
+            for variable in literal.variables("+"):
+                read |= depends.get(variable, 0)
+            for variable in literal.variables():
+                if variable >= self.arity:
+                    depends.setdefault(variable, read)
+                else:
+                    bits |= 1 << variable & ~(self.outputs if literal.mode.negated else read)
         return bits & self.required
 
     def conjoin(self, bodies: Iterable[Body]) -> Body:
@@ -154,7 +198,7 @@ class Language:
             tests = (
                 each
                 for each in waiting
-                if bound.issuperset(each.variables()) and each.mode is not self.head
+                if bound.issuperset(each.variables()) and each.mode.definition != "head"
             )
             ready = (
                 each
@@ -179,7 +223,16 @@ class Language:
             depths.update(dict.fromkeys(new, depth))
         uses = Counter((each.mode, tuple(each.variables("+"))) for each in body)
         return (
-            len(body) <= self.settings.max_body
+            length(body) <= self.settings.max_body
             and len(depths) + anonymous <= self.settings.max_vars
             and not any(0 < mode.recall < times for (mode, _), times in uses.items())
         )
+
+    def accepts(self, body: Body) -> bool:
+        """Whether a whole clause is allowed, reads only what is bound, and is admitted."""
+        bound = {place for place, role in enumerate(self.head.roles) if role != "-"}
+        for literal in body:
+            if not bound.issuperset(literal.variables("+")):
+                return False
+            bound.update(() if literal.mode.negated else literal.variables())
+        return self.allows(body) and (not self.admits or self.admits(Clause(self.head, body)))

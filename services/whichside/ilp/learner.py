@@ -1,156 +1,141 @@
-"""Learns a theory for given examples, and always holds the best so far."""
+"""Learns a theory for every head of a task, and always holds the best so far."""
 
-import math
-from collections.abc import Generator, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
-from whichside.common.arrays import Ints
-from whichside.ilp.database import Database, Program, Proofs
-from whichside.ilp.language import Language, Mode, Theory
-from whichside.ilp.recursion.programs import RecursiveSearch
-from whichside.ilp.search.rounds import Rounds
+from whichside.ilp.abduction import abduce
+from whichside.ilp.contrasts import contrasts
+from whichside.ilp.database import Database, Program
+from whichside.ilp.examples import Examples
+from whichside.ilp.found import Found
+from whichside.ilp.head import learn_head
+from whichside.ilp.invention.search import learn_with_invention
+from whichside.ilp.language import Language, Theory
+from whichside.ilp.recursion.bootstrapping import Bootstrapping
+from whichside.ilp.recursion.search import WORK_PER_NODE
+from whichside.ilp.search.prices import EXACT, Generality
 from whichside.ilp.task import Task
-
-FIRST_SAMPLE = 400
-"""Of each sign. The theory is checked on the rest, and its errors join the sample."""
-LARGEST_SAMPLE = 20_000
-RECURSION_WORK_PER_NODE = 4000
-
-
-class Examples(NamedTuple):
-    """By their numbers in the Prolog worker."""
-
-    positives: Ints
-    negatives: Ints
-
-    @property
-    def both(self) -> Ints:
-        return np.concatenate(self)
-
-    def about(self, head: Mode, database: Database) -> "Examples":
-        """Those that have the head's shape."""
-        others = database.prolog.ask(f"unlike({head.index})")
-        return Examples(*(each[~np.isin(each, others)] for each in self))
-
-
-def sample(numbers: Ints, most: int) -> Ints:
-    return (
-        np.sort(np.random.default_rng(0).permutation(numbers)[:most])
-        if len(numbers) > most
-        else numbers
-    )
 
 
 class Learner:
     def __init__(self, task: Task, database: Database, examples: Examples, theories: int) -> None:
         self._task, self._database, self._examples = task, database, examples
-        self._theories = theories
-        self._settled = self._current = Theory()
+        self._theories = theories if len(task.languages) == 1 else 1
+        self._settled = Theory()
         self.best = Program()
         self.rivals: list[Program] = []
-        self.noisy = False
-        """Whether errors were tolerated as noise."""
-        self.exhausted = True
-        self.sampled = False
-        """Whether a theory with errors was chosen on only some of the examples."""
-        self.proofs: dict[Program, Proofs] = {}
-        """Of all the examples, for the programs that have been run on them."""
+        self.results: list[Found] = []
+        """One for each search. The last may be under way."""
+        self.searched: list[tuple[Language, Database]] = []
+        """Each head as it was learned, with the earlier ones in its background."""
+        self.unopposed: list[str] = []
+        """The predicates that were learned from positives only."""
+
+    @property
+    def tolerant(self) -> bool:
+        return any(found.tolerant for found in self.results)
+
+    @property
+    def exhausted(self) -> bool:
+        return all(found.exhausted for found in self.results)
 
     def __iter__(self) -> Iterator[None]:
         """Pauses whenever `best` may have improved."""
-        for language in self._task.languages:
-            positives, negatives = self._examples.about(language.head, self._database)
-            if self._settled.clauses:
-                positives = np.setdiff1d(positives, self._proved())
-            if len(positives):
-                yield from self._learn_head(language, Examples(positives, negatives))
-                self._settled += self._current
+        task = self._task
+        abducible = [each for each in task.languages if each.head.predicate in task.abducibles]
+        if abducible:
+            languages = [self._prepared(each) for each in abducible]
+            yield from self._follow(abduce(languages, self._database, self._examples))
+        for group in _callees_first(task.languages):
+            if len(group) > 1:
+                yield from self._follow(self._together(group))
+            for language in group:
+                yield from self._follow(self._alone(language))
+        if self._theories > 1 and self.results:
+            others = dict.fromkeys(map(self._database.write, self.results[-1].rivals))
+            self.rivals = [each for each in others if each.size and each != self.best]
+            del self.rivals[self._theories - 1 :]
 
-    def fall_back(self, database: Database) -> None:
-        """After an interruption, returns to the program with the fewest errors of those run."""
-        self._database = database
-        if self.proofs:
-            self._proved()
-            labels = np.arange(len(self._examples.both)) < len(self._examples.positives)
-            self.best = min(
-                self.proofs, key=lambda each: (self.proofs[each].proved != labels).sum()
-            )
-
-    def _adopt(self, theory: Theory) -> None:
-        self.best = self._database.write(self._settled + theory)
-        self._current = theory
-
-    def _proved(self) -> Ints:
-        if self.best not in self.proofs:
-            self.proofs[self.best] = self._database.run(self.best, self._examples.both)
-        return self._examples.both[self.proofs[self.best].proved]
-
-    def _wrong(self, examples: Examples) -> Examples:
-        proved = self._proved()
-        return Examples(
-            np.setdiff1d(examples.positives, proved), np.intersect1d(examples.negatives, proved)
-        )
-
-    def _learn_head(self, language: Language, examples: Examples) -> Iterator[None]:
-        """Learns from a sample, which grows until the theory is right on the rest too."""
-        share = min(1, LARGEST_SAMPLE / len(examples.both))
-        widest = Examples(*(sample(each, math.ceil(share * len(each))) for each in examples))
-        seen = Examples(*(sample(each, FIRST_SAMPLE) for each in examples))
-        counts_matter = language.settings.noise or language.settings.minpos > 1
-        if counts_matter or len(examples.both) <= 3 * FIRST_SAMPLE:
-            seen = widest
-        while True:
-            arguments = self._database.arguments(language.head, seen.both)
-            rounds = Rounds(
-                language, self._database, arguments, len(seen.positives), self._theories
-            )
-            exact = yield from self._search(language, rounds, seen)
-            if len(seen.both) == len(examples.both):
-                break
-            wrong = self._wrong(examples)
-            if not exact and len(seen.both) < len(widest.both):
-                more = widest
-            elif rounds.noisy:
-                self.sampled = True
-                break
-            else:
-                unseen = map(np.setdiff1d, wrong, seen)
-                more = Examples(*(sample(each, len(seen.both) // 2) for each in unseen))
-                if not exact:  # Positives are already left uncovered, so more would not help.
-                    more = more._replace(positives=more.positives[:0])
-            if not len(more.both):
-                break
-            seen = Examples(*map(np.union1d, seen, more))
-        self.exhausted &= rounds.exhausted
-        self.noisy |= rounds.noisy and not exact
-        if self._theories > 1 and len(self._task.languages) == 1:
-            self.rivals = self._rivals(language, rounds)
-
-    def _rivals(self, language: Language, rounds: Rounds) -> list[Program]:
-        without_recursion = [rounds.theory] if language.recursive else []
-        others = map(self._database.write, without_recursion + rounds.rivals(self._theories))
-        distinct = [each for each in dict.fromkeys(others) if each.size and each != self.best]
-        return distinct[: self._theories - 1]
-
-    def _search(
-        self, language: Language, rounds: Rounds, seen: Examples
-    ) -> Generator[None, None, bool]:
-        """Returns whether the theory is right on all of `seen`."""
-        for number, _ in enumerate(rounds):
-            self._adopt(rounds.theory)
+    def _follow(self, search: Iterator[Found]) -> Iterator[None]:
+        earlier, found = self.results, Found()
+        for found in search:
+            self.best = self._database.write(self._settled + found.theory)
+            self.results = [*earlier, found]
             yield
-            if language.recursive and number == 0:
-                size = rounds.theory.size if rounds.exact else math.inf
-                work = language.settings.nodes * RECURSION_WORK_PER_NODE
-                search = RecursiveSearch(language, self._database, seen.both, len(seen.positives))
-                if rounds.exact and rounds.convincing:
-                    work //= 20
-                for theory in search.better_than(size, work):
-                    self._adopt(theory)
-                    yield
-                if self._current != rounds.theory:
-                    return True
-        self._adopt(rounds.polished())
-        return rounds.exact
+        self._settled += found.theory
+
+    def _prepared(self, language: Language) -> Language:
+        """Able to call the other heads that have been learned, and subject to the task's guards."""
+        defined = {clause.head.predicate for clause in self._settled.clauses}
+        helpers = tuple(
+            replace(mode, definition="rules")
+            for mode in language.calls
+            if mode.predicate in defined | self._task.predefined
+            and mode.predicate != language.head.predicate
+        )
+        view = self._database.assuming(self._settled)
+        admits = cache(view.admits) if self._task.guarded else None
+        return replace(language, modes=language.modes + helpers, admits=admits)
+
+    def _left(self, language: Language) -> Examples:
+        """The head's examples, less the positives that are proved already."""
+        own = self._examples.about(language.head, self._database)
+        if not self._settled.clauses:
+            return own
+        proofs = self._database.run(self.best, self._examples.both)
+        unproved = self._examples.wrong(proofs).positives
+        return own._replace(positives=np.intersect1d(own.positives, unproved))
+
+    def _alone(self, language: Language) -> Iterator[Found]:
+        own, price = self._left(language), None
+        if not len(own.positives):
+            return
+        language, view = self._prepared(language), self._database.assuming(self._settled)
+        self.searched.append((language, view))
+        if not len(own.negatives):
+            self.unopposed.append(language.head.predicate)
+            drawn = contrasts(language, self._task.languages, view, self._examples)
+            own = own._replace(negatives=drawn.examples)
+            price = Generality.given(len(own.positives), drawn.weight)
+            if not len(drawn.examples):  # Nothing else would rule out a clause with no body.
+                language = language.with_settings(non_datalog=False)
+        learn = learn_with_invention if language.settings.invention else learn_head
+        yield from learn(language, view, own, price, self._theories)
+
+    def _together(self, group: Sequence[Language]) -> Iterator[Found]:
+        """An exact theory in which these heads call each other, if there is one."""
+        languages = [self._prepared(language) for language in group]
+        view, parts = self._database.assuming(self._settled), []
+        for language in languages:
+            own = self._left(language)
+            if len(own.positives) and not len(own.negatives):
+                drawn = contrasts(language, self._task.languages, view, self._examples)
+                own = own._replace(negatives=drawn.examples)
+            parts.append(own)
+        examples = Examples(*(np.unique(np.concatenate(each)) for each in zip(*parts, strict=True)))
+        work = group[0].settings.nodes * WORK_PER_NODE
+        for trial in Bootstrapping(languages, view, examples, EXACT).theories(work):
+            if trial.right.all():
+                yield Found(trial.theory)
+
+
+def _callees_first(languages: Sequence[Language]) -> list[list[Language]]:
+    """The heads in groups that call each other, each group after those that it calls."""
+    called: dict[str, set[str]] = {language.head.predicate: set() for language in languages}
+    for language in languages:
+        called[language.head.predicate].update(mode.predicate for mode in language.calls)
+    for via in called:
+        for callees in called.values():
+            if via in callees:
+                callees |= called[via]
+    groups: dict[object, list[Language]] = {}
+    for language in sorted(
+        languages, key=lambda e: len({e.head.predicate} | called[e.head.predicate])
+    ):
+        reached = frozenset(called[language.head.predicate])
+        key = reached if language.head.predicate in reached else language.head
+        groups.setdefault(key, []).append(language)
+    return list(groups.values())

@@ -9,10 +9,14 @@ import numpy as np
 
 from whichside.common.call import Call
 from whichside.common.errors import DeadlineError, InvalidInputError, LimitExceededError
-from whichside.ilp.database import Database, Meter, Program, Proofs
-from whichside.ilp.diagnosis import likely_causes, warnings
-from whichside.ilp.learner import Examples, Learner
-from whichside.ilp.prolog.worker import Worker, listed
+from whichside.common.ilp_files import TABLE_ENDINGS
+from whichside.ilp.database import Database, Meter, Program
+from whichside.ilp.diagnosis import likely_causes, unhonoured
+from whichside.ilp.examples import Examples
+from whichside.ilp.learner import Learner
+from whichside.ilp.prolog.worker import Worker
+from whichside.ilp.remarks import doubts
+from whichside.ilp.reporting import Reporter, counts_of
 from whichside.ilp.sources import arrange
 from whichside.ilp.task import read_task
 from whichside.v1 import ilp_pb2 as pb
@@ -20,7 +24,14 @@ from whichside.v1.common_pb2 import Progress
 
 GRACE_SECONDS = 1.0
 """Past the time limit, for files that cannot even be loaded and counted within it."""
-MOST_LISTED = 100
+REPORT_SECONDS_PER_EXAMPLE = 1e-5
+REPORTING_SHARE = 0.05
+"""Of the time, for counting the best theory so far."""
+_NO_EXAMPLES = (
+    "give them in NAME.f or a begin_in_pos section, as asking for them one by one "
+    "(Aleph's induce_incremental) is not supported"
+)
+_NO_MODES = "no modeh fits a positive, and learning modes (Aleph's induce_modes) is not supported"
 
 
 def learn(request: pb.LearnRequest, call: Call) -> Iterator[pb.LearnResponse]:
@@ -43,11 +54,6 @@ def folds_of(examples: Examples, count: int) -> Iterator[tuple[Examples, Example
         yield Examples(*map(np.setdiff1d, examples, withheld)), withheld
 
 
-def counts_of(proofs: Proofs, examples: Examples) -> pb.Counts:
-    tp, fp = (int(each.sum()) for each in np.split(proofs.proved, [len(examples.positives)]))
-    return pb.Counts(tp=tp, fn=len(examples.positives) - tp, tn=len(examples.negatives) - fp, fp=fp)
-
-
 class _Session:
     def __init__(self, request: pb.LearnRequest, call: Call, workers: ExitStack) -> None:
         started = time.monotonic()
@@ -55,12 +61,17 @@ class _Session:
         last = min(call.deadline, started + request.timeout_s + GRACE_SECONDS)
         self._call = replace(call, deadline=last)
         files, tests = (dict(sorted(each.items())) for each in (request.files, request.test_files))
+        self._background = ""
+        if request.target or (
+            files and all(name.lower().endswith(TABLE_ENDINGS) for name in files)
+        ):
+            from whichside.ilp.spreadsheets.task import as_task
+
+            files, tests, self._background = as_task(files, tests, request.target, request.keys)
         self._sources = arrange(files, tests)
         self._open()
         self._train, self._test = map(self._examples, ("train", "test"))
-        if not len(self._train.positives):
-            advice = ": write each as pos(…) in exs.pl" if self._sources.is_popper else ""
-            raise InvalidInputError(f"files: there are no positive examples{advice}")
+        self._refuse_if_nothing_to_learn()
         if request.test_files and not len(self._test.both):
             raise InvalidInputError("test_files: there are no examples")
         if request.folds > len(self._train.positives):
@@ -68,6 +79,21 @@ class _Session:
         # What is held back must pay for a new worker, should this one hang, and for the counts.
         reserve = 2 * (time.monotonic() - started) + min(1, request.timeout_s / 10)
         self._search_ends = last - GRACE_SECONDS - min(reserve, request.timeout_s / 2)
+        self._reported = Program()
+        cost = REPORT_SECONDS_PER_EXAMPLE * (len(self._train.both) + len(self._test.both))
+        self._next_report = time.monotonic() + cost / REPORTING_SHARE
+
+    def _refuse_if_nothing_to_learn(self) -> None:
+        if not len(self._train.positives):
+            problem = "files: there are no positive examples"
+            popper, aleph = "write each as pos(…) in exs.pl", _NO_EXAMPLES
+        elif not self._task.languages:
+            problem = "files: declare the predicate to learn"
+            popper, aleph = "bias.pl has no head_pred", _NO_MODES
+        else:
+            return
+        advice = popper if self._sources.is_popper else aleph
+        raise InvalidInputError("; ".join([f"{problem}: {advice}", *unhonoured(self._task)]))
 
     def _open(self) -> None:
         self._workers.close()
@@ -101,68 +127,61 @@ class _Session:
         with self._until(now + (self._search_ends - now) / (runs - done)):
             for _ in learner:
                 yield progress
+                if not done:
+                    yield from self._best_so_far(learner)
             return True
-        learner.fall_back(self._database)
         return False
+
+    def _best_so_far(self, learner: Learner) -> Iterator[pb.LearnResponse]:
+        started, meter = time.monotonic(), self._database.meter
+        if learner.best.size and learner.best != self._reported and started >= self._next_report:
+            work = meter.work
+            result = self._reporter().result(learner, pb.STOP_REASON_CANCELLED)
+            meter.work = work  # Reports go by the clock, so the search must not notice them.
+            self._reported = learner.best
+            self._next_report = started + (time.monotonic() - started) / REPORTING_SHARE
+            yield pb.LearnResponse(best_so_far=result)
+
+    def _reporter(self) -> Reporter:
+        return Reporter(self._task, self._database, self._train, self._test)
 
     def run(self) -> Iterator[pb.LearnResponse]:
         request = self._request
         learner = Learner(self._task, self._database, self._train, max(1, request.theories))
         finished = yield from self._learn(learner, "learning", 0)
-        result = self._report(learner, finished)
+        result = self._result(learner, finished)
+        if request.folds:
+            so_far = pb.LearnResponse(best_so_far=result)
+            so_far.best_so_far.stop_reason = pb.STOP_REASON_CANCELLED
+            yield so_far
         for fold, (train, withheld) in enumerate(folds_of(self._train, request.folds), 1):
             learner = Learner(self._task, self._database, train, 1)
             if not (yield from self._learn(learner, f"fold {fold}", fold)):
                 result.warnings.append(f"fold {fold} was stopped by its share of the time limit")
             proofs = self._database.run(learner.best, withheld.both)
             result.folds.append(counts_of(proofs, withheld))
+        result.background = self._background
         yield pb.LearnResponse(learned=result)
 
-    def _scored(self, program: Program, proofs: Proofs) -> pb.ScoredTheory:
-        lines = [f":- table {predicate}." for predicate in program.tabled]
-        lines += self._database.prolog.ask(f"tidy({listed(program.clauses)})")
-        text = "".join(f"{line}\n" for line in lines)
-        scored = pb.ScoredTheory(text=text, size=program.size, train=counts_of(proofs, self._train))
-        if len(self._test.both):
-            proofs = self._database.run(program, self._test.both)
-            scored.test.CopyFrom(counts_of(proofs, self._test))
-        return scored
-
-    def _report(self, learner: Learner, finished: bool) -> pb.Learned:
-        train, database = self._train, self._database
-        proofs = learner.proofs.get(learner.best) or database.run(learner.best, train.both)
-        best = self._scored(learner.best, proofs)
-        if self._task.missing and not best.size and best.train.fn and finished:
+    def _result(self, learner: Learner, finished: bool) -> pb.Learned:
+        task, train, reporter = self._task, self._train, self._reporter()
+        result = reporter.result(learner, None if finished else pb.STOP_REASON_TIMEOUT)
+        uncovered = train.wrong(self._database.run(learner.best, train.both)).positives
+        result.theories.extend(map(reporter.scored, learner.rivals))
+        if task.missing and not learner.best.size and len(uncovered) and finished:
             raise InvalidInputError(
-                f"nothing was learned, and {', '.join(self._task.missing)} "
-                "has a mode but is not defined"
+                f"nothing was learned, and {', '.join(task.missing)} has a mode but is not "
+                "defined (declare it dynamic if it has no facts)"
             )
-        uncovered = train.positives[~proofs.proved[: len(train.positives)]]
-        result = pb.Learned(
-            theories=[best],
-            stop_reason=_stop_reason(learner, best.train, finished),
-            uncovered=database.prolog.ask(f"example_texts({uncovered[:MOST_LISTED].tolist()})"),
-            ignored=self._task.ignored,
-            warnings=warnings(self._task, learner, train, proofs),
-        )
-        for rival in learner.rivals:
-            result.theories.append(self._scored(rival, database.run(rival, train.both)))
-        if len(uncovered) and not finished:
-            result.likely_causes.append("the time ran out: raise timeout_s")
-        elif len(uncovered) and not (learner.noisy and best.size):
+        is_failure = len(uncovered) and not (learner.tolerant and learner.best.size)
+        result.likely_causes.extend(unhonoured(task) if is_failure else ())
+        if not finished:
+            result.likely_causes.extend(["the time ran out: raise timeout_s"] if is_failure else ())
+            return result
+        with self._until(self._search_ends):
+            result.warnings.extend(list(doubts(task, learner, self._database, train)))
             left = Examples(uncovered, train.negatives)
-            with self._until(self._search_ends):
-                # One at a time, so that those found before the time runs out are kept.
-                for cause in likely_causes(self._task, database, left, learner.exhausted):
-                    result.likely_causes.append(cause)
+            # One at a time, so that those found before the time runs out are kept.
+            for cause in likely_causes(task, learner, left) if is_failure else ():
+                result.likely_causes.append(cause)
         return result
-
-
-def _stop_reason(learner: Learner, counts: pb.Counts, finished: bool) -> pb.StopReason.ValueType:
-    if not finished:
-        return pb.STOP_REASON_TIMEOUT
-    if not counts.fn and not counts.fp:
-        return pb.STOP_REASON_SOLVED
-    if learner.noisy and learner.best.size:
-        return pb.STOP_REASON_NOISE
-    return pb.STOP_REASON_EXHAUSTED if learner.exhausted else pb.STOP_REASON_NODE_LIMIT

@@ -1,7 +1,6 @@
 """Aleph's settings and Popper's limits, as one record."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -19,10 +18,10 @@ class Settings:
     i: int
     """Layers of new variables."""
     noise: int | None
-    """Negatives that a clause may cover. None: none, unless the labels prove to be noisy."""
+    """Negatives that a clause may cover. None: held-out examples decide whether any may be."""
     evalfn: str
-    every_head_variable: bool
-    """Whether the body must mention each variable of the head, as Popper requires."""
+    non_datalog: bool
+    """Whether a body may leave an input of the head unused."""
     max_clauses: int = UNLIMITED
     nodes: int = 5000
     """Scales the work of the search: see `search.rounds`."""
@@ -33,36 +32,35 @@ class Settings:
     search: str = "heuristic"
     recursion: bool = False
     negation: bool = False
+    invention: bool = False
 
 
-ALEPH = Settings(3, UNLIMITED, i=2, noise=0, evalfn="coverage", every_head_variable=False)
-POPPER = Settings(10, 6, i=UNLIMITED, noise=None, evalfn="compression", every_head_variable=True)
+ALEPH = Settings(3, UNLIMITED, i=2, noise=None, evalfn="coverage", non_datalog=True)
+POPPER = Settings(10, 6, i=UNLIMITED, noise=None, evalfn="compression", non_datalog=False)
 
 _WHOLE = {"clauselength": 1, "max_body": 0, "max_vars": 1, "max_clauses": 1, "nodes": 1}
 _WHOLE |= {"i": 0, "noise": 0, "minpos": 0}
 _REAL = {"minacc": (0, 1), "minscore": (-math.inf, math.inf), "m": (0, 1e9)}
 _CHOSEN = {"evalfn": EVALUATIONS, "search": ORDERS}
-_CHOSEN |= dict.fromkeys(("recursion", "negation"), ("true", "false"))
+_CHOSEN |= dict.fromkeys(("recursion", "negation", "invention", "non_datalog"), ("true", "false"))
+# The examples and the abducibles show when these are meant.
+_IMPLIED = {("evalfn", "posonly"), ("abduce", "true")}
 
 
-def apply(settings: Settings, pairs: Iterable[tuple[str, str]]) -> tuple[Settings, list[str]]:
-    """The settings after each `set(name, value)` in turn, and those that are not honoured."""
-    ignored = []
-    for name, text in pairs:
-        value: Any
-        if name in _WHOLE:
-            value = int(min(_number(name, text, _WHOLE[name], math.inf), 10**9))
-        elif name in _REAL:
-            value = _number(name, text, *_REAL[name])
-        elif text in _CHOSEN.get(name, ()):
-            value = {"true": True, "false": False}.get(text, text)
-        else:
-            ignored.append(f"set({name}, {text})")
-            continue
-        if name == "clauselength":
-            name, value = "max_body", value - 1
-        settings = replace(settings, **{name: value})
-    return settings, ignored
+def applied(settings: Settings, name: str, text: str) -> Settings | None:
+    """The settings after `set(name, text)`, or None if that is not honoured."""
+    value: Any
+    if name in _WHOLE:
+        value = int(min(_number(name, text, _WHOLE[name], math.inf), 10**9))
+    elif name in _REAL:
+        value = _number(name, text, *_REAL[name])
+    elif text in _CHOSEN.get(name, ()):
+        value = {"true": True, "false": False}.get(text, text)
+    else:
+        return settings if (name, text) in _IMPLIED else None
+    if name == "clauselength":
+        name, value = "max_body", value - 1
+    return replace(settings, **{name: value})
 
 
 def _number(name: str, text: str, least: float, most: float) -> float:

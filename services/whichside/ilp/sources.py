@@ -11,6 +11,7 @@ from whichside.ilp import settings as known
 POPPER_FILES = {"bk.pl": "background", "exs.pl": "labelled(train)", "bias.pl": "bias"}
 TEST_FOLDER = "test set/"
 
+_ALEPH_FILE = re.compile(r"begin_in_pos|:-\s*aleph\s*\.")
 _STRING_OR_COMMENT = re.compile(r'"[^"\n]*"|%\*.*?(?:\*%|\Z)|/\*.*?(?:\*/|\Z)|%[^\n]*', re.DOTALL)
 _STATEMENT = re.compile(r'(?:"[^"\n]*"|\.\.|[^."]++|")+\.')
 _ONLY_IN_ASP = re.compile(r"^\s*:[-~]|[#{@]|!=|\.\.|\bnot\s|;")
@@ -22,8 +23,8 @@ class Sources:
     roles: Mapping[str, str]
     """The files that Prolog starts from, and what each holds."""
     defaults: known.Settings
-    constraints: tuple[str, ...] = ()
-    """Statements of Popper's bias that are not Prolog."""
+    constraints: tuple[tuple[str, int], ...] = ()
+    """Statements of Popper's bias that are not Prolog, each with its line."""
 
     @property
     def is_popper(self) -> bool:
@@ -44,7 +45,7 @@ def arrange(files: Mapping[str, str], test_files: Mapping[str, str]) -> Sources:
                 raise InvalidInputError(f"files: {name} is missing")
         texts["bias.pl"], constraints = _split_bias(texts["bias.pl"])
         return Sources(texts | tests, POPPER_FILES | test_roles, known.POPPER, constraints)
-    whole = [name for name, text in texts.items() if "begin_in_pos" in text]
+    whole = [name for name, text in texts.items() if _ALEPH_FILE.search(text)]
     if len(whole) != 1:
         raise InvalidInputError(
             "files: expected bk.pl, exs.pl and bias.pl; or NAME.b, NAME.f and NAME.n; "
@@ -70,14 +71,13 @@ def _aleph_roles(backgrounds: list[str], texts: Mapping[str, str]) -> dict[str, 
     for ending in (".f", ".n"):
         found = [name for name in texts if name.lower().endswith(ending)]
         found = [name for name in found if name[:-2] == stem] or found
-        if len(found) != 1:
-            advice = " (an empty file will do)" if ending == ".n" else ""
-            raise InvalidInputError(f"files: {stem}{ending} is missing{advice}")
-        roles[found[0]] = _example_role(found[0], "train")
+        if len(found) > 1:
+            raise InvalidInputError(f"files: {stem}{ending} is missing")
+        roles |= {name: _example_role(name, "train") for name in found}
     return roles
 
 
-def _split_bias(text: str) -> tuple[str, tuple[str, ...]]:
+def _split_bias(text: str) -> tuple[str, tuple[tuple[str, int], ...]]:
     """The bias is ASP. Its facts and plain rules are also Prolog, and keep their line numbers."""
     constraints = []
 
@@ -86,7 +86,8 @@ def _split_bias(text: str) -> tuple[str, tuple[str, ...]]:
 
     def translate(match: re.Match[str]) -> str:
         if _ONLY_IN_ASP.search(match[0]):
-            constraints.append(" ".join(match[0].split()))
+            line = 1 + match.string.count("\n", 0, match.end() - len(match[0].lstrip()))
+            constraints.append((" ".join(match[0].split()), line))
             return blank(match)
         return re.sub(r",(\s*\))", r"\1", match[0]) + " "
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 from whichside.common.errors import InvalidInputError
 from whichside.ilp import settings as known
@@ -16,6 +17,24 @@ UNTYPED = "untyped"
 _SINGLE_TYPE = re.compile(
     r":-clause\((\w+)\),#count\{(\w+):(?:clause_var\(\1,\2\),)?var_type\(\1,\2,(\w+)\)\}(?:!=|>)1\."
 )
+_MENTIONED = re.compile(r":-notbody_var\(_,(\d+)\)\.")
+
+
+class Declarations(NamedTuple):
+    """The reply of `declared/1` in modes.pl."""
+
+    heads: list[list[Any]]
+    bodies: list[list[Any]]
+    determinations: list[list[str]]
+    settings: list[list[str]]
+    """Name, value and place."""
+    notes: list[list[str]]
+    """What is not honoured, and its place."""
+    remarks: list[list[str]]
+    predefined: list[str]
+    lazy: list[tuple[str, str]]
+    abducibles: list[str]
+    guarded: int
 
 
 @dataclass(frozen=True)
@@ -26,61 +45,87 @@ class Task:
     missing: tuple[str, ...]
     """Predicates that have a mode and no definition."""
     warnings: tuple[str, ...]
+    predefined: frozenset[str]
+    """Heads for which the background has clauses."""
+    abducibles: frozenset[str]
+    guarded: bool
+    """Whether prune/1 or an integrity constraint has a say on each clause."""
 
 
 def read_task(prolog: Worker, sources: Sources, overrides: Mapping[str, str]) -> Task:
     """Asks a worker that has loaded `sources` what they declare."""
-    head_rows, body_rows, determinations, pairs, notes, predefined = prolog.ask("declared")
-    heads, bodies = ([Mode(*row) for row in rows] for rows in (head_rows, body_rows))
-    if not heads:
-        lack = "bias.pl has no head_pred" if sources.is_popper else "no modeh fits a positive"
-        raise InvalidInputError(f"{lack}: declare the predicate to learn")
+    declared = Declarations(*prolog.ask("declared"))
+    heads, bodies = [Mode(*row) for row in declared.heads], _body_modes(prolog, declared)
     for head in heads:
         if not head.roles:
             raise InvalidInputError(
                 f"the head {head.predicate} has no argument that can vary (+type or -type), "
                 "so a theory could only list its examples"
             )
-    settings, ignored = known.apply(sources.defaults, [*pairs, *sorted(overrides.items())])
-    missing = tuple(dict.fromkeys(m.predicate for m in bodies if m.definition == "missing"))
-    if missing and sources.is_popper:
-        raise InvalidInputError(
-            f"bias.pl names {', '.join(missing)}, which bk.pl does not define "
-            "(declare it dynamic if it has no facts)"
-        )
-    single_types = set()
-    for constraint in sources.constraints:
-        match = _SINGLE_TYPE.fullmatch(constraint.replace(" ", ""))
-        if match and all(list(head.types).count(match[3]) == 1 for head in heads):
-            single_types.add(match[3])
+    settings, ignored = sources.defaults, []
+    requested = ([name, text, "the request"] for name, text in sorted(overrides.items()))
+    for name, text, place in (*declared.settings, *requested):
+        if not (changed := known.applied(settings, name, text)):
+            ignored.append(f"set({name}, {text}) ({place})")
+        settings = changed or settings
+    single_types, mentioned = set(), set()
+    for constraint, line in sources.constraints:
+        single = _SINGLE_TYPE.fullmatch(constraint.replace(" ", ""))
+        if single and all(list(head.types).count(single[3]) == 1 for head in heads):
+            single_types.add(single[3])
+        elif needed := _MENTIONED.fullmatch(constraint.replace(" ", "")):
+            mentioned.add(int(needed[1]))
         else:
-            ignored.append(constraint)
+            ignored.append(f"{constraint} (bias.pl, line {line})")
 
     languages = []
     for head in heads:
-        determined = {body for target, body in determinations if target == head.predicate}
-        modes = [mode for mode in bodies if not determined or _is_determined(mode, determined)]
-        recursive = settings.recursion or any(mode.predicate == head.predicate for mode in modes)
-        modes = [mode for mode in modes if mode.definition in ("facts", "rules") and mode.roles]
+        determined = {body for target, body in declared.determinations if target == head.predicate}
+        modes = [m for m in bodies if m.roles and (not determined or _is_determined(m, determined))]
+        calls = [mode for mode in modes if mode.definition == "head"]
+        if settings.recursion:
+            calls += [h for h in heads if all(mode.predicate != h.predicate for mode in calls)]
+        modes = [mode for mode in modes if mode.definition in ("facts", "rules")]
         if settings.negation:
             modes += [replace(mode, negated=True) for mode in modes if not mode.negated]
-        languages.append(Language(head, tuple(modes), settings, frozenset(single_types), recursive))
+        limits = frozenset(single_types), tuple(calls), frozenset(mentioned)
+        languages.append(Language(head, tuple(modes), settings, *limits))
     usable = {mode.predicate for language in languages for mode in language.modes}
+    ignored += (f"{note} ({place})" for note, place in declared.notes)
     ignored += dict.fromkeys(
         f"the mode for {mode.predicate}, which " + _why_unused(mode)
         for mode in bodies
-        if mode.predicate not in usable and mode.definition in ("facts", "rules")
+        if heads and mode.predicate not in usable and mode.definition in ("facts", "rules")
     )
-    warnings = _warnings([*heads, *bodies], missing, predefined)
-    return Task(tuple(languages), (*ignored, *notes), missing, tuple(warnings))
+    missing = tuple(dict.fromkeys(m.predicate for m in bodies if m.definition == "missing"))
+    return Task(
+        tuple(languages),
+        tuple(ignored),
+        missing,
+        tuple(_warnings([*heads, *bodies], missing, declared)),
+        frozenset(declared.predefined),
+        frozenset(declared.abducibles),
+        bool(declared.guarded),
+    )
+
+
+def _body_modes(prolog: Worker, declared: Declarations) -> list[Mode]:
+    lazy = dict(declared.lazy)
+    modes = [replace(Mode(*row), lazy=lazy.get(row[1], "")) for row in declared.bodies]
+    if not prolog.ask("has_open_examples"):
+        return modes
+    # Only Prolog can unify a term that holds a variable with a fact.
+    return [replace(m, definition="rules") if m.definition == "facts" else m for m in modes]
 
 
 def _warnings(
-    modes: Sequence[Mode], missing: Sequence[str], predefined: Sequence[str]
+    modes: Sequence[Mode], missing: Sequence[str], declared: Declarations
 ) -> Iterator[str]:
+    for remark, place in declared.remarks:
+        yield f"{place}: {remark}"
     if missing:
         yield f"these have a mode but are not defined, and were left out: {', '.join(missing)}"
-    for predicate in predefined:
+    for predicate in () if declared.abducibles else declared.predefined:
         yield f"the background has clauses for {predicate}, and what they prove is in the counts"
     untyped = dict.fromkeys(mode.predicate for mode in modes if UNTYPED in mode.types)
     if untyped and any(kind != UNTYPED for mode in modes for kind in mode.types):

@@ -1,5 +1,5 @@
 /* What a user's program may call, and how its faults are worded. */
-:- module(guard, [must_be_safe/1, link/1, refuse/2, explain/2]).
+:- module(guard, [must_be_safe/1, link/1, refuse/2, worded/3, explain/2]).
 :- use_module(library(sandbox)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -33,11 +33,12 @@ sandbox:safe_primitive(nl).
 
 must_be_safe(Goal) :- \+ \+ safe_goal(Goal).
 
-refuse(Format, Arguments) :-
+refuse(Format, Arguments) :- worded(Format, Arguments, Message), throw(refused(Message)).
+
+worded(Format, Arguments, Message) :-
     copy_term_nat(Arguments, Shown), term_variables(Shown, Variables),
     maplist(=('$VAR'('_')), Variables),
-    format(string(Message), Format, Shown),
-    throw(refused(Message)).
+    format(string(Message), Format, Shown).
 
 explain(Error, Message) :-
     (   catch(wording(Error, Format, Arguments), _, fail)
@@ -48,6 +49,10 @@ explain(Error, Message) :-
 
 wording(refused(Message), "~w", [Message]).
 wording(placed(Message), "~w", [Message]).
+wording(error(existence_error(procedure, Goal), Context),
+        "~q is not defined~w: calls to Aleph's own predicates are not supported", [Name, Caller]) :-
+    indicator(Goal, Name), Name = Functor/_, sub_atom(Functor, 0, _, _, aleph_),
+    caller(Context, Caller).
 wording(error(existence_error(procedure, Goal), Context), "~q is not defined~w", [Name, Caller]) :-
     indicator(Goal, Name), caller(Context, Caller).
 wording(error(permission_error(call, sandboxed, Goal), Context),

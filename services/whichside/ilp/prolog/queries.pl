@@ -1,28 +1,23 @@
-/* What the search asks of the program. Terms cross to Python as numbers, each given once. */
+/* What the search asks of the program. */
 :- module(queries, [query/2]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
+:- use_module(descent).
 :- use_module(guard).
 :- use_module(modes).
+:- use_module(numbering).
 :- use_module(reader).
+:- use_module(running).
+:- use_module(supposing).
+:- use_module(writing).
 
-:- dynamic term/2.  % Id, Term
-:- initialization(( trie_new(Trie), nb_setval(ids, Trie) ), now).
-
-id(Term, Id) :-
-    nb_getval(ids, Trie),
-    (   trie_lookup(Trie, Term, Id)
-    ->  true
-    ;   flag(id, Id, Id + 1), trie_insert(Trie, Term, Id), assertz(term(Id, Term))
-    ).
-
-ids([], Tail, Tail).
-ids([Term|Terms], [Id|Ids], Tail) :- id(Term, Id), ids(Terms, Ids, Tail).
-
-rows([], []).
-rows([Row|Rows], Flat) :- ids(Row, Flat, Tail), rows(Rows, Tail).
-
+query(assuming(Texts, Tabled, Query), Reply) :- assuming(Texts, Tabled, query(Query, Reply)).
 query(declared, Declared) :- declared(Declared).
+query(has_open_examples, Truth) :- truth(( example(_, _, _, Atom), \+ ground(Atom) ), Truth).
+query(admits(Text), Truth) :- truth(admits(Text), Truth).
+query(is_consistent, Truth) :- truth(\+ inconsistent, Truth).
+query(is_free(Name), Truth) :- truth(\+ is_taken(Name), Truth).
+query(invent(Name, Arity), Index) :- invent(Name, Arity, Index).
 query(examples(Set, Sign), numbers(Indices)) :- findall(I, example(Set, Sign, I, _), Indices).
 query(unlike(Head), numbers(Indices)) :-
     mode(Head, Goal, _), findall(I, ( example(_, _, I, Atom), Atom \= Goal ), Indices).
@@ -39,30 +34,31 @@ query(number_like(Model, Value), Id) :-
 query(sizes(Ids), numbers(Sizes)) :- maplist(term, Ids, Terms), maplist(size, Terms, Sizes).
 query(facts(Mode), numbers(Flat)) :-
     mode(Mode, Goal, Places), findall(Places, task:Goal, Rows), rows(Rows, Flat).
-query(answers(Mode, Given, Keys), [numbers(Counts), numbers(Flat), Trouble]) :-
+query(answers(Mode, Given, Keys), [numbers(Counts), numbers(Flat), Trouble, Wasted]) :-
     mode(Mode, Goal, Places),
     split(Given, Places, Inputs, Outputs),
-    nb_setval(trouble, ""), flag(runaways, _, 0),
+    nb_setval(trouble, ""), flag(runaways, _, 0), flag(wasted, _, 0),
     answers(Keys, call(Inputs, Goal, Outputs), Counts, Flat),
-    nb_getval(trouble, Trouble).
-query(descend(Texts, Indices, Most, Loops), numbers(Graph)) :-
+    nb_getval(trouble, Trouble), get_flag(wasted, Wasted).
+query(lazy(Mode, Columns), numbers(Flat)) :-
+    mode(Mode, Goal, Places), maplist(lazy_input, Columns, Places),
+    findall(I, nth0(I, Columns, constant), Chosen), maplist(place_at(Places), Chosen, Constants),
+    some_solutions(Constants, ( task:Goal, ground(Constants) ), 5000000, Found),
+    ( Found = [First|_] -> rows([First], Flat) ; Flat = [] ).
+query(descend(Texts, Indices, Most, Course), numbers(Graph)) :-
     maplist(parse, Texts, Steps),
-    ( descend(Steps, Indices, Most, Loops, Graph) -> true ; Graph = [] ).
+    ( descend(Steps, Indices, Most, Course, Graph) -> true ; Graph = [] ).
 query(tidy(Texts), Tidied) :- maplist(parse, Texts, Clauses), maplist(tidy, Clauses, Tidied).
-query(run(Texts, Tabled, Indices), [numbers(Proved), Unfinished]) :-
-    maplist(parse, Texts, Clauses), maplist(parse, Tabled, Predicates),
-    flag(runaways, _, 0),
-    forall(member(Predicate, Predicates), table(task:Predicate)),
-    maplist(assume, Clauses, References),
-    findall(I, ( member(I, Indices), example(_, _, I, Atom), proved(Atom) ), Proved),
-    maplist(erase, References),
-    abolish_all_tables,
-    forall(member(Predicate, Predicates), untable(task:Predicate)),
+query(run(Indices, Limit, Later), [numbers(Proved), Unfinished, Inferences]) :-
+    flag(runaways, _, 0), statistics(inferences, Before),
+    findall(I, ( member(I, Indices), example(_, _, I, Atom), proved(Atom, Limit, Later) ), Proved),
+    statistics(inferences, After), Inferences is After - Before,
     flag(runaways, Unfinished, 0).
+query(kin(Type, Ids), numbers(Kin)) :- kin(Type, Ids, Kin).
+query(suppose(Head, Rows), numbers(Indices)) :- suppose(Head, Rows, Indices).
+query(abduce(Heads, Indices), numbers(Explanations)) :- abduce(Heads, Indices, Explanations).
 
-assume(Clause, Reference) :- assertz(task:Clause, Reference).
-
-written(Term, Text) :- format(string(Text), "~W", [Term, [quoted(true), priority(999)]]).
+truth(Goal, Truth) :- ( \+ Goal -> Truth = 0 ; Truth = 1 ).
 
 value(Term, Value) :-
     ( number(Term), abs(Term) < 1.0e300 -> Value is float(Term) ; Value = "" ).
@@ -73,91 +69,41 @@ split([], [], [], []).
 split([1|Given], [Place|Places], [Place|In], Out) :- split(Given, Places, In, Out).
 split([0|Given], [Place|Places], In, [Place|Out]) :- split(Given, Places, In, Out).
 
-%   Runs Goal once. One that raises an error or runs too long fails, and leaves word of it.
-bounded(Goal, Inferences) :-
-    catch(call_with_inference_limit(Goal, Inferences, Outcome), Error, troubled(Error)), !,
-    (   Outcome == inference_limit_exceeded
-    ->  flag(runaways, N, N + 1), nb_setval(trouble, "it does not finish"), fail
-    ;   true
-    ).
+is_taken(Name) :- known(Name, _, task).
+is_taken(Name) :- current_predicate(Name, task:Head), clause(task:Head, _).
 
-troubled(Error) :- nb_getval(trouble, ""), explain(Error, Text), nb_setval(trouble, Text), fail.
+place_at(Places, Index, Place) :- nth0(Index, Places, Place).
 
-proved(Atom) :- bounded(task:Atom, 1000000).
+% As in Aleph, an input is given as its values in the positives and in the negatives.
+lazy_input(constant, _) :- !.
+lazy_input(output, _) :- !.
+lazy_input(Ids, Values) :- maplist(maplist(term), Ids, Values).
 
-% A way of calling that has run away three times is not worth the wait.
+proved(Atom, Limit, Later) :-
+    get_flag(runaways, Runaways),
+    ( Runaways < 3 -> Usual = Limit ; Usual = Later ),
+    % Round a cycle of the background, the time grows with the square of the inferences.
+    ( get_flag(cycles, 0) -> Most = Usual ; Most is min(Usual, 20000) ),
+    bounded(task:Atom, Most).
+
+% A way of calling that keeps running away is given less and less time.
 answers([], _, [], []).
 answers([Key|Keys], Call, [Count|Counts], Flat) :-
-    (   get_flag(runaways, Runaways), Runaways < 3,
-        bounded(solutions(Call, Key, Found), 200000)
-    ->  length(Found, Count), foldl(ids, Found, Flat, Tail)
-    ;   Count = 0, Flat = Tail
-    ),
+    get_flag(runaways, Runaways),
+    ( Runaways < 2 -> Limit = 200000 ; Runaways < 20 -> Limit = 5000 ; Limit = 1000 ),
+    solutions(Call, Key, Limit, Found),
+    ( get_flag(runaways, Runaways) -> true ; flag(wasted, Wasted, Wasted + 3000 + Limit) ),
+    length(Found, Count), foldl(ids, Found, Flat, Tail),
     answers(Keys, Call, Counts, Tail).
 
-solutions(call(Inputs, Goal, []), Key, Found) :- !,
-    ( \+ ( maplist(term, Key, Inputs), task:Goal ) -> Found = [] ; Found = [[]] ).
-solutions(call(Inputs, Goal, Outputs), Key, Found) :-
-    findall(Outputs, ( maplist(term, Key, Inputs), task:Goal, ground(Outputs) ), All),
-    ( All = [_, _|_] -> list_to_set(All, Found) ; Found = All ).
+solutions(call(Inputs, Goal, []), Key, Limit, Found) :- !,
+    ( \+ bounded(( maplist(term, Key, Inputs), task:Goal ), Limit) -> Found = [] ; Found = [[]] ).
+solutions(call(Inputs, Goal, Outputs), Key, Limit, Found) :-
+    some_solutions(Outputs, answer(Key, Inputs, Goal, Outputs), Limit, Found).
 
-%   The calls that recursive clauses, each step(Call, Body, NextCall), lead to from some examples.
-%   Graph is [Arguments of each call, Edges as from, step, to, Roots]. Fails if one example leads
-%   to more than Most calls or, unless Loops is true, back to a call that is still open.
-descend(Steps, Indices, Most, Loops, [Calls, Edges, Roots]) :-
-    trie_new(Seen),
-    Walk = walk(Steps, Seen, Loops, 0, 0),
-    retractall(edge(_, _, _)), retractall(visited(_, _)), retractall(closed(_)),
-    Steps = [step(Head, _, _)|_], Head = Atom-Places,
-    findall(Places, ( member(I, Indices), example(_, _, I, Atom) ), Starts),
-    maplist(root(Walk, Most), Starts, Roots),
-    findall(Arguments, visited(_, Arguments), Rows), rows(Rows, Calls),
-    findall(N, ( edge(From, Step, To), member(N, [From, Step, To]) ), Edges).
-
-:- dynamic visited/2, edge/3, closed/1.
-
-root(Walk, Most, Arguments, Node) :-
-    arg(4, Walk, Count), Last is Count + Most, nb_setarg(5, Walk, Last),
-    visit(Walk, Arguments, Node).
-
-visit(walk(_, Seen, Loops, _, _), Arguments, Node) :- trie_lookup(Seen, Arguments, Node), !,
-    ( Loops == true -> true ; closed(Node) ).
-visit(Walk, Arguments, Node) :-
-    Walk = walk(Steps, Seen, _, Node, Last), Node < Last,
-    Count is Node + 1, nb_setarg(4, Walk, Count),
-    trie_insert(Seen, Arguments, Node), assertz(visited(Node, Arguments)),
-    bounded(findall(Step-Next, next_call(Steps, Arguments, Step, Next), Found), 20000),
-    sort(Found, Distinct),
-    forall(member(Step-Next, Distinct), ( visit(Walk, Next, To), assertz(edge(Node, Step, To)) )),
-    assertz(closed(Node)).
-
-next_call(Steps, Arguments, Step, Next) :-
-    nth0(Step, Steps, step(_-Arguments, Body, Next)), maplist(take, Body), ground(Next).
-
-% Arithmetic does not run backwards, so a missing whole number is looked for.
-take(forwards(Goal)) :- task:Goal.
-take(backwards(Goal)) :- catch(task:Goal, error(instantiation_error, _), guess(Goal)).
-
-guess(Goal) :-
-    term_variables(Goal, [Missing]), Goal =.. [_|Arguments],
-    include(integer, Arguments, Integers), max_list(Integers, Largest),
-    between(0, Largest, Missing), task:Goal.
-
-tidy((Head :- Body), Text) :-
-    term_variables(Head-Body, Variables), term_singletons(Head-Body, Singletons),
-    foldl(variable_name(Singletons), Variables, Names, 0, _),
-    Options = [quoted(true), variable_names(Names), priority(900), module(user)],
-    with_output_to(string(Text),
-                   ( write_term(Head, Options),
-                     ( Body == true -> true ; write(' :- '), show(Body, Options) ),
-                     write('.') )).
-
-variable_name(Singletons, Variable, Name = Variable, Count, Next) :-
-    (   member(Singleton, Singletons), Singleton == Variable
-    ->  Name = '_', Next = Count
-    ;   format(atom(Name), "~W", ['$VAR'(Count), [numbervars(true)]]), Next is Count + 1
+answer(Key, Inputs, Goal, Outputs) :-
+    maplist(term, Key, Inputs),
+    (   ground(Inputs)
+    ->  task:Goal, ground(Outputs)
+    ;   task:Goal, maplist(nonvar, Outputs), term_attvars(Outputs, [])
     ).
-
-show((First, Rest), Options) :- !, show(First, Options), write(', '), show(Rest, Options).
-show(\+ Goal, Options) :- !, write('\\+ '), write_term(Goal, Options).
-show(Goal, Options) :- write_term(Goal, Options).

@@ -1,7 +1,8 @@
 /* Reads a user's files term by term. Unlike consult/1, it runs nothing that the sandbox has not
    passed, and finds consulted files only among those that were sent. */
 :- module(reader, [read_program/2, run_directives/0, parse/2, declare/2,
-                   known/3, example/4, declaration/1, note/1]).
+                   known/3, first_at/4, example/4, declaration/1, declared_at/2, note/2,
+                   skipped/2, stray/2, at/2]).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
 :- use_module(guard).
@@ -10,10 +11,17 @@
     file/2,         % Name, Text
     was_read/1,     % Name
     example/4,      % train or test, pos or neg, Index, Atom
-    declaration/1,  % A mode, determination or setting
+    declared_at/2,  % A mode, determination or setting, and its place
     directive/2,    % Place, Goal
     known/3,        % Name, Arity, Module
-    note/1.         % Text
+    first_at/4,     % Name, Arity, a module or `examples`, Place
+    note/2,         % What is not honoured, Place
+    skipped/2,      % Text, Place
+    stray/2.        % A clause among the examples, Place
+
+declaration(Declaration) :- declared_at(Declaration, _).
+
+:- meta_predicate at(+, 0).
 
 :- op(500, fy, task:(#)), op(500, fy, task:(*)), op(900, fy, task:not).
 :- set_module(bias:base(system)).
@@ -24,9 +32,20 @@ read_program(Files, Roles) :-
     forall(member(Name-Text, Files), assertz(file(Name, Text))),
     findall(Module, current_module(Module), Before),
     forall(member(Name-Role, Roles), read_file(Name, Role)),
+    forall(learnable(Name/Arity), ignore(declare(task, Name/Arity))),
     forall(directive(Place, Goal), at(Place, must_be_safe(task:Goal))),
     forall(library_needed(Goal), catch(must_be_safe(Goal), _, true)),
     forall(( current_module(Module), \+ memberchk(Module, Before) ), link(Module)).
+
+% Declared before anything is autoloaded, so that a library's predicate of that name gives way.
+learnable(Name/Arity) :-
+    (   declaration(modeh(_, Atom)), callable(Atom), functor(Atom, Name, Arity),
+        ( declaration(mode(_, Atom)) -> first_at(Name, Arity, examples, _) ; true )
+    ;   declaration(abducible(Name/Arity))
+    ;   known(head_pred, 2, bias), clause(bias:head_pred(Name, Arity), true)
+    ;   ( known(prune, 1, task) ; known(aleph_false, 0, task) ), Name/Arity = hypothesis/3
+    ),
+    atom(Name), integer(Arity), between(0, 32, Arity).
 
 % Checking a goal loads the libraries that it needs, which is impossible later.
 library_needed(Module:Head) :- known(Name, Arity, Module), functor(Head, Name, Arity).
@@ -72,46 +91,89 @@ syntax_problem(What, Problem) :-
     atomic_list_concat(Words, ' ', Problem).
 
 read_terms(Stream, Name, Role) :-
-    read_term(Stream, Term, [module(task)]),
+    stream_property(Stream, position(Before)),
+    (   read_term(Stream, Term, [module(task), syntax_errors(quiet), term_position(Start)]),
+        \+ ( nonvar(Term), Term = #(_) )
+    ->  arg(2, Start, Line), take(Term, Stream, Name, Line, Role)
+    ;   skip_stray_line(Stream, Before, Name, Role)
+    ->  read_terms(Stream, Name, Role)
+    ;   set_stream_position(Stream, Before),
+        read_term(Stream, _, [module(task)]),  % Again, for its syntax error.
+        refuse("# does not start a comment: use %", [])
+    ).
+
+take(Term, Stream, Name, Line, Role) :-
     (   Term == end_of_file
     ->  true
     ;   \+ callable(Term)
     ->  refuse("a variable, number or string is not a clause", [])
     ;   ( Term = (:- Goal) ; Term = (?- Goal) )
-    ->  obey(Goal, Stream, Name, Role, Next), read_terms(Stream, Name, Next)
-    ;   store(Role, Term), read_terms(Stream, Name, Role)
+    ->  obey(Goal, Stream, Name:Line, Role, Next), read_terms(Stream, Name, Next)
+    ;   store(Role, Term, Name:Line), read_terms(Stream, Name, Role)
     ).
 
-store(background, Clause) :- add_clause(task, Clause).
-store(bias, Clause) :- add_clause(bias, Clause).
-store(examples(Set, Sign), Atom) :- add_example(Set, Sign, Atom).
-store(labelled(Set), Term) :-
-    (   Term = pos(Atom) -> add_example(Set, pos, Atom)
-    ;   Term = neg(Atom) -> add_example(Set, neg, Atom)
+%   Passes over another language's comment or, among examples, a line that cannot hold one.
+skip_stray_line(Stream, Before, Name, Role) :-
+    set_stream_position(Stream, Before),
+    next_written_line(Stream, Line, Text),
+    (   member(Mark, ["#", "//"]), string_concat(Mark, _, Text)
+    ->  true
+    ;   \+ memberchk(Role, [background, bias]),
+        \+ ( member(Mark, ["(", ")", "/*", ":-"]), sub_string(Text, _, _, _, Mark) )
+    ),
+    assertz(skipped(Text, Name:Line)).
+
+next_written_line(Stream, Line, Text) :-
+    line_count(Stream, Here),
+    read_string(Stream, "\n", " \t", End, Found),
+    (   ( Found == "" ; string_concat("%", _, Found) )
+    ->  End \== -1, next_written_line(Stream, Line, Text)
+    ;   Line = Here, Text = Found
+    ).
+
+store(background, Clause, Place) :- add_clause(task, Clause, Place).
+store(bias, Clause, Place) :- add_clause(bias, Clause, Place).
+store(examples(Set, Sign), Atom, Place) :- add_example(Set, Sign, Atom, Place).
+store(labelled(Set), Term, Place) :-
+    (   Term = pos(Atom) -> add_example(Set, pos, Atom, Place)
+    ;   Term = neg(Atom) -> add_example(Set, neg, Atom, Place)
+    ;   Term = (_, _) -> misplaced_comma(Place)
     ;   Term = (Head :- _), ( Head = pos(_) ; Head = neg(_) )
     ->  refuse("examples must be facts, not rules", [])
-    ;   add_clause(task, Term)
+    ;   assertz(stray(Term, Place)), add_clause(task, Term, Place)
     ).
 
-add_example(Set, Sign, Atom) :-
-    (   ground(Atom), callable(Atom), Atom \= (_ :- _), Atom \= _:_
+misplaced_comma(Place) :-
+    at(Place, refuse("examples are joined by a comma: end each with a full stop", [])).
+
+add_example(Set, Sign, Atom, Place) :-
+    (   callable(Atom), functor(Atom, Name, Arity), first_at(Name, Arity, examples, _)
     ->  flag(example, Index, Index + 1), assertz(example(Set, Sign, Index, Atom))
-    ;   refuse("the example ~q is not a ground fact", [Atom])
+    ;   ( \+ callable(Atom) ; Atom = (_ :- _) ; Atom = _:_ )
+    ->  refuse("the example ~q is not a fact", [Atom])
+    ;   Atom = (_, _)
+    ->  misplaced_comma(Place)
+    ;   functor(Atom, Name, Arity), assertz(first_at(Name, Arity, examples, Place)),
+        add_example(Set, Sign, Atom, Place)
     ).
 
-add_clause(_, (Head :- _)) :- ( Head == false ; Head == aleph_false ), !,
-    ignored("the constraints written as clauses for ~q", [Head]).
-add_clause(Module, (Head --> Body)) :- !,
-    dcg_translate_rule((Head --> Body), Clause), add_clause(Module, Clause).
-add_clause(Module, Clause) :-
+add_clause(task, (Head :- Body), Place) :- Head == false, !,
+    add_clause(task, (aleph_false :- Body), Place).
+add_clause(Module, (Head --> Body), Place) :- !,
+    dcg_translate_rule((Head --> Body), Clause), add_clause(Module, Clause, Place).
+add_clause(_, (First, Rest), Place) :- !,
+    ignored("~q, as a comma stands for a full stop", [(First, Rest)], Place).
+add_clause(Module, Clause, Place) :-
     (   ( Clause = (Head :- _) ; Clause = (Head, _ => _) ; Clause = (Head => _) )
     ->  true
     ;   Head = Clause
     ),
     functor(Head, Name, Arity),
-    (   ( known(Name, Arity, Module) ; declare(Module, Name/Arity) )
+    (   (   first_at(Name, Arity, Module, _)
+        ;   declare(Module, Name/Arity), assertz(first_at(Name, Arity, Module, Place))
+        )
     ->  assertz(Module:Clause)
-    ;   ignored("the clauses for ~q, which is built in", [Name/Arity])
+    ;   ignored("a clause for ~q, which is built in", [Name/Arity], Place)
     ).
 
 % Fails for what consult/1 would not redefine either.
@@ -128,24 +190,25 @@ declare(Module, Name/Arity) :-
         assertz(known(Name, Arity, Module))
     ).
 
-%   obey(+Directive, +Stream, +File, +Role, -NextRole)
+%   obey(+Directive, +Stream, +Place, +Role, -NextRole)
 obey(Goal, _, _, _, _) :- \+ callable(Goal), !, refuse("~q is not a directive", [Goal]).
-obey((First, Second), Stream, File, Role, Next) :- declarative(First), !,
-    obey(First, Stream, File, Role, Middle), obey(Second, Stream, File, Middle, Next).
+obey((First, Second), Stream, Place, Role, Next) :- declarative(First), !,
+    obey(First, Stream, Place, Role, Middle), obey(Second, Stream, Place, Middle, Next).
 obey(Goal, _, _, _, Next) :- section(Goal, Next), !.
 obey(if(Condition), Stream, _, Role, Role) :- !,
     (   Condition = current_predicate(Name/Arity)
     ->  ( current_predicate(task:Name/Arity) -> true ; skip_branch(Stream) )
-    ;   refuse("the only condition that `:- if` may test is current_predicate/1", [])
+    ;   Condition = current_prolog_flag(_, _)
+    ->  ( call(Condition) -> true ; skip_branch(Stream) )
+    ;   refuse("`:- if` may test only current_predicate/1 and current_prolog_flag/2", [])
     ).
 obey(else, Stream, _, Role, Role) :- !, skip_branch(Stream).
-obey(Goal, _, File, Role, Role) :- consults(Goal, Specs), !,
+obey(Goal, _, File:_, Role, Role) :- consults(Goal, Specs), !,
     forall(member(Spec, Specs), consult_sent(Spec, File, Role)).
-obey(Goal, _, _, Role, Role) :- setup(Goal, Action), !, call(Action).
-obey(Goal, Stream, File, Role, Role) :-
-    line_count(Stream, Line), assertz(directive(File:Line, Goal)).
+obey(Goal, _, Place, Role, Role) :- setup(Goal, Place, Action), !, call(Action).
+obey(Goal, _, Place, Role, Role) :- assertz(directive(Place, Goal)).
 
-declarative(Goal) :- callable(Goal), ( setup(Goal, _) ; consults(Goal, _) ), !.
+declarative(Goal) :- callable(Goal), ( setup(Goal, _, _) ; consults(Goal, _) ), !.
 
 skip_branch(Stream) :-
     read_term(Stream, Term, [module(task)]),
@@ -186,26 +249,27 @@ load_library(Name) :-
     ;   refuse("library(~q) is not allowed in the sandbox", [Name])
     ).
 
-setup(Goal, true) :-
+setup(Goal, _, true) :-
     functor(Goal, Name, _),
     memberchk(Name, [aleph, endif, style_check, discontiguous, multifile, module, encoding]).
-setup(dynamic(Specs), each(declare(task), Specs)).
-setup(table(Specs), each(tabled, Specs)).
-setup(op(Priority, Type, Names), each(operator(Priority, Type), Names)).
-setup(set_prolog_flag(double_quotes, Value), set_prolog_flag(task:double_quotes, Value)).
-setup(aleph_set(Name, Value), assertz(declaration(set(Name, Value)))).
-setup(mode(Recall, Atom), forall(member(Kind, [mode, modeh, modeb]),
-                                 ( Each =.. [Kind, Recall, Atom], assertz(declaration(Each)) ))).
-setup(Goal, assertz(declaration(Goal))) :-
+setup(dynamic(Specs), _, each(declare(task), Specs)).
+setup(table(Specs), _, each(tabled, Specs)).
+setup(op(Priority, Type, Names), _, each(operator(Priority, Type), Names)).
+setup(set_prolog_flag(double_quotes, Value), _, set_prolog_flag(task:double_quotes, Value)).
+setup(aleph_set(Name, Value), Place, assertz(declared_at(set(Name, Value), Place))).
+setup(mode(Recall, Atom), Place,
+      forall(member(Kind, [mode, modeh, modeb]),
+             ( Each =.. [Kind, Recall, Atom], assertz(declared_at(Each, Place)) ))).
+setup(Goal, Place, assertz(declared_at(Goal, Place))) :-
     functor(Goal, Name, Arity),
-    memberchk(Name/Arity, [modeh/2, modeb/2, determination/2, set/2]).
-setup(Goal, ignored(":- ~q.", [Goal])) :-
+    memberchk(Name/Arity, [modeh/2, modeb/2, determination/2, set/2, lazy_evaluate/1,
+                           positive_only/1, abducible/1]).
+setup(Goal, Place, ignored(":- ~q.", [Goal], Place)) :-
     functor(Goal, Name, _),
-    memberchk(Name, [lazy_evaluate, commutative, symmetric, positive_only, abducible, model, noset,
-                     set_random, set_prolog_flag, initialization, use_rendering, induce]).
+    memberchk(Name, [commutative, symmetric, model, noset, set_random, set_prolog_flag,
+                     initialization, use_rendering, induce]).
 
-ignored(Format, Arguments) :-
-    format(string(Text), Format, Arguments), ( note(Text) -> true ; assertz(note(Text)) ).
+ignored(Format, Arguments, Place) :- worded(Format, Arguments, Text), assertz(note(Text, Place)).
 
 each(Action, Specs) :-
     must_be(nonvar, Specs),

@@ -1,7 +1,8 @@
 """Given where some steps lead, finds the base clauses and guards that fit the examples."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,10 +20,24 @@ APART = 1000
 """Added to the names of a guard's variables, to tell them from a step's."""
 
 
+class Fit(NamedTuple):
+    theory: Theory
+    wrong: int
+    """How many of the graph's examples."""
+
+
 class Fitting:
     def __init__(
-        self, language: Language, meter: Meter, tests: Tests, graph: Graph, positives: int
+        self,
+        language: Language,
+        meter: Meter,
+        tests: Tests,
+        graph: Graph,
+        positives: int,
+        slack: int,
     ) -> None:
+        """`slack` is how many of the examples a theory may have wrong."""
+        self._slack = slack
         self._language, self._meter, self._tests, self.graph = language, meter, tests, graph
         self._positives = positives
         self._bits = tests.bits(graph)
@@ -39,9 +54,13 @@ class Fitting:
     def _unpack(self, bits: np.ndarray) -> np.ndarray:
         return np.unpackbits(bits, axis=1, count=len(self._tests.tests), bitorder="little") > 0
 
-    def theories(self, guards: bool) -> Iterator[Theory]:
-        if bases := self._fewest_bases():
-            yield self._theory(bases, [self._guarded(step, ()) for step in self.graph.steps])
+    def theories(self, guards: bool) -> Iterator[Fit]:
+        for bases in self._paying_bases() if self._slack else [self._fewest_bases()]:
+            proved = self._proves[:, bases].sum(1) > 0
+            wrong = int((~proved[: self._positives]).sum() + proved[self._positives :].sum())
+            if bases and wrong <= self._slack:
+                steps = [self._guarded(step, ()) for step in self.graph.steps]
+                yield Fit(self._theory(bases, steps), wrong)
         if guards:
             yield from self._with_guards()
 
@@ -62,17 +81,33 @@ class Fitting:
                 options.append((size, chosen))
         return min(options)[1] if options else []
 
-    def _with_guards(self) -> Iterator[Theory]:
+    def _paying_bases(self) -> Iterator[list[int]]:
+        """Ever longer lists, while a base clause puts more examples right than half its size."""
+        usable = np.flatnonzero(self._tests.bases)
+        proves, sizes = self._proves[:, usable], self._tests.sizes[usable]
+        signs = np.where(np.arange(len(proves)) < self._positives, 1, -1).astype(np.float32)
+        chosen: list[int] = []
+        while len(usable) and len(chosen) + self._tests.sizes[chosen].sum() < MOST_BASE_SIZE:
+            self._meter.spend(0.002 * proves.size)
+            gains = signs @ proves - (1 + sizes) / 2
+            if gains[best := gains.argmax()] <= 0:
+                return
+            chosen = [*chosen, int(usable[best])]
+            signs[proves[:, best]] = 0
+            yield chosen
+
+    def _with_guards(self) -> Iterator[Fit]:
         """One base clause. All guards of the last step are tried at once, as the bits of an int.
 
         A guard tests the call before the step or, in the upper bits, the call after it.
         """
         graph, count = self.graph, len(self._tests.tests)
-        refuted = self._unpack(self._bits[graph.roots[self._positives :]]).any(0)
-        viable = (
-            self._tests.bases & ~refuted & ~self._sound & self._proves[: self._positives].all(0)
-        )
-        bases = np.flatnonzero(viable)[:MOST_BASES].tolist()
+        # No guard can mend a positive that is out of reach, or a negative that is a base itself.
+        lost = self._unpack(self._bits[graph.roots[self._positives :]]).sum(0)
+        lost += (~self._proves[: self._positives]).sum(0)
+        viable = np.flatnonzero(self._tests.bases & ~self._sound & (lost <= self._slack))
+        viable = viable[lost[viable].argsort(kind="stable")]
+        bases = viable[: MOST_BASES // 3 if self._slack else MOST_BASES].tolist()
         if not bases:
             return
         holds = [int.from_bytes(row, "little") for row in self._bits]
@@ -88,14 +123,7 @@ class Fitting:
             passable = [self._passable(root, holds, first) for root in graph.roots]
             self._meter.spend(sum(map(len, self._reached)) * (2 + 0.3 * len(bases)))
             for base, nodes_by_example in ends:
-                guards = (1 << 2 * count) - 1
-                for example, nodes in enumerate(nodes_by_example):
-                    proving = 0
-                    for node in nodes:
-                        proving |= passable[example].get(node, 0)
-                    guards &= proving if example < self._positives else ~proving
-                    if not guards:
-                        break
+                guards, wrong = self._best_guards(nodes_by_example, passable)
                 for after in (False, True):
                     for guard in islice(
                         _set_bits(guards >> count * after & (1 << count) - 1), GUARDS_KEPT
@@ -103,7 +131,24 @@ class Fitting:
                         earlier = () if first is None else self._body(first)
                         steps = [self._guarded(step, earlier) for step in graph.steps[:-1]]
                         last = self._guarded(graph.steps[-1], self._body(guard), after)
-                        yield self._theory([base], [*steps, last])
+                        yield Fit(self._theory([base], [*steps, last]), wrong)
+
+    def _best_guards(
+        self, ends: list[list[int]], passable: list[dict[int, int]]
+    ) -> tuple[int, int]:
+        """The guards that leave the fewest examples wrong, within the slack, and how many."""
+        # The guards with no error so far, then those with one at most, and so on.
+        within = [(1 << 2 * len(self._tests.tests)) - 1] * (self._slack + 1)
+        for example, nodes in enumerate(ends):
+            proving = 0
+            for node in nodes:
+                proving |= passable[example].get(node, 0)
+            right = proving if example < self._positives else ~proving
+            within = [each & right | fewer for fewer, each in pairwise([0, *within])]
+            if not within[-1]:
+                break
+        self._meter.spend(self._slack * len(ends) * (0.2 + 0.0002 * len(self._tests.tests)))
+        return next(((guards, wrong) for wrong, guards in enumerate(within) if guards), (0, 0))
 
     def _passable(self, root: int, holds: list[int], first: int | None) -> dict[int, int]:
         """For each node, the guards under which `root` still leads to it."""

@@ -1,8 +1,7 @@
 """The calls to which recursive steps lead, and what is true of each call's arguments."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -20,6 +19,8 @@ MOST_FINITE_CALLS = 3000
 MOST_TEST_SIZE = 4
 MOST_TESTS = 20_000
 MOST_WORK = 1_500_000
+
+Course = Literal["acyclic", "cyclic", "endless"]
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,11 @@ class Graph:
 
 
 def descend(
-    database: Database, steps: tuple[Step, ...], examples: Ints, most: int, loops: bool
+    database: Database, steps: tuple[Step, ...], examples: Ints, most: int, course: Course
 ) -> Graph | None:
-    """None if the steps go nowhere, or on for more than `most` calls, or round when not `loops`."""
+    """None if the steps go nowhere, or leave the `course`: see descent.pl."""
     texts = listed([step.write() for step in steps])
-    reply = database.prolog.ask(f"descend({texts},{examples.tolist()},{most},{str(loops).lower()})")
+    reply = database.ask(f"descend({texts},{examples.tolist()},{most},{course})")
     database.meter.spend(300 + (10 * len(reply[1]) if reply else 5 * min(most, MOST_FINITE_CALLS)))
     if not reply or not reply[1]:
         return None
@@ -68,17 +69,15 @@ class Test(NamedTuple):
 
 
 class Tests:
-    """Every short body that holds on some call of some graphs, shortest first."""
+    """Every short body that holds on some of the calls, shortest first."""
 
-    def __init__(
-        self, language: Language, database: Database, graphs: Sequence[Graph], part_size: int
-    ) -> None:
-        calls = np.concatenate([graph.calls for graph in graphs])
+    def __init__(self, language: Language, database: Database, calls: Ints, part_size: int) -> None:
         self._keys, firsts = np.unique(keys_of(list(calls.T), len(calls)), return_index=True)
         pool = Pool(len(firsts), 0)
+        pool.add_equalities(language, calls[firsts], size=1)
         aim = Aim(np.ones(len(firsts), bool), part_size, width=60, keep_all=True)
         tables = Tables(language, database, calls[firsts])
-        breadth_first = replace(language, settings=replace(language.settings, search="bf"))
+        breadth_first = language.with_settings(search="bf")
         stop = database.meter.work + MOST_WORK
         for _ in explore(breadth_first, tables, pool, database.meter, aim):
             if database.meter.work > stop:

@@ -27,7 +27,7 @@ class Step:
         return all(each.mode.definition == "facts" for each in self.forwards + self.backwards)
 
     def write(self) -> str:
-        """As `descend/5` in queries.pl takes it. On a ground example all of it can run first."""
+        """As `descend/5` in descent.pl takes it. On a ground example all of it can run first."""
         names = [f"V{place}" for place in range(len(self.call.arguments))]
         goals = [f"forwards({literal.write({})})" for literal in self.forwards]
         goals += [f"backwards({literal.write({})})" for literal in self.backwards]

@@ -85,7 +85,7 @@ class Beam:
         self._numeric = reduce(
             or_, (self._mentions[g] for g in set(self._group[self._nested].tolist())), 0
         )
-        self._supplied = reduce(or_, map(language.supplied, skeleton.literals), 0)
+        self._supplied = language.supplied(skeleton.literals)
         self._wanted = int(np.count_nonzero(aim.wanted))
         self._seen: set[int] = set()
         self._growth: dict[_Shape, list[_Shape | None]] = {}
@@ -227,13 +227,17 @@ class Beam:
         return bits.compress((ranks <= KEPT_PER_NODE) | nested & (negatives[bits] == 0))
 
     def _supplies(self, bits: tuple[int, ...]) -> int:
-        supplied = self._supplied
-        for bit in bits:
-            number = self._group[bit]
-            if self._mentions[number] & self._language.required & ~supplied:
-                literal = self._groups[number].literal(bit - self._starts[number])
-                supplied |= self._language.supplied(literal)
-        return supplied
+        lacking = self._language.required & ~self._supplied
+        more = [
+            self._groups[number].literal(bit - self._starts[number])
+            for bit in bits
+            if self._mentions[number := self._group[bit]] & lacking
+        ]
+        if not more:
+            return self._supplied
+        # Only outputs depend on what the skeleton reads.
+        earlier = self._skeleton.literals if lacking & self._language.outputs else ()
+        return self._supplied | self._language.supplied((*earlier, *more))
 
 
 def _spell(

@@ -6,9 +6,7 @@ skeletons have tables too large to build.
 
 import heapq
 from collections.abc import Iterator
-from functools import partial, reduce
 from itertools import count, islice, product
-from operator import or_
 
 import numpy as np
 
@@ -17,7 +15,7 @@ from whichside.ilp.database import Database
 from whichside.ilp.language import ANY, Body, Language, Literal, Mode
 from whichside.ilp.search.beam import Aim
 from whichside.ilp.search.bindings import Bindings, join
-from whichside.ilp.search.pool import Part, Pool
+from whichside.ilp.search.pool import Pool
 
 MOST_LITERALS = 400
 MOST_LAYERS = 6
@@ -29,7 +27,19 @@ TypedTerm = tuple[str, int]
 
 def saturate(language: Language, database: Database, example: Ints) -> Body:
     """The bottom clause: all that the modes can say of `example`, with terms made variables."""
+    return _saturate(language, database, example, {})
+
+
+def terms_near(language: Language, database: Database, example: Ints) -> list[TypedTerm]:
+    """Those that its bottom clause speaks of."""
     names: dict[TypedTerm, int] = {}
+    _saturate(language, database, example, names)
+    return list(names)
+
+
+def _saturate(
+    language: Language, database: Database, example: Ints, names: dict[TypedTerm, int]
+) -> Body:
     for variable, term in enumerate(zip(language.head.types, example.tolist(), strict=True)):
         names.setdefault(term, variable)
     fresh = count(language.arity)
@@ -98,10 +108,7 @@ def reduce_bottom(
             positives, negatives = aim.wanted[covered[:split]].sum(), len(covered) - split
             if positives < aim.least_positives:
                 continue
-            (cover,) = pool.pack(np.ones((1, len(covered)), bool), covered)
-            supplied = reduce(or_, map(language.supplied, child))
-            added = len(joined.columns) - language.arity
-            pool.add(Part(cover, len(child), added, supplied, partial(tuple, child)))
+            pool.add_body(language, child, covered, len(child))
             if negatives and len(child) < aim.most_size:
                 merit = float(pool.gain(positives, np.array(negatives), wanted))
                 depth = {"bf": len(child), "df": -len(child)}.get(language.settings.search, 0)

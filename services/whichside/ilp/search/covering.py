@@ -5,15 +5,13 @@ from functools import reduce
 from itertools import combinations
 from operator import or_
 
+from whichside.ilp.search.prices import Price
 from whichside.ilp.search.rules import Goal, Joiner, Rule
 
 Rules = tuple[Rule, ...]
 
-EXACT = 1000
-"""What an error costs, in literals, when the labels are trusted."""
 MOST_PAIRED = 16
 WIDE = 40
-CAUTION = 3.0
 
 
 def covered(rules: Iterable[Rule]) -> int:
@@ -32,36 +30,43 @@ def size(rules: Rules) -> int:
     return sum(rule.size for rule in rules)
 
 
-def errors(rules: Rules, positives: int) -> int:
+def mistakes(rules: Rules, positives: int) -> tuple[int, int]:
+    """Uncovered positives, and covered negatives."""
     negatives = reduce(or_, (rule.negatives for rule in rules), 0)
-    return positives - covered(rules).bit_count() + negatives.bit_count()
+    return positives - covered(rules).bit_count(), negatives.bit_count()
+
+
+def errors(rules: Rules, positives: int) -> int:
+    return sum(mistakes(rules, positives))
 
 
 class Covering:
-    """With noise allowed, a clause must put more examples right than it has literals."""
+    """Each clause after the first must pay for its literals, at the price given."""
 
-    def __init__(self, joiner: Joiner, allowance: float) -> None:
-        self._joiner, self._allowance = joiner, allowance
+    def __init__(self, joiner: Joiner, price: Price, allowance: float) -> None:
+        self._joiner, self._price, self._allowance = joiner, price, allowance
         self._settings = joiner.language.settings
         self._everyone = (1 << joiner.pool.positives) - 1
-        self._weight = 1 if joiner.noise else EXACT
         self._spares: dict[tuple[int, int, int], Rule] = {}
         self._stop = 0.0
         self.cut_short = False
         """Whether the allowance ended a start that might have covered more."""
 
-    def cost(self, rules: Rules) -> int:
-        return size(rules) + self._weight * errors(rules, self._joiner.pool.positives)
+    def cost(self, rules: Rules) -> float:
+        price = self._price
+        constants = price.constant and price.constant * sum(rule.constants for rule in rules)
+        return constants + price.of(size(rules), *mistakes(rules, self._joiner.pool.positives))
 
     def best(self, earlier: Rules = ()) -> Rules:
         """Each start may do the allowance of work to cover the positives, and again to shrink."""
-        starts = [self._extend((), 1)]
-        if self._joiner.noise:
-            # One loose clause often scores above the two precise ones that it straddles.
-            starts.append(self._extend((), CAUTION))
+        starts = [self._extend((), caution) for caution in self._price.cautions]
         if earlier:
-            starts.append(self._extend(earlier, 1))
+            starts.append(self._extend(earlier, self._price.cautions[0]))
         return self._improve(min(map(self._prune, starts), key=self.cost))
+
+    def greedy(self) -> Rules:
+        cautions = self._price.cautions
+        return self._extend((), cautions[len(cautions) // 2])
 
     def _find(self, goal: Goal) -> list[Rule]:
         least = max(goal.least, self._settings.minpos, 1)

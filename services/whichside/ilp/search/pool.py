@@ -5,12 +5,13 @@ Parts share only the head's variables, so a clause covers what all of its parts 
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import combinations
 
 import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Ints
-from whichside.ilp.language import Body
+from whichside.ilp.language import ANY, SAME, Body, Language, Literal
 
 MOST_BYTES = 150 << 20
 
@@ -71,6 +72,24 @@ class Pool:
             positives * np.log2((positives + prior) / (positives + negatives + 1) / prior)
         )
 
+    def add_body(self, language: Language, body: Body, covered: Ints, size: int) -> None:
+        (cover,) = self.pack(np.ones((1, len(covered)), bool), covered)
+        variables = {v for each in body for v in each.variables() if v >= language.arity}
+        added = len(variables) + sum(each.arguments.count(ANY) for each in body)
+        self.add(Part(cover, size, added, language.supplied(body), partial(tuple, body)))
+
+    def add_equalities(self, language: Language, arguments: Ints, size: int) -> None:
+        """A part for each two of the head's places that hold one term in some positive."""
+        head = language.head
+        inputs_first = sorted(range(language.arity), key=lambda place: head.roles[place] == "-")
+        for pair in combinations(inputs_first, 2):
+            equal = np.equal(*arguments.T[list(pair)])
+            if head.types[pair[0]] == head.types[pair[1]] and equal[: self.positives].any():
+                self.add_body(language, (Literal(SAME, pair),), np.flatnonzero(equal), size)
+
+    def twins_of(self, part: Part) -> list[Part]:
+        return self._parts[part.cover, part.supplied]
+
     def parts(self) -> list[Part]:
         return [part for twins in self._parts.values() for part in twins]
 
@@ -80,4 +99,4 @@ def _length(part: Part) -> tuple[int, int]:
 
 
 def _sketch(part: Part) -> list[str]:
-    return sorted(f"{each.mode.index}{each.mode.negated}" for each in part.body)
+    return sorted(f"{each.mode.index}{each.mode.negated}{each.constants}" for each in part.body)

@@ -1,6 +1,7 @@
 """Joins parts into clauses, on bitsets of examples."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from whichside.ilp.search.pool import Part, Pool
 
 BITS_PER_LITERAL = 3
 RULES_PER_NODE = 4
+RULES_PUT_TO_THE_TASK = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,10 @@ class Rule:
     @property
     def size(self) -> int:
         return 1 + len(self.body)
+
+    @cached_property
+    def constants(self) -> int:
+        return sum(len(literal.constants) for literal in self.body)
 
 
 class Goal(NamedTuple):
@@ -48,6 +54,8 @@ class _Node(NamedTuple):
     supplied: int
     negatives: int
     merit: float = 0.0
+    forbidden: bool = False
+    """By the task, which might admit a longer clause that covers the same."""
 
 
 class _Found(NamedTuple):
@@ -76,9 +84,10 @@ class Joiner:
         level = [_Node((), cover, np.arange(len(self._parts)), 0, 0, 0, pool.negatives)]
         found: list[_Found] = []
         positives, negatives = np.array([goal.wanted.bit_count()]), np.array([pool.negatives])
-        if not self.language.required and self._accepts(positives, negatives)[0]:
+        is_bare = not self.language.required and self._accepts(positives, negatives)[0]
+        if is_bare and self.language.accepts(()):
             score = self._score(positives, negatives, 0 * positives, goal)[0]
-            found.append(_Found(score, positives[0], self._rule(())))
+            found.append(_Found(score, positives[0], self.rule(())))
         while level:
             children = [child for node in level for child in self._expand(node, goal, found)]
             distinct: dict[tuple[bytes, int], _Node] = {}
@@ -99,6 +108,8 @@ class Joiner:
         supplied = self._supplied[parts] | node.supplied
         self.meter.spend(50 + 0.02 * len(node.viable) + 0.004 * covers.size)
         helps = (negatives < node.negatives) | (supplied != node.supplied)
+        if node.forbidden:
+            helps = ~np.isin(parts, node.parts)
         kept = np.flatnonzero(helps & (positives >= goal.least))
         if not len(kept):
             return []
@@ -111,16 +122,23 @@ class Joiner:
         acceptable = self._accepts(positives, negatives) & (scores >= language.settings.minscore)
         done = np.flatnonzero(complete & acceptable)
         ranks = scores[done] + 1e-9 * positives[done] - 1e-12 * sizes[done]
-        for each in done[_top(ranks, RULES_PER_NODE)].tolist():
-            if self._is_general(rule := self._rule((*node.parts, parts[each]))):
-                found.append(_Found(scores[each], positives[each], rule))
-                found.sort(key=lambda each: (-each.score, -each.positives, each.rule.size))
-                if found[0].rule is not rule:
-                    break
+        forbidden = np.zeros(len(parts), bool)
+        most = RULES_PUT_TO_THE_TASK if language.admits else RULES_PER_NODE
+        for each in done[_top(ranks, most)].tolist():
+            rule = self.rule(tuple(self._parts[number] for number in (*node.parts, parts[each])))
+            if self._is_memorised(rule):
+                continue
+            if not language.accepts(rule.body):
+                forbidden[each] = bool(language.admits)
+                continue
+            found.append(_Found(scores[each], positives[each], rule))
+            found.sort(key=lambda each: (-each.score, -each.positives, each.rule.size))
+            if found[0].rule is not rule:
+                break
 
         ceiling = self._score(positives, 0 * negatives, sizes + 1, goal)
         hopeful = ceiling >= (found[0].score if found else -np.inf)
-        unfinished = (negatives > 0) | ~complete
+        unfinished = (negatives > 0) | ~complete | forbidden
         growing = np.flatnonzero(hopeful & unfinished & (sizes < goal.most_size))
         merits = self.pool.gain(positives, negatives, goal.wanted.bit_count())
         merits -= BITS_PER_LITERAL * sizes
@@ -135,6 +153,7 @@ class Joiner:
                 supplied[each],
                 negatives[each],
                 merits[each],
+                forbidden[each],
             )
             for each in growing[_top(merits[growing], goal.width)].tolist()
         ]
@@ -161,15 +180,12 @@ class Joiner:
         minacc = self.language.settings.minacc
         return (negatives <= self.noise) & (positives >= minacc * (positives + negatives) - 1e-9)
 
-    def _is_general(self, rule: Rule) -> bool:
-        """A clause that picks out one example by its constants has only memorised it."""
-        constants = any(literal.constants for literal in rule.body)
-        memorised = constants and rule.positives.bit_count() == 1 < self.pool.positives
-        return not memorised and self.language.allows(rule.body)
+    def _is_memorised(self, rule: Rule) -> bool:
+        """Whether the clause picks out one example by its constants."""
+        return rule.constants > 0 and rule.positives.bit_count() == 1 < self.pool.positives
 
-    def _rule(self, numbers: tuple[int, ...]) -> Rule:
-        parts, pool = tuple(self._parts[number] for number in numbers), self.pool
-        cover = -1
+    def rule(self, parts: tuple[Part, ...]) -> Rule:
+        pool, cover = self.pool, -1
         for part in parts:
             cover &= int.from_bytes(part.cover, "little")
         self.meter.spend(60)

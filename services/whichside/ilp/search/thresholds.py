@@ -63,7 +63,7 @@ def _in_the_gap(
     ends = np.clip([fitting[0] - inclusive, fitting[-1] + 1 - inclusive], 0, len(cuts) - 1)
     loose, tight = database.numbers(cuts[ends]).tolist()
     middle = _round_middle(loose, tight) or 0
-    constant = database.prolog.ask(f"number_like({cuts[0]},{middle:.17e})")
+    constant = database.number_like(cuts[0], middle)
     return Literal(
         literal.mode, tuple(~constant if each < 0 else each for each in literal.arguments)
     )

@@ -13,7 +13,7 @@ from whichside.api import (
 )
 from whichside.api.ilp import MOST_SECONDS
 from whichside.common.context import Context
-from whichside.common.errors import LimitExceededError
+from whichside.common.errors import Interruption, LimitExceededError
 from whichside.pipeline.operation import Operation
 from whichside.v1 import ilp_pb2 as pb
 
@@ -48,11 +48,24 @@ def learn(request: LearnRequest, context: Context) -> LearnReply:
         timeout_s=request.timeout_s,
         folds=request.folds or 0,
         theories=request.theories,
+        target=request.target or "",
+        keys=request.keys,
     )
-    for event in context.stream(question, pb.LearnResponse):
-        if event.HasField("progress"):
-            context.progress(event.progress.stage, event.progress.done, event.progress.total)
-    learned = event.learned
+    best_so_far = None
+    try:
+        for event in context.stream(question, pb.LearnResponse):
+            if event.HasField("progress"):
+                context.progress(event.progress.stage, event.progress.done, event.progress.total)
+            elif event.HasField("best_so_far"):
+                context.offer(best_so_far := _reply(event.best_so_far).model_dump_json())
+    except KeyboardInterrupt as interrupt:
+        if best_so_far is None:
+            raise
+        raise Interruption(best_so_far) from interrupt
+    return _reply(event.learned)
+
+
+def _reply(learned: pb.Learned) -> LearnReply:
     best, *alternatives = map(_theory, learned.theories)
     reason = pb.StopReason.Name(learned.stop_reason).removeprefix("STOP_REASON_").lower()
     folds = [_confusion(counts) for counts in learned.folds]
@@ -60,6 +73,10 @@ def learn(request: LearnRequest, context: Context) -> LearnReply:
         **dict(best),
         stop_reason=cast(StopReason, reason),
         uncovered=list(learned.uncovered),
+        covered_negatives=list(learned.covered_negatives),
+        choice="tolerant" if learned.is_tolerant else "exact",
+        choice_reason=learned.choice_reason,
+        background=learned.background,
         likely_causes=list(learned.likely_causes),
         ignored=list(learned.ignored),
         warnings=list(learned.warnings),

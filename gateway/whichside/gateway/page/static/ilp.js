@@ -40,8 +40,14 @@ lab("#ilp", {
     code(reply.theory || "% None was found."),
     coverage("positive examples proved", reply.tp, reply.fn, "positive"),
     coverage("negative examples rejected", reply.tn, reply.fp, "negative"),
-    note(`Why it stopped: ${reply.stop_reason.replaceAll("_", " ")}.`),
+    note(
+      reply.stop_reason === "cancelled"
+        ? "This is the best theory so far."
+        : `Why it stopped: ${reply.stop_reason.replaceAll("_", " ")}.`,
+    ),
+    note(`The ${reply.choice} theory was chosen: ${reply.choice_reason}.`),
     ...(reply.uncovered.length ? [heading("Not proved"), code(reply.uncovered.join("\n"))] : []),
+    ...(reply.fp ? [heading("Wrongly proved"), code(reply.covered_negatives.join("\n"))] : []),
     ...[...reply.likely_causes, ...reply.warnings, ...reply.ignored.map((what) => `Ignored: ${what}`)].map(note),
   ],
 });

@@ -1,0 +1,1 @@
+"""Predicates that the task does not declare."""

@@ -155,10 +155,16 @@ def _ends(picture: Picture) -> tuple[Picture, Picture]:
     return picture[:, :depth], picture[:, : -depth - 1 : -1]
 
 
+def _is_marked_all_along(strip: Picture) -> bool:
+    """A quick look, which spares most clean drawings the search for ruling."""
+    third = len(strip) // 3
+    return all(np.ptp(part) >= 12 for part in (strip[:third], strip[-third:], strip[third:-third]))
+
+
 def _shows_lines(end: Picture) -> bool:
     """Lines reach the very edge, or all but."""
     edge = end[:, : end.shape[1] // 4]
-    if np.ptp(edge) < 12:
+    if not _is_marked_all_along(edge):
         return False
     bands = cv2.resize(np.ascontiguousarray(edge), (2, len(end)), interpolation=cv2.INTER_AREA)
     return any(map(_has_even_steps, _dips(np.asarray(bands, np.uint8)).T.astype(np.float64)))
@@ -166,7 +172,7 @@ def _shows_lines(end: Picture) -> bool:
 
 def _shows_dots(end: Picture) -> bool:
     """The first dots may lie some way in."""
-    if np.ptp(end) < 12:
+    if not _is_marked_all_along(end):
         return False
     dips = _dips(np.asarray(cv2.blur(np.ascontiguousarray(end), (3, 3)), np.uint8))
     is_marked = dips > max(8, 4 * np.median(dips[::4, ::4]))

@@ -9,6 +9,7 @@ from whichside.common.arrays import Floats
 from whichside.ilp.terms import summaries
 from whichside.ilp.terms.banks import LANDMARK, NO_UNIT, UNIT, Bank, joined
 from whichside.ilp.terms.hulls import Hulls
+from whichside.ilp.terms.repeats import repeated_kinds
 from whichside.ilp.terms.space import Space, scale_rows
 from whichside.ilp.terms.things import Kind, magnitudes, neighbourhoods, relational, truths_from
 from whichside.rules import binders, scales
@@ -18,7 +19,8 @@ from whichside.rules.terms import TRUE, Term, substitute
 
 def quantities(space: Space) -> Iterator[Bank]:
     tables = space.facts.tables
-    kinds = {name: Kind(name, space) for name, table in tables.items() if len(table)}
+    repeated = repeated_kinds(space.facts)
+    kinds = {n: Kind(n, space) for n, table in tables.items() if len(table) and n not in repeated}
     hulls = Hulls(kinds.pop(HULLS), kinds["figures"]) if HULLS in kinds else None
     for kind in kinds.values():
         yield kind.counts()

@@ -7,6 +7,7 @@ import numpy as np
 from whichside.common.arrays import Floats, Indices
 from whichside.common.jit import kernel
 from whichside.logo.geometry import Points
+from whichside.transducer.geometry.polygons import contains
 
 
 @kernel
@@ -131,4 +132,22 @@ def mirror_misfits(points: Points, centre: Floats, field: Floats) -> Floats:
     found = np.empty(60)
     for step in range(60):
         found[step] = misfit(points, centre, 3.0 * step, True, field)
+    return found
+
+
+@kernel
+def shares_inside(rings: Floats, boxes: Floats, firsts: Indices, seconds: Indices) -> Floats:
+    """How much of each first ring is inside the second, or within a line's width or two of it."""
+    found = np.zeros(len(firsts))
+    for pair in range(len(firsts)):
+        one, other, ring = boxes[firsts[pair]], boxes[seconds[pair]], rings[seconds[pair]]
+        if one[0] > other[2] or other[0] > one[2] or one[1] > other[3] or other[1] > one[3]:
+            continue
+        x, y = (other[0] + other[2]) / 2, (other[1] + other[3]) / 2
+        shrunk = 1 - min(6 / (other[2] - other[0] + other[3] - other[1] + 1e-9), 0.12)
+        for point in rings[firsts[pair]]:
+            found[pair] += contains(ring, point[0], point[1]) or contains(
+                ring, x + (point[0] - x) * shrunk, y + (point[1] - y) * shrunk
+            )
+    found /= rings.shape[1]
     return found

@@ -69,13 +69,18 @@ def _by_root(things: Things[Thing], roots: Indices) -> list[list[Group]]:
     return groups
 
 
+def ladder_of(things: Things[Thing], rows: slice) -> Floats:
+    """The lengths of one panel's links, shortest first."""
+    # The root has no link, so the ladder starts from things that would just touch.
+    touching = 1.2 * np.median(things.shapes.size[rows])
+    return np.asarray(np.maximum(np.sort(things.of(links)[1][rows]), touching))
+
+
 def group_near(things: Things[Thing]) -> list[list[Group]]:
-    lengths, sizes = things.of(links)[1], things.shapes.size
+    lengths = things.of(links)[1]
 
     def longest_within(rows: slice) -> float:
-        ladder = np.sort(lengths[rows])
-        # The root has no link, so the ladder starts from things that would just touch.
-        ladder = np.maximum(ladder, 1.2 * np.median(sizes[rows]))
+        ladder = ladder_of(things, rows)
         jumps = ladder[1:] / ladder[:-1]
         return float(ladder[jumps.argmax()] if (jumps > CLUSTER_JUMP).any() else np.inf)
 

@@ -51,7 +51,10 @@ class Batch:
 
     def things(self, kind: Kind[T]) -> "Things[T]":
         if kind.name not in self._things:
-            self._things[kind.name] = Things(self, kind)
+            found = Things(self, kind)
+            for known in self._things.values():
+                found.borrow_from(known)
+            self._things[kind.name] = found
         return self._things[kind.name]
 
     def forget(self, kind: Kind[T]) -> None:
@@ -71,6 +74,12 @@ class Things(Generic[T_co]):
 
     def __len__(self) -> int:
         return len(self.items)
+
+    def borrow_from(self, other: "Things[Any]") -> None:
+        """A reading that finds the very things of another kind need not measure them again."""
+        pairs_alike = self.kind.most_related == other.kind.most_related
+        if pairs_alike and self.items and self.items == other.items:
+            self.shapes, self._known = other.shapes, other._known
 
     def each(self, function: Callable[[T_co], object], dtype: type = float) -> NDArray[Any]:
         return np.array([function(thing) for thing in self.items], dtype)

@@ -8,6 +8,7 @@ from whichside.common.arrays import Indices
 from whichside.transducer.perception.groups import Group
 from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary.defining import link
+from whichside.transducer.vocabulary.graphs import NODE
 from whichside.transducer.vocabulary.groups import CLUSTER, FAMILY, HULL, HULLED, RUN
 from whichside.transducer.vocabulary.kinds import (
     ARM,
@@ -22,6 +23,10 @@ from whichside.transducer.vocabulary.kinds import (
     owners,
 )
 from whichside.transducer.vocabulary.program import LOOP, STEP, figures_drawn
+from whichside.transducer.vocabulary.scales import SUBCLUSTER, SUPERCLUSTER
+from whichside.transducer.vocabulary.silhouettes import SILHOUETTE
+from whichside.transducer.vocabulary.spaces import SPACE, figures_within
+from whichside.transducer.vocabulary.whole_shapes import SHAPE
 
 
 @link(
@@ -31,11 +36,13 @@ from whichside.transducer.vocabulary.program import LOOP, STEP, figures_drawn
         *((HULL, kind) for kind in HULLED.values()),
         (CLUSTER, FIGURE), (FAMILY, FIGURE), (RUN, PART), (STEP, FIGURE), (LOOP, FIGURE),
         (STROKE, SIDE), (STROKE, CORNER), (JUNCTION, ARM),
+        (FIGURE, SHAPE), (WHOLE, SHAPE), (WHOLE, SILHOUETTE), (WHOLE, NODE),
+        (SPACE, FIGURE), (SUBCLUSTER, SHAPE), (SUPERCLUSTER, SUBCLUSTER),
     ],
     verb="has",
 )  # fmt: skip
 def has(wholes: Things[Any], parts: Things[Any]) -> tuple[Indices, Indices]:
-    """The second is a part or a member of the first, or was drawn by it."""
+    """The second is a part or a member of the first, lies in it, or was drawn by it."""
     rows = np.arange(len(parts))
     if wholes.kind is FIGURE:
         return parts.of(owners), rows
@@ -46,7 +53,10 @@ def has(wholes: Things[Any], parts: Things[Any]) -> tuple[Indices, Indices]:
     if wholes.kind is STROKE:
         strokes = _strokes_of(wholes, parts)
         return strokes[strokes >= 0], rows[strokes >= 0]
-    members = figures_drawn(wholes) if wholes.kind in (STEP, LOOP) else _members(wholes, parts)
+    if wholes.kind is SPACE:
+        members = figures_within(wholes)
+    else:
+        members = figures_drawn(wholes) if wholes.kind in (STEP, LOOP) else _members(wholes, parts)
     lengths = np.array([len(each) for each in members], np.intp)
     return np.arange(len(wholes)).repeat(lengths), np.concatenate([rows[:0], *members])
 

@@ -1,6 +1,7 @@
 """The colour of a thing's ink."""
 
 import colorsys
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -58,16 +59,16 @@ def _names(things: Inked) -> list[str]:
     return [name_of(thing.colour) for thing in things.items]
 
 
-def _define_name(name: str) -> None:
+def _define_name(name: str) -> Callable[[Inked], Bools]:
     def is_named(things: Inked) -> Bools:
         return np.array([each == name for each in things.of(_names)], bool)
 
     is_named.__name__, is_named.__doc__ = name, f"Its ink is {name}."
-    trait(FIGURE, GROUND, also=[PART, STROKE], cost=2.2, topic="colour", adjective=name)(is_named)
+    define = trait(FIGURE, GROUND, also=[PART, STROKE], cost=2.2, topic="colour", adjective=name)
+    return define(is_named)
 
 
-for _name in NAMES:
-    _define_name(_name)
+NAMED = [_define_name(name) for name in NAMES]
 
 
 @measure(

@@ -5,7 +5,7 @@ A primitive is said of the kinds given first, of those in `also` for more bits, 
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from whichside.transducer.perception.things import Batch, Kind
@@ -77,3 +77,22 @@ def relation(*on: About, **fields: Any) -> Callable[[Function], Function]:
 def link(*on: About, **fields: Any) -> Callable[[Function], Function]:
     """`function(first, second)` lists the rows of the pairs of things for which it holds."""
     return measure(*on, arity=2, is_sparse=True, **fields)
+
+
+def lend(
+    source: Kind[Any],
+    kind: Kind[Any],
+    *primitives: Callable[..., Any],
+    stated: Iterable[Callable[..., Any]] = (),
+    by: Callable[..., Any] | None = None,
+) -> None:
+    """Says of `kind` what is said of `source`, at the same price. `by` computes it another way."""
+    lent = (*primitives, *stated)
+    for known in [d for d in DEFINITIONS if d.compute in lent and set(d.kinds) == {source}]:
+        predicate = Predicate()
+        predicate.CopyFrom(known.predicate)
+        predicate.is_auxiliary = known.compute not in primitives
+        kinds = (kind,) * len(known.kinds)
+        DEFINITIONS.append(
+            replace(known, kinds=kinds, predicate=predicate, compute=by or known.compute)
+        )

@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from whichside.common.arrays import Bools, Floats
+from whichside.transducer.geometry.fitting import polygon_corners
 from whichside.transducer.perception.figures import Figure, Part
 from whichside.transducer.perception.landmarks import Face
 from whichside.transducer.perception.layout import Cell
 from whichside.transducer.perception.paths import Path
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
+from whichside.transducer.readings.seen import Seen
 from whichside.transducer.vocabulary.defining import measure, tally, trait
 from whichside.transducer.vocabulary.groups import CLUSTER, FAMILY, HULL, OUTLINED
 from whichside.transducer.vocabulary.kinds import BAY, CELL, FIGURE, PART, STROKE, WHOLE
@@ -44,6 +46,8 @@ def _vertices(things: Regions) -> Floats:
     """The corners of a figure that is one closed stroke of straight sides, or else 0."""
 
     def count(thing: Region) -> int:
+        if isinstance(thing, Seen):
+            return thing.vertex_count
         if not isinstance(thing, Figure) or len(thing.paths) != 1 or not thing.paths[0].is_closed:
             return 0
         return len(thing.corners) * all(side.is_straight for side in thing.sides)
@@ -185,3 +189,10 @@ def neck_width(figures: Things[Figure]) -> Floats:
 def main_corner_count(things: Things[Thing]) -> Floats:
     """How many corners its outline has, seen coarsely."""
     return things.shapes.coarse_corners
+
+
+@tally(FIGURE, cost=3.3, topic="shape", unit="side", more="has more sides than")
+def side_count(things: Regions) -> Floats:
+    """How many sides the polygon has that its outline was meant to be, if it is one."""
+    counts = things.each(lambda each: each.is_closed and len(polygon_corners(each.outline, 0.0)))
+    return np.where(counts > 0, counts, np.nan)

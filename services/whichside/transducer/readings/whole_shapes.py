@@ -1,0 +1,53 @@
+"""Whole shapes: those that cross, touch or hide each other, and outlines that almost close."""
+
+from whichside.transducer.geometry.polygons import anticlockwise, hull_of, signed_area
+from whichside.transducer.perception.figures import Figure
+from whichside.transducer.perception.paths import Path
+from whichside.transducer.readings.clumps import cut_at_necks, discs_of, is_convex
+from whichside.transducer.readings.seen import Seen, Shape, as_line
+from whichside.transducer.readings.tangles import closed_up, untangle
+
+WIDEST_GAP = 0.12
+"""Of an outline that is still seen as closed, as a share of its length."""
+SMALLEST = 12.0
+"""The area of the smallest figure that may be several shapes."""
+
+
+def whole_shapes(figure: Figure) -> list[Shape]:
+    found = _shapes_in(figure)
+    for shape in found:
+        shape.owner, shape.colour = figure.owner, figure.colour
+    return [*found] or [figure]
+
+
+def _shapes_in(figure: Figure) -> list[Seen]:
+    """None, if it is best left as it is."""
+    if line := as_line(figure):
+        return [line]
+    lines = figure.lines
+    if len(figure.paths) == len(lines) == 1 and len(figure.holes) < 2:
+        return [] if figure.is_closed else _almost_closed(lines[0])
+    if signed_area(figure.outline) < SMALLEST or any(path.stroke.erases for path in lines):
+        return []
+    found = _solids(figure)
+    if lines and (figure.holes or found) and not (figure.is_solid and len(lines) > 2):
+        found += untangle(figure) or [
+            Seen(outline=p.outline, is_closed=False) for p in lines if found
+        ]
+    return found if len(found) > 1 else []
+
+
+def _solids(figure: Figure) -> list[Seen]:
+    outlines = [path.outline for path in figure.solids]
+    if figure.is_solid and not all(map(is_convex, outlines)):
+        pieces = (piece for outline in outlines for piece in cut_at_necks(outline))
+        outlines = discs_of(figure) or list(pieces)
+    return [Seen(outline=outline, is_solid=True) for outline in outlines]
+
+
+def _almost_closed(line: Path) -> list[Seen]:
+    if len(line.points) < 16 or abs(line.chord) > WIDEST_GAP * line.length:
+        return []
+    outline = anticlockwise(closed_up(line.points))
+    is_plump = signed_area(outline) > 0.5 * signed_area(hull_of(outline)) > 0.008 * line.length**2
+    return [Seen(outline=outline)] if is_plump else []

@@ -1,6 +1,7 @@
 """The things that a term speaks of, as sets that can be counted in each panel."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -37,21 +38,27 @@ class Role(NamedTuple):
 
 
 def role_of(binder: Compound, kinds: Kinds, facts: Facts) -> Role:
-    variable = binder[1]
-    own = (each for each in conjuncts(binder[3]) if free_variables(each) <= {variable})
-    return Role(kind_of(binder[2], kinds, facts), substitute(conjunction(*own), {variable: "x"}))
+    return Role(kind_of(binder[2], kinds, facts), _own_condition(binder[1], binder[3]))
 
 
-def roles_in(
-    term: Term, facts: Facts, kinds: Kinds | None = None
-) -> Iterator[tuple[Compound, Role]]:
+@lru_cache(maxsize=4096)
+def _own_condition(variable: str, condition: Term) -> Term:
+    own = (each for each in conjuncts(condition) if free_variables(each) <= {variable})
+    return substitute(conjunction(*own), {variable: "x"})
+
+
+def roles_in(term: Term, facts: Facts) -> list[tuple[Compound, Role]]:
     """Each binder with its role, outermost first."""
-    kinds = kinds or {}
+    return list(_roles_in(term, {}, facts))
+
+
+def _roles_in(term: Term, kinds: Kinds, facts: Facts) -> Iterator[tuple[Compound, Role]]:
     if isinstance(term, tuple) and is_binder(term):
         yield term, role_of(term, kinds, facts)
         kinds = within(term, kinds, facts)
     for part in parts_of(term):
-        yield from roles_in(part, facts, kinds)
+        if isinstance(part, tuple):
+            yield from _roles_in(part, kinds, facts)
 
 
 class Predication(NamedTuple):

@@ -30,7 +30,7 @@ from whichside.rules.terms import Term
 def comparable(bank: Bank, space: Space) -> Bank:
     """The part of a bank that arithmetic may use."""
     usable = (bank.scales[:, UNIT] != NO_UNIT) & (bank.costs < space.ceiling - 3)
-    return bank.cheapest(space.few(400), usable)
+    return bank.cheapest(space.few(1200), usable)
 
 
 def arithmetic(numbers: Bank, space: Space) -> Iterator[Bank]:

@@ -108,7 +108,7 @@ def plain(bank: Bank, space: Space) -> Tests:
     """Cheap tests that need no threshold: that there is something, or that a landmark is passed."""
     is_count, landmarks = bank.scales[:, FORM] == COUNT, bank.scales[:, LANDMARK]
     usable = (is_count | ~np.isnan(landmarks)) & (bank.costs < space.ceiling / 2)
-    bank = bank.cheapest(space.few(40), usable)
+    bank = bank.cheapest(space.few(80), usable)
     thresholds = np.nan_to_num(bank.scales[:, LANDMARK], nan=0.5)
     zeros = np.zeros(len(bank))
     return Tests(bank, np.column_stack((zeros, thresholds, zeros + 1, zeros, zeros)))

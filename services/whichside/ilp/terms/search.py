@@ -1,6 +1,6 @@
 """The best terms that hold on the left panels and not on the right ones."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from whichside.ilp.terms.tests import Tests, all_of, tests_on
 from whichside.rules.cost import exception_bits
 from whichside.rules.terms import Term, negation
 
+BATCH = 100_000
 WORDINGS = 4
 """Terms with the same values on the examples may differ on a query, or be easier to say."""
 EXCEPTIONS = 0.22
@@ -35,8 +36,8 @@ def induce(space: Space, is_left: Bools, most: int, call: Call) -> list[Term]:
         call.check()
         whole, left, right = tests_on(bank, is_left, excuses, space)
         wholes.append(whole.best(2 * most))
-        lefts.append(left.best(space.few(300)))
-        rights.append(right.best(space.few(300)))
+        lefts.append(left.best(space.few(500)))
+        rights.append(right.best(space.few(500)))
         plain.append(connectives.plain(bank, space))
 
     for bank in _banks(space, is_left):
@@ -62,13 +63,23 @@ def induce(space: Space, is_left: Bools, most: int, call: Call) -> list[Term]:
 
 def _banks(space: Space, is_left: Bools) -> Iterator[Bank]:
     operands = []
-    for bank in panels.quantities(space):
+    for bank in _in_batches(panels.quantities(space)):
         operands.append(arithmetic.comparable(bank, space))
-        yield bank
-        yield arithmetic.equalities(bank, is_left, space)
-    for bank in arithmetic.arithmetic(joined(operands), space) if operands else ():
-        yield bank
-        yield arithmetic.equalities(bank, is_left, space)
+        yield joined([bank, arithmetic.equalities(bank, is_left, space)])
+    for bank in _in_batches(arithmetic.arithmetic(joined(operands), space) if operands else ()):
+        yield joined([bank, arithmetic.equalities(bank, is_left, space)])
+
+
+def _in_batches(banks: Iterable[Bank]) -> Iterator[Bank]:
+    """Large enough that the kernels do the work, and small enough to stay in the cache."""
+    batch: list[Bank] = []
+    for bank in banks:
+        batch.append(bank)
+        if sum(each.values.size for each in batch) > BATCH:
+            yield joined(batch)
+            batch = []
+    if batch:
+        yield joined(batch)
 
 
 def _alone(tests: Tests) -> Iterator[Rule]:

@@ -15,7 +15,7 @@ from whichside.rules.evaluation import Evaluator
 from whichside.rules.margins import margins
 from whichside.rules.operators import COMPARISONS
 from whichside.rules.scales import MOST_CREDITED, separation
-from whichside.rules.terms import Compound, Term, head_of
+from whichside.rules.terms import Compound, Term, head_of, subterms
 from whichside.scoring import cast
 from whichside.scoring.splits import Split
 
@@ -55,6 +55,9 @@ def _steady_sides(split: Split) -> int:
 
 def seen_in_dreams(splits: Sequence[Split], dreams: Evaluator, examples: int) -> Accidents:
     def bits(split: Split) -> tuple[float, float]:
+        if _is_about_colour(split.test, dreams):
+            # Which colours are usual is a matter of style, so each panel counts as a coin's toss.
+            return min(split.short.panels + split.past.panels, MOST_CREDITED), 0.0
         is_dreamt_of = objection_to(split.test, dreams.facts) is None
         dreamt = margins(split.test, dreams) if is_dreamt_of else np.zeros(0)
         return _base_rate_bits(dreamt, *split.short[:3], *split.past[:3])
@@ -62,6 +65,12 @@ def seen_in_dreams(splits: Sequence[Split], dreams: Evaluator, examples: int) ->
     bands, presence = np.mean([bits(split) for split in splits], axis=0).tolist()
     trust = np.interp(examples, (MOST_CREDITED, ENOUGH_EXAMPLES), (1, 0))
     return {"bands": float(trust * bands), "presence": presence}
+
+
+def _is_about_colour(test: Compound, dreams: Evaluator) -> bool:
+    names = set(map(head_of, subterms(test)))
+    predicates = (each for (name, _), (each, _) in dreams.facts.primitives.items() if name in names)
+    return "same_colour" in names or any(each.topic == "colour" for each in predicates)
 
 
 @kernel

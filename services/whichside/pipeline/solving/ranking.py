@@ -16,7 +16,7 @@ from whichside.v1.facts_pb2 import Facts
 from whichside.v1.ilp_pb2 import InduceRequest, InduceResponse
 
 WORK = {"quick": 0.15, "normal": 1.0, "deep": 30.0}
-CANDIDATES = {"quick": 32, "normal": 100, "deep": 400}
+CANDIDATES = {"quick": 32, "normal": 80, "deep": 400}
 
 
 def learn(facts: Facts, is_left: Bools, context: Context, effort: Effort = "normal") -> list[Term]:

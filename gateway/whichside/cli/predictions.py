@@ -12,4 +12,5 @@ def print_predictions(
     width = max(len(name_of("left")), len(name_of("right")))
     for name, prediction in zip(names, predictions, strict=True):
         chance = max(prediction.probability_left, 1 - prediction.probability_left)
-        print(f"{name_of(prediction.side):<{width}} {min(chance, 0.99):4.0%}  {name}")
+        note = "" if prediction.applies else "  (the rule does not apply)"
+        print(f"{name_of(prediction.side):<{width}} {min(chance, 0.99):4.0%}  {name}{note}")

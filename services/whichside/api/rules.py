@@ -75,6 +75,8 @@ class Rule(Model):
 class Prediction(Model):
     side: Side
     probability_left: float = Field(ge=0, le=1)
+    applies: bool = True
+    """False if the drawing is blank or lacks what the rule measures, or if there is no rule."""
 
 
 class ApplyRequest(Model):

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from whichside.api import Prediction, SavedRule
-from whichside.common.arrays import Floats
+from whichside.common.arrays import Bools, Floats
 from whichside.common.errors import InvalidInputError
 from whichside.rules.checking import objection_to
+from whichside.rules.cost import cost_of
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.margins import margins
 from whichside.rules.syntax import parse
-from whichside.rules.terms import CONNECTIVES, Term
+from whichside.rules.terms import CONNECTIVES, Term, head_of, tests_of
 from whichside.scoring.evidence import Evidence, Ranked
 
 TEMPERING = 0.8
@@ -20,6 +21,7 @@ NO_RULE_BITS = 2.0
 """That the real rule is none of these has a vote too, as if it were this unexpected."""
 MISREAD = 0.02
 """The chance that even the real rule gets a clear panel wrong."""
+BLANK_TRUST = 0.1
 UNDEFINED = 0.35
 """A test fails where there is nothing to measure, but that is weak evidence."""
 
@@ -33,10 +35,8 @@ def leaning(rule: Term, softness: Iterator[float], panels: Evaluator) -> Floats:
     """From 0, where the rule clearly says right, to 1 where it clearly says left."""
     assert isinstance(rule, tuple)
     if rule[0] not in CONNECTIVES:
-        steps, unmeasured = (
-            margins(rule, panels),
-            np.where(panels.holds(rule), 1 - UNDEFINED, UNDEFINED),
-        )
+        steps = margins(rule, panels)
+        unmeasured = np.where(panels.holds(rule), 1 - UNDEFINED, UNDEFINED)
         return np.where(
             np.isnan(steps), unmeasured, 0.5 + np.tanh(steps / (2 * next(softness))) / 2
         )
@@ -66,13 +66,38 @@ def reliability(ranked: Ranked) -> float:
     return round(0.5 + (0.5 - MISREAD) * max(float(vote_shares([ranked])[0]), 0.01), 4)
 
 
-def vote(ranked: Sequence[Ranked], queries: Evaluator) -> list[Prediction]:
+def vote(
+    ranked: Sequence[Ranked], queries: Evaluator, blanks_seen: bool = False
+) -> list[Prediction]:
     leanings = np.full(len(queries.facts), 0.5)
     for each, share in zip(ranked, vote_shares(ranked), strict=True):
         leanings += share * (leaning(each.rule, iter(softness_of(each.evidence)), queries) - 0.5)
-    return predictions(leanings, 1 - MISREAD)
+    return predictions(
+        leanings, 1 - MISREAD, ranked[0].rule if ranked else None, queries, blanks_seen
+    )
 
 
-def predictions(leanings: Floats, trust: float) -> list[Prediction]:
-    chances = (0.5 + (leanings - 0.5) * (2 * trust - 1)).round(9).tolist()
-    return [Prediction(side="left" if p > 0.5 else "right", probability_left=p) for p in chances]
+def predictions(
+    leanings: Floats, trust: float, rule: Term | None, panels: Evaluator, blanks_seen: bool = False
+) -> list[Prediction]:
+    """A blank panel fails most tests, but says little for that unless some example was blank."""
+    applies, strange = np.zeros(len(leanings), np.bool_), np.zeros(len(leanings), np.bool_)
+    if rule:
+        names = cost_of(rule, panels.facts).names.keys()
+        about_ink = "ground" not in names and not (
+            head_of(rule) in ("some", "no") and len(names) == 1
+        )
+        strange = are_blank(panels) & (about_ink and not blanks_seen)
+        applies = (
+            ~np.isnan([margins(test, panels) for test in tests_of(rule)]).all(axis=0) & ~strange
+        )
+    weights = (2 * trust - 1) * np.where(strange, BLANK_TRUST, 1)
+    chances = (0.5 + (leanings - 0.5) * weights).round(9).tolist()
+    return [
+        Prediction(side="left" if p > 0.5 else "right", probability_left=p, applies=fits)
+        for p, fits in zip(chances, applies.tolist(), strict=True)
+    ]
+
+
+def are_blank(panels: Evaluator) -> Bools:
+    return np.asarray(panels.facts.tables["figures"].counts == 0)

@@ -28,7 +28,8 @@ def apply(request: ApplyRequest, context: Context) -> ApplyReply:
         {"panels": panels}, [], context, function_messages(rule.library), [rule.term]
     )
     leanings = voting.saved_leaning(rule, seen.evaluator)
-    return ApplyReply(predictions=voting.predictions(leanings, rule.reliability))
+    found = voting.predictions(leanings, rule.reliability, parse(rule.term), seen.evaluator)
+    return ApplyReply(predictions=found)
 
 
 def dream_for_rule(request: RuleDreamRequest, context: Context) -> RuleDreamReply:

@@ -53,7 +53,10 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
         )
         shown = [ranked[0], *rivals_of(ranked, examples.facts, dreams)] if ranked else []
         rules = presenting.rules_of(shown, ranked, examples, is_left, layout, context)
-        predictions = voting.vote(ranked, percepts[1].evaluator) if problem.queries else []
+        blanks_seen = bool(voting.are_blank(examples.evaluator).any())
+        predictions = (
+            voting.vote(ranked, percepts[1].evaluator, blanks_seen) if problem.queries else []
+        )
     with watch.stage("checking"):
         checked = bool(rules) and prolog_agrees(parse(rules[0].term), examples.evaluator, context)
 

@@ -155,7 +155,8 @@ def _bent_links(centres: Complex, radii: Floats, lines: list[Path], straight: Bo
 def _node(scene: Scene, centre: complex, radius: float, linked: Bools) -> GraphNode:
     outline = circle_outline(centre, radius, 16)
     drawn = min(scene.paths, key=lambda path: np.abs(path.points[::3] @ (1, 1j) - centre).max())
-    x, y = np.rint(canvas.to_pixels(as_points(centre))[0]).astype(int)
+    # The centre of a ring at the edge may lie outside the panel.
+    x, y = np.rint(canvas.to_pixels(as_points(centre))[0]).astype(int).clip(0, canvas.PIXELS - 1)
     return GraphNode(
         outline=outline,
         owner=drawn.owner,

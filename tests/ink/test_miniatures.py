@@ -42,3 +42,14 @@ def test_a_speck_in_an_enlarged_scan_is_no_square():
     scan[5, 90] = 0
     enlarged = cv2.resize(scan, None, fx=8, fy=8, interpolation=cv2.INTER_NEAREST)
     assert not any(stroke.filled for stroke in trace(enlarged)[0])
+
+
+def test_a_short_line_is_not_drawn_on_past_its_ends():
+    for degrees in range(0, 180, 7):
+        way = np.exp(1j * math.radians(degrees)) * (30 + degrees % 20)
+        page = np.full((800, 800), 255, np.uint8)
+        ends = [(round(400 + k * way.real), round(400 + k * way.imag)) for k in (-1, 1)]
+        cv2.line(page, *ends, 0, 7)
+        strokes = trace(cv2.resize(page, (200, 200), interpolation=cv2.INTER_AREA))[0]
+        reach = max(math.hypot(s.x, s.y) for stroke in strokes for s in stroke.segments)
+        assert reach < abs(way) / 8 + 2.5

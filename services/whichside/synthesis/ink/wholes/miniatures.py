@@ -18,6 +18,8 @@ EXACT_PX, ROUGHEST_PX = 0.3, 0.6
 """The root mean square distance of a crisp edge from its polygon. Hard pixels alone give 0.25,
 and a longer edge is allowed more."""
 BETTER_THAN_ROUND = 0.6
+OVERSHOOT_PX = 4
+"""How far a corner may lie off the ink: a short line's two sides meet a long way beyond it."""
 MARGIN = 2
 BLURRED = 0.06
 """The share of the ink's strength that is left two pixels outside an edge that is not crisp."""
@@ -97,7 +99,9 @@ def _polygon(edge: Curve) -> Curve | None:
     for sides in range(3, min(MOST_SIDES, len(hull), len(edge) // (5 * ZOOM)) + 1):
         rough = _as_curve(cv2.approxPolyN(hull, sides))
         corners = _refitted(edge, rough)
-        if corners is not None and np.sqrt(np.mean(_depths(edge, corners).min(1) ** 2)) < allowed:
+        if corners is None or np.abs(corners[:, None] - edge).min(1).max() > OVERSHOOT_PX:
+            continue
+        if np.sqrt(np.mean(_depths(edge, corners).min(1) ** 2)) < allowed:
             return corners
     return None
 

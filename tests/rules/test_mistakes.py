@@ -11,7 +11,8 @@ from pydantic import ValidationError
 from random_terms import RandomTerms
 
 from whichside.api import SavedRule
-from whichside.common.errors import InvalidInputError, LimitExceededError
+from whichside.common.call import Call
+from whichside.common.errors import CancelledError, InvalidInputError, LimitExceededError
 from whichside.rules.binders import BINDERS
 from whichside.rules.checking import objection_to
 from whichside.rules.english.sides import describe
@@ -166,6 +167,13 @@ def test_the_deepest_nest_of_binders_runs_on_a_crowd(crowd):
         body = f"some(x{n} in others(x{n - 1}): size(x{n}) > 0 and {body})"
     rule = SavedRule(term=f"some(x0 in figures: {body})")
     assert (saved_leaning(rule, Evaluator(facts_of(crowd))) < 0.5).all()
+
+
+def test_a_long_term_stops_part_way_when_its_caller_has_gone(facts):
+    rule = SavedRule(term=" and ".join(f"count(x in figures) < {n}" for n in range(100)))
+    answers = iter([False] * 20 + [True])
+    with pytest.raises(CancelledError):
+        saved_leaning(rule, Evaluator(facts, Call(is_cancelled=answers.__next__)))
 
 
 def test_too_many_hulls_are_refused(crowd):

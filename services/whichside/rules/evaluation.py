@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Indices
+from whichside.common.call import Call
 from whichside.rules.binders import BINDERS
 from whichside.rules.facts import HAS, HULLS, Facts, Relation, rows_of_runs, starts_of
 from whichside.rules.library import library
@@ -79,8 +80,10 @@ def _scatter(value: Any, chosen: Bools) -> Any:
 class Evaluator:
     """Evaluates well-typed terms on some panels, and remembers the closed ones."""
 
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: Facts, call: Call | None = None) -> None:
         self.facts = facts
+        self._caller = call
+        """Given for a user's term, which may take any time."""
         self.panels = Cases(np.arange(len(facts)), {})
         self.missing_hulls: set[tuple[str, tuple[int, ...]]] = set()
         """The kind and rows of things whose hull a term needed, and the facts lack."""
@@ -135,6 +138,8 @@ class Evaluator:
 
     def _compute(self, term: Compound, cases: Cases) -> Any:
         name = term[0]
+        if self._caller:
+            self._caller.check()
         if name in BINDERS:
             return self._bind(term, cases)
         if name == "when":

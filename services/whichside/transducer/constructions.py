@@ -6,12 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
+from whichside.common.call import Call
 from whichside.common.errors import LimitExceededError
 from whichside.rules.checking import objection_to
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.facts import Facts
 from whichside.rules.modes import classes_of
-from whichside.rules.terms import Term
+from whichside.rules.terms import Term, head_of, subterms
 
 Hulls = set[tuple[str, tuple[int, ...]]]
 
@@ -35,10 +36,10 @@ def usual_hulls(facts: Facts) -> Hulls:
     return hulls - {("figures", ())}
 
 
-def missing_hulls(rules: Sequence[Term], facts: Facts) -> Hulls:
-    panels = Evaluator(facts)
+def missing_hulls(rules: Sequence[Term], facts: Facts, call: Call) -> Hulls:
+    panels = Evaluator(facts, call)
     for rule in rules:
-        if objection_to(rule, facts) is None:
+        if "hull" in map(head_of, subterms(rule)) and objection_to(rule, facts) is None:
             panels.value(rule)
     homes = Counter(facts.tables[kind].panels[rows[0]] for kind, rows in panels.missing_hulls)
     if max(homes.values(), default=0) > MOST_HULLS:

@@ -34,7 +34,7 @@ def tabulate(batch: Batch, rules: Sequence[Term], call: Call) -> Facts:
         batch.forget(HULL)
         facts = _restated(facts, batch, [HULL], call)
         # Which things one hull is of may depend on the measures of another.
-        if not (wanted := constructions.missing_hulls(rules, facts) - batch.hulled):
+        if not (wanted := constructions.missing_hulls(rules, facts, call) - batch.hulled):
             return facts
 
 

@@ -16,6 +16,7 @@ from whichside.pipeline.libraries import function_messages
 from whichside.pipeline.operation import Operation
 from whichside.pipeline.solving import perceiving
 from whichside.pipeline.solving.breeding import Style, breed, dream_puzzle
+from whichside.rules.evaluation import Evaluator
 from whichside.rules.syntax import parse
 from whichside.scoring import voting
 from whichside.scoring.concepts import learn_concepts
@@ -27,8 +28,10 @@ def apply(request: ApplyRequest, context: Context) -> ApplyReply:
     seen = perceiving.perceive(
         {"panels": panels}, [], context, function_messages(rule.library), [rule.term]
     )
-    leanings = voting.saved_leaning(rule, seen.evaluator)
-    found = voting.predictions(leanings, rule.reliability, parse(rule.term), seen.evaluator)
+    leanings = voting.saved_leaning(rule, Evaluator(seen.facts, context.call))
+    found = voting.predictions(
+        leanings, rule.reliability, parse(rule.term), Evaluator(seen.facts, context.call)
+    )
     return ApplyReply(predictions=found)
 
 

@@ -67,14 +67,14 @@ def breed(
         dreams = context.ask(request, DreamDrawingsResponse).dreams
         meant = perceiving.facts_of([dream.source for dream in dreams], known, context, terms)
         room = [wanted - sides.count(True), wanted - sides.count(False)]
-        orders = np.argsort(-fitness(rules, Evaluator(meant)), kind="stable")
+        orders = np.argsort(-fitness(rules, Evaluator(meant, context.call)), kind="stable")
         # A shaky hand can change what a dream shows, so the best are judged again from pixels.
         chosen = list(
             dict.fromkeys(i for o, n in zip(orders, room, strict=True) for i in o[: 2 * n])
         )
         pictures = [from_raster(dreams[i].raster) for i in chosen]
         seen = perceiving.perceive({"dreams": pictures}, [], context, known, terms).facts
-        clear = fitness(rules, Evaluator(seen)) > CLEAR
+        clear = fitness(rules, Evaluator(seen, context.call)) > CLEAR
         lefts, rights = (
             np.flatnonzero(row)[: min(n, wanted // 2 + 1)]
             for row, n in zip(clear, room, strict=True)

@@ -106,7 +106,7 @@ def salience(corners: Things[Corner]) -> Floats:
 
 
 @tally(FIGURE, cost=5, unit="straight line")
-def line_count(figures: Things[Figure]) -> Floats:
+def straight_line_count(figures: Things[Figure]) -> Floats:
     """How many straight lines it has, if they run through junctions. 0 past 24 segments."""
     return figures.each(lambda figure: figure.layout.straight_lines[0])
 

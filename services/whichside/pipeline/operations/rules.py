@@ -28,10 +28,9 @@ def apply(request: ApplyRequest, context: Context) -> ApplyReply:
     seen = perceiving.perceive(
         {"panels": panels}, [], context, function_messages(rule.library), [rule.term]
     )
-    leanings = voting.saved_leaning(rule, Evaluator(seen.facts, context.call))
-    found = voting.predictions(
-        leanings, rule.reliability, parse(rule.term), Evaluator(seen.facts, context.call)
-    )
+    evaluator = Evaluator(seen.facts, context.call)
+    leanings = voting.saved_leaning(rule, evaluator)
+    found = voting.predictions(leanings, rule.reliability, parse(rule.term), evaluator)
     return ApplyReply(predictions=found)
 
 

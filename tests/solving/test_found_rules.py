@@ -66,13 +66,16 @@ def circles(*radii):
             [circles(3, 9), circles(9, 4)],
             [circles(3, 3), circles(4, 3)],
             "most(x in figures: size(x)) > 12",
-            ("some figure is large", "every figure is small"),
+            ("some figure is large (size over 12)", "every figure is small (size under 12)"),
         ),
         (
             [circles(3, 9), circles(9, 4)],
             [circles(3, 3), ""],
             "most(x in figures: size(x)) > 12",
-            ("some figure is large", "no figure is large"),
+            (
+                "some figure is large (size over 12)",
+                "every figure is small (size under 12), or there is no figure",
+            ),
         ),
         (
             [circles(9)],
@@ -85,8 +88,8 @@ def circles(*radii):
             [circles(3), ""],
             "mean(x in figures if circle(x): size(x)) > 12",
             (
-                "on average, the circle is large",
-                "on average, the circle is small, or there is no circle",
+                "the mean size of the circles is over 12",
+                "the mean size of the circles is under 12, or there is no circle",
             ),
         ),
         (
@@ -94,15 +97,15 @@ def circles(*radii):
             [circles(3, 3), circles(4)],
             "spread(x in figures: size(x)) > 3",
             (
-                "the figures differ in size",
-                "the figures are all alike in size, or there are fewer than two figures",
+                "the figures differ in size (by over 3)",
+                "the figures are alike in size (to within 3), or there are fewer than two figures",
             ),
         ),
         (
             ["(repeat 3 (forward 20) (turn 120))"],
             ["(repeat 5 (forward 20) (turn 72))"],
             "some(x in figures if with_triangle(x))",
-            ("the figure contains a triangle", "the figure does not contain a triangle"),
+            ("the figure has a three-sided region", "the figure has no three-sided region"),
         ),
     ],
 )

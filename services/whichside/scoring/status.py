@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from whichside.api import Status
 from whichside.scoring.evidence import Ranked
 
-SOLVED_ABOVE = 9.0
+SOLVED_ABOVE = 10.5
 """Calibrated on shuffled problems: docs/results.md gives the method."""
 
 

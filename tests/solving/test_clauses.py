@@ -9,6 +9,7 @@ from scene_drawing import COLOURS, CORNERS, random_scene
 from scenes import scene_for
 
 from whichside.common.context import Context
+from whichside.ilp.terms import proposals
 from whichside.ilp.terms.clauses import Clause, Use
 from whichside.ilp.terms.joins import GUARD, join
 from whichside.ilp.terms.literals import Literals
@@ -73,25 +74,35 @@ def test_a_tally_is_of_the_panels_where_the_longer_clause_holds(space, is_univer
             assert tallies[use] == weights[longer.verdicts(literals, literals.words)].sum()
 
 
+def problem(template, panels):
+    rng = Random(1)
+    words = scene_rules.Words(rng)
+    sides = ["left", "right", "left", "near miss"] * (panels // 4)
+    scenes = [scene_for(rng, template(words), words.palette, side) for side in sides]
+    return facts_of(list(map(program, scenes)), (), Context()), np.array(sides) == "left"
+
+
 @pytest.mark.parametrize(
     ("template", "examples", "misfiled"),
     [
-        (scene_rules.chain, 40, 0),
-        (scene_rules.chain, 100, 10),
+        (scene_rules.chain, 40, 1),
         (scene_rules.two_pairs, 60, 0),
         (scene_rules.every_near_some, 80, 0),
+        (scene_rules.three_conditions, 60, 0),
         (scene_rules.either_placing, 100, 10),
     ],
 )
 def test_the_best_rule_sorts_new_scenes(template, examples, misfiled):
-    rng, context = Random(1), Context()
-    words = scene_rules.Words(rng)
-    sides = ["left", "right", "left", "near miss"] * ((examples + NEW_PANELS) // 4)
-    scenes = [scene_for(rng, template(words), words.palette, side) for side in sides]
-    facts = facts_of([program(scene) for scene in scenes], (), context)
+    facts, is_left = problem(template, examples + NEW_PANELS)
     seen, new = only_panels(facts, range(examples)), only_panels(facts, range(examples, len(facts)))
-    is_left = np.array(sides) == "left"
     filed = is_left[:examples] ^ (np.arange(examples) < misfiled)
-    candidates = learn(to_message(seen), filed, context)
-    best = rank(candidates, filed, Evaluator(seen), Evaluator(seen), context)[0]
+    candidates = learn(to_message(seen), filed, Context())
+    best = rank(candidates, filed, Evaluator(seen), Evaluator(seen), Context())[0]
     assert (Evaluator(new).holds(best.rule) == is_left[examples:]).mean() >= 0.95, best.rule
+
+
+def test_no_clause_is_tried_where_a_plain_term_explains_twelve_panels(monkeypatch):
+    facts, is_left = problem(lambda words: scene_rules.there_is(words.inks[0]), 12)
+    monkeypatch.setattr(proposals, "Beam", lambda *_: pytest.fail("clauses were searched"))
+    best = learn(to_message(facts), is_left, Context())[0]
+    assert (Evaluator(facts).holds(best) == is_left).all()

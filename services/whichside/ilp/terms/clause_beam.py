@@ -25,7 +25,7 @@ FIELD = 20
 """A tally is three sums in one number: own panels, other panels, and a digest of which."""
 
 
-class Evidence:
+class Gain:
     """The bits that a test saves in saying which of some panels are `own`."""
 
     def __init__(self, own: Bools, other: Bools) -> None:
@@ -50,12 +50,12 @@ class Evidence:
 
 class Beam:
     def __init__(
-        self, literals: Literals, evidence: Evidence, variables: int, ceiling: float, call: Call
+        self, literals: Literals, gain: Gain, variables: int, ceiling: float, call: Call
     ) -> None:
-        self._literals, self._evidence, self._variables = literals, evidence, variables
+        self._literals, self._gain, self._variables = literals, gain, variables
         self._ceiling, self._call = ceiling, call
-        digests = np.random.default_rng(0).integers(1 << 22, size=len(evidence.own)) << 2 * FIELD
-        self._weights = np.select((evidence.own, evidence.other), (digests + 1, digests + 2**FIELD))
+        digests = np.random.default_rng(0).integers(1 << 22, size=len(gain.own)) << 2 * FIELD
+        self._weights = np.select((gain.own, gain.other), (digests + 1, digests + 2**FIELD))
         self._names = np.full((2, WORD), "", object)
         self._name_bits, self._other_bits = np.full((2, 2, WORD), np.inf)
         for sort, each in enumerate(literals.by_sort):
@@ -91,7 +91,7 @@ class Beam:
 
     def _classes(self) -> list[int]:
         """The cheapest properties that most of the side's panels have a figure with."""
-        literals, own = self._literals, self._evidence.own
+        literals, own = self._literals, self._gain.own
         singles = (Clause(frozenset([Use(0, 0, bit)])) for bit in range(len(literals.by_sort[0])))
         shares = np.array([each.verdicts(literals, literals.words)[own].mean() for each in singles])
         return [bit for bit, share in enumerate(shares) if share > 0.5][:MOST_ROLES]
@@ -126,7 +126,7 @@ class Beam:
         if not parents:
             return []
         self._grown.update(parents)
-        literals, evidence = self._literals, self._evidence
+        literals, gain = self._literals, self._gain
         tallies = np.zeros((len(parents), self._variables, self._variables, WORD), np.int64)
         costs, merits_before = np.empty(tallies.shape), np.empty(len(parents))
         for row, parent in enumerate(parents):
@@ -145,7 +145,7 @@ class Beam:
             tally = int(self._weights[verdicts].sum())
             # A literal that changes no verdict is no step forward.
             costs[row][tallies[row] == tally] = np.inf
-            merits_before[row] = evidence.of(verdicts) - bits if parent.uses else -np.inf
+            merits_before[row] = gain.of(verdicts) - bits if parent.uses else -np.inf
             self._keep(tally, merits_before[row], parent)
         places = np.nonzero((costs <= self._ceiling) & (tallies != 0))
         tallied, costs = tallies[places], costs[places]
@@ -158,11 +158,11 @@ class Beam:
                 row, *use = (int(each[child]) for each in places)
                 yield child, parents[row]._replace(uses=parents[row].uses | {Use(*use)})
 
-        merits = evidence.of_counts(owns, others) - costs
+        merits = gain.of_counts(owns, others) - costs
         for child, clause in ranked(merits, 12):
             if merits[child] > merits_before[places[0][child]]:
                 self._keep(int(tallied[child]), float(merits[child]), clause)
-        promise = evidence.of_counts(owns, (others * (1 - HOPE)).astype(np.intp)) - costs
+        promise = gain.of_counts(owns, (others * (1 - HOPE)).astype(np.intp)) - costs
         return [clause for _, clause in ranked(np.where(others > 0, promise, -np.inf), width)]
 
     def _keep(self, tally: int, merit: float, clause: Clause) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from whichside.common.arrays import Bools, Floats
 from whichside.common.call import Call
 from whichside.ilp.terms.banks import TRUTH, WORDS, Bank
-from whichside.ilp.terms.clause_beam import Beam, Evidence
+from whichside.ilp.terms.clause_beam import Beam, Gain
 from whichside.ilp.terms.clauses import Clause
 from whichside.ilp.terms.cuts import MARGIN_BITS
 from whichside.ilp.terms.literals import KIND, Literal, Literals
@@ -44,11 +44,11 @@ def proposals(space: Space, is_left: Bools, wholes: Tests, parts: Tests, call: C
 
     def search(among: Bools) -> None:
         for own in (is_left, ~is_left):
-            evidence = Evidence(own & among, ~own & among)
-            beam = Beam(literals, evidence, variables, ceiling, call)
+            gain = Gain(own & among, ~own & among)
+            beam = Beam(literals, gain, variables, ceiling, call)
             best = beam.search(space.few(WIDTH), MOST_PROPOSED)
             space.tried += beam.tried
-            found.update(_worthwhile(best, literals, evidence, known))
+            found.update(_worthwhile(best, literals, gain, known))
 
     search(np.ones_like(is_left))
     clauses = _bank(found, space)
@@ -59,19 +59,19 @@ def proposals(space: Space, is_left: Bools, wholes: Tests, parts: Tests, call: C
 
 
 def _worthwhile(
-    clauses: list[tuple[Clause, float]], literals: Literals, evidence: Evidence, known: Bank
+    clauses: list[tuple[Clause, float]], literals: Literals, gain: Gain, known: Bank
 ) -> Iterator[tuple[Term, Bools]]:
-    finished = [(*_finished(clause, literals, evidence), bits) for clause, bits in clauses]
-    best = max((evidence.of(verdicts) - bits for _, verdicts, bits in finished), default=0)
-    best_known = (np.abs(evidence.of(known.values)) - known.costs).max(initial=-np.inf)
+    finished = [(*_finished(clause, literals, gain), bits) for clause, bits in clauses]
+    best = max((gain.of(verdicts) - bits for _, verdicts, bits in finished), default=0)
+    best_known = (np.abs(gain.of(known.values)) - known.costs).max(initial=-np.inf)
     for term, verdicts, bits in finished:
-        saved = evidence.of(verdicts)
+        saved = gain.of(verdicts)
         # The ranking takes a threshold in a condition for a clear cut, which flatters it.
         has_threshold = any(head_of(each) in COMPARISONS for each in subterms(term))
         if has_threshold and saved - bits < max(best, best_known) - 1:
             continue
         # Among a few panels no clause pays for itself, but the ranking has more to go on.
-        if saved - bits > best - NEARLY_AS_GOOD and saved > min(bits, evidence.most / 2):
+        if saved - bits > best - NEARLY_AS_GOOD and saved > min(bits, gain.most / 2):
             yield term, verdicts
 
 
@@ -92,19 +92,19 @@ def _variables(space: Space) -> int:
 
 def _unexplained(tests: Bools, costs: Floats, is_left: Bools, most: int) -> Iterator[Bools]:
     """For the best few tests that differ, the panels that each leaves to another test."""
-    merits = np.abs(Evidence(is_left, ~is_left).of(tests)) - costs
+    merits = np.abs(Gain(is_left, ~is_left).of(tests)) - costs
     for _ in range(most):
         if not len(tests) or merits.max() == -np.inf:
             return
         test = tests[merits.argmax()]
-        bits = [Evidence(is_left & among, ~is_left & among).most for among in (~test, test)]
+        bits = [Gain(is_left & among, ~is_left & among).most for among in (~test, test)]
         if max(bits) < CHEAPEST:
             return
         yield test if bits[1] > bits[0] else ~test
         merits[np.abs((tests == test).mean(axis=1) - 0.5) > 0.35] = -np.inf
 
 
-def _finished(clause: Clause, literals: Literals, evidence: Evidence) -> tuple[Term, Bools]:
+def _finished(clause: Clause, literals: Literals, gain: Gain) -> tuple[Term, Bools]:
     """With its thresholds tuned, and as separate tests if nothing needs its figures to differ."""
     words, tuned = literals.words.copy(), tuple(map(list, literals.by_sort))
     for sort, bit in sorted({(use.sort, use.bit) for use in clause.uses}):
@@ -112,7 +112,7 @@ def _finished(clause: Clause, literals: Literals, evidence: Evidence) -> tuple[T
             options, scores = list(_finer(tuned[sort][bit])), []
             for option in options:
                 literals.put(words, sort, bit, option)
-                scores.append(evidence.of(clause.verdicts(literals, words)))
+                scores.append(gain.of(clause.verdicts(literals, words)))
             best = np.flatnonzero(np.array(scores) == max(scores))
             tuned[sort][bit] = options[best[len(best) // 2]]
             literals.put(words, sort, bit, tuned[sort][bit])
@@ -120,7 +120,7 @@ def _finished(clause: Clause, literals: Literals, evidence: Evidence) -> tuple[T
     if not clause.is_universal:
         pieces = [clause.only(piece) for piece in clause.pieces()]
         apart = np.all([piece.verdicts(literals, words) for piece in pieces], axis=0)
-        if evidence.of(apart) >= evidence.of(verdicts):
+        if gain.of(apart) >= gain.of(verdicts):
             return conjunction(*(piece.term(tuned) for piece in pieces)), apart
     return clause.term(tuned), verdicts
 

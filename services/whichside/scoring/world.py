@@ -64,7 +64,7 @@ def seen_in_dreams(splits: Sequence[Split], dreams: Evaluator, examples: int) ->
 
     bands, presence = np.mean([bits(split) for split in splits], axis=0).tolist()
     trust = np.interp(examples, (MOST_CREDITED, ENOUGH_EXAMPLES), (1, 0))
-    return {"bands": float(trust * bands), "presence": presence}
+    return {"bands": float(trust * bands), "presence": float(trust * presence)}
 
 
 def _is_about_colour(test: Compound, dreams: Evaluator) -> bool:

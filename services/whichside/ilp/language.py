@@ -128,7 +128,7 @@ class Language:
     def recursive(self) -> bool:
         return any(mode.predicate == self.head.predicate for mode in self.calls)
 
-    @property
+    @cached_property
     def arity(self) -> int:
         return len(self.head.roles)
 

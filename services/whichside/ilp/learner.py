@@ -1,4 +1,7 @@
-"""Learns a theory for every head of a task, and always holds the best so far."""
+"""Learns a theory for every head of a task, and always holds the best so far.
+
+The searches that few tasks need are imported when one does, to keep the command quick.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,13 +9,11 @@ from functools import cache
 
 import numpy as np
 
-from whichside.ilp.abduction import abduce
 from whichside.ilp.contrasts import contrasts
 from whichside.ilp.database import Database, Program
 from whichside.ilp.examples import Examples
 from whichside.ilp.found import Found
 from whichside.ilp.head import learn_head
-from whichside.ilp.invention.search import learn_with_invention
 from whichside.ilp.language import Language, Theory
 from whichside.ilp.recursion.bootstrapping import Bootstrapping
 from whichside.ilp.recursion.search import WORK_PER_NODE
@@ -47,6 +48,8 @@ class Learner:
         task = self._task
         abducible = [each for each in task.languages if each.head.predicate in task.abducibles]
         if abducible:
+            from whichside.ilp.abduction import abduce
+
             languages = [self._prepared(each) for each in abducible]
             yield from self._follow(abduce(languages, self._database, self._examples))
         for group in _callees_first(task.languages):
@@ -102,7 +105,9 @@ class Learner:
             price = Generality.given(len(own.positives), drawn.weight)
             if not len(drawn.examples):  # Nothing else would rule out a clause with no body.
                 language = language.with_settings(non_datalog=False)
-        learn = learn_with_invention if language.settings.invention else learn_head
+        learn = learn_head
+        if language.settings.invention:
+            from whichside.ilp.invention.search import learn_with_invention as learn
         yield from learn(language, view, own, price, self._theories)
 
     def _together(self, group: Sequence[Language]) -> Iterator[Found]:
@@ -114,6 +119,7 @@ class Learner:
             if len(own.positives) and not len(own.negatives):
                 drawn = contrasts(language, self._task.languages, view, self._examples)
                 own = own._replace(negatives=drawn.examples)
+                self.unopposed.append(language.head.predicate)
             parts.append(own)
         examples = Examples(*(np.unique(np.concatenate(each)) for each in zip(*parts, strict=True)))
         work = group[0].settings.nodes * WORK_PER_NODE

@@ -1,6 +1,8 @@
 """`whichside learn`: learns a Prolog theory from an Aleph or Popper task, or from tables."""
 
+import gc
 import json
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from whichside.common.context import Context
 
 INTERRUPTED = 130
+RARE_COLLECTIONS = 200_000
 
 
 def learn(
@@ -65,6 +68,10 @@ def learn(
         from whichside.ilp.prolog.worker import start_prolog
 
         start_prolog()
+    # Starting up is most of the time that a task takes. Collecting garbage during the imports, and
+    # looking through every package for plug-ins to pydantic, would add a tenth to it.
+    gc.set_threshold(RARE_COLLECTIONS)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     from whichside.api import LearnReply, LearnRequest
     from whichside.pipeline.operations import ilp
 

@@ -228,13 +228,13 @@ class Beam:
 
     def _supplies(self, bits: tuple[int, ...]) -> int:
         lacking = self._language.required & ~self._supplied
+        if not lacking:
+            return self._supplied
         more = [
             self._groups[number].literal(bit - self._starts[number])
             for bit in bits
             if self._mentions[number := self._group[bit]] & lacking
         ]
-        if not more:
-            return self._supplied
         # Only outputs depend on what the skeleton reads.
         earlier = self._skeleton.literals if lacking & self._language.outputs else ()
         return self._supplied | self._language.supplied((*earlier, *more))

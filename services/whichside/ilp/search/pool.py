@@ -16,7 +16,7 @@ from whichside.ilp.language import ANY, SAME, Body, Language, Literal
 MOST_BYTES = 150 << 20
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Part:
     cover: bytes
     """A bit for each example: see `Pool.pack`."""
@@ -57,9 +57,10 @@ class Pool:
 
     def add(self, part: Part) -> None:
         key = part.cover, part.supplied
-        if len(self._parts) * (len(part.cover) + 1000) > MOST_BYTES and key not in self._parts:
+        if (twins := self._parts.get(key)) is None:
+            if len(self._parts) * (len(part.cover) + 1000) <= MOST_BYTES:
+                self._parts[key] = [part]
             return
-        twins = self._parts.setdefault(key, [])
         if len(twins) == self._twins and _length(twins[-1]) <= _length(part):
             return
         if self._twins == 1 or all(_sketch(twin) != _sketch(part) for twin in twins):

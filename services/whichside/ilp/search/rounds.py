@@ -39,6 +39,8 @@ CHOICE_BITS = 3
 WEIGHED_AFTER = 500_000
 """Until then, a poor exact theory more likely lacks a part than meets noise."""
 TWINS_IF_GUARDED = 6
+VALIDATING = 0.6
+"""The work of all the folds together, as a share of the search's own."""
 
 
 def _bits(rule: Rule) -> int:
@@ -108,6 +110,7 @@ class Rounds:
         reach = max(settings.max_body, settings.max_vars if settings.max_vars < UNLIMITED else 0)
         limit = settings.nodes * WORK_PER_NODE * 3 ** min(reach, 7) * self._scale
         allowance, spent, spent_on_best = min(FIRST_ROUND * self._scale, limit), 0.0, 0.0
+        when_drained = None
         while True:
             started = self._meter.work
             drained = not self._work_on(broad, allowance)
@@ -118,7 +121,9 @@ class Rounds:
             lazily = evaluate_lazily(self._language, self._database, pool, self._arguments, doubted)
             self._work_on(lazily, allowance)
             before, spent = self.rules, spent + used
-            self.exhausted = drained and aim.width >= WIDEST
+            # A wider beam that finds nothing new is as good as the widest.
+            self.exhausted = drained and (aim.width >= WIDEST or pool.parts() == when_drained)
+            when_drained = pool.parts() if drained else when_drained
             last = spent >= limit or self.exhausted
             self.choice.update(allowance)
             if self._fault(self.rules) < self._fault(before):
@@ -149,7 +154,7 @@ class Rounds:
 
         def learn(arguments: Ints, positives: int) -> tuple[list[Body], list[Body]]:
             fresh = Rounds(self._language, self._database, arguments, positives, 1, EXACT)
-            fresh._work_on(fresh._explore(fresh._whole_aim()), work / FOLDS)
+            fresh._work_on(fresh._explore(fresh._whole_aim()), VALIDATING * work / FOLDS)
             exact, tolerant = fresh.choice.both_ways(10 * work)
             return [rule.body for rule in exact], [rule.body for rule in tolerant]
 
@@ -191,12 +196,12 @@ class Rounds:
         return size(rules) + 4 * errors(rules, self._pool.positives)
 
     def _focus(self, is_first: bool) -> Bools:
-        """The doubted positives. At first, only those of them that no loose clause covers.
+        """The doubted positives. If few are at first, those that no loose clause covers.
 
         A loose clause marks where the broad search is already on the track.
         """
         doubted = self._doubted()
-        if is_first and doubted.any() and not self.noisy:
+        if is_first and 0 < doubted.mean() <= 0.5 and not self.noisy:
             missed = doubted & self._outside(covered(self.choice.loose(FIRST_ROUND)))
             return missed if missed.any() else doubted
         return doubted

@@ -12,7 +12,7 @@ from whichside.ilp.language import Body
 from whichside.ilp.search.bindings import Bindings, join
 
 FOLDS = 3
-CLEAR, STRONG, DECISIVE = 1.0, 2.0, 3.0
+CLEAR, STRONG, DECISIVE = 1.0, 2.0, 4.0
 """Leads, in standard errors."""
 WIDE_GAP = 0.05
 """In accuracy."""

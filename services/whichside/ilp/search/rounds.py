@@ -17,7 +17,7 @@ from whichside.ilp.search.covering import Rules, covered, errors, mistakes, own_
 from whichside.ilp.search.explorer import explore
 from whichside.ilp.search.lazy import evaluate_lazily
 from whichside.ilp.search.paths import find_paths
-from whichside.ilp.search.pool import Pool
+from whichside.ilp.search.pool import Part, Pool
 from whichside.ilp.search.prices import EXACT, Price
 from whichside.ilp.search.rules import Rule
 from whichside.ilp.search.tables import Tables
@@ -110,7 +110,7 @@ class Rounds:
         reach = max(settings.max_body, settings.max_vars if settings.max_vars < UNLIMITED else 0)
         limit = settings.nodes * WORK_PER_NODE * 3 ** min(reach, 7) * self._scale
         allowance, spent, spent_on_best = min(FIRST_ROUND * self._scale, limit), 0.0, 0.0
-        when_drained = None
+        when_drained, found_at = None, dict[Part, float]()
         while True:
             started = self._meter.work
             drained = not self._work_on(broad, allowance)
@@ -134,8 +134,11 @@ class Rounds:
             if last and not self.choice.is_tolerance_chosen:
                 self.choice.update(10 * limit)
             yield
-            if self._fault(self.rules) < self._fault(before):
-                spent_on_best = spent
+            found_at = dict.fromkeys(pool.parts(), spent) | found_at
+            if self.choice.is_tolerance_chosen:
+                # It is chosen late, but may have been there to choose for long.
+                parts = (part for rule in self.rules for part in rule.parts)
+                spent_on_best = max((found_at[part] for part in parts), default=spent)
             if not np.array_equal(doubted, now := self._focus(is_first=spent == used)):
                 doubted = now
                 narrow = iter(()) if now.all() else self._explore(replace(aim, wanted=doubted))

@@ -98,7 +98,7 @@ def circles(*radii):
             "spread(x in figures: size(x)) > 3",
             (
                 "the figures differ in size (by over 3)",
-                "the figures are alike in size (to within 3), or there are fewer than two figures",
+                "the figures all have the same size, or there are fewer than two figures",
             ),
         ),
         (

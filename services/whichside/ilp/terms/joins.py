@@ -110,7 +110,7 @@ def join(
         for i in range(len(tallies)):
             for j in range(len(tallies)):
                 word, tally = np.int64(seen[i, j]), tallies[i, j]
-                if word and (i <= j or (i, j) == GUARD):
+                if word != 0 and (i <= j or (i, j) == GUARD):
                     for bit in range(WORD):
                         tally[bit] += weight & -(word >> bit & 1)
     return verdicts

@@ -14,9 +14,11 @@ from whichside.ilp.terms.proposals import proposals
 from whichside.ilp.terms.space import Space
 from whichside.ilp.terms.tests import Tests, all_of, tests_on
 from whichside.rules.cost import exception_bits
-from whichside.rules.terms import Term, negation
+from whichside.rules.quantifiers import quantified
+from whichside.rules.terms import Term, head_of, negation
 
 BATCH = 100_000
+MOST_MENDED = 8
 WORDINGS = 4
 """Terms with the same values on the examples may differ on a query, or be easier to say."""
 EXCEPTIONS = 0.22
@@ -54,11 +56,19 @@ def induce(space: Space, is_left: Bools, most: int, call: Call) -> list[Term]:
         ):
             joint.append(Rule(merit, term if for_left else negation(term)))
     joint.sort(key=lambda rule: -rule.merit)
-    rules = [
-        *_alone(all_of(wholes).distinct(most - most // 4, copies=WORDINGS)),
-        *joint[: most // 4],
-    ]
-    return [rule.term for rule in sorted(rules, key=lambda rule: -rule.merit)]
+    singles = list(_alone(all_of(wholes).distinct(most - most // 4, copies=WORDINGS)))
+    rules = [*singles, *joint[: most // 4]]
+    terms = [rule.term for rule in sorted(rules, key=lambda rule: -rule.merit)]
+    return [*_mended(singles[:MOST_MENDED], is_left, space), *terms]
+
+
+def _mended(rules: list[Rule], is_left: Bools, space: Space) -> Iterator[Term]:
+    """An extreme passes over a thing with nothing to measure, where "every … some …" fails."""
+    for term in (rule.term for rule in rules):
+        if (restated := quantified(term)) != term and head_of(restated) in ("all", "some"):
+            wrong = [np.count_nonzero(space.panels.holds(t) != is_left) for t in (term, restated)]
+            if wrong[1] < wrong[0]:
+                yield restated
 
 
 def _banks(space: Space, is_left: Bools) -> Iterator[Bank]:

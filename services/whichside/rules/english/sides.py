@@ -1,5 +1,6 @@
 """What the panels of each side show, and what a test finds in one panel."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -34,7 +35,7 @@ def _say(term: Term, holds: bool, panels: Bools, examples: Evaluator) -> str:
         return _say(parts[0], not holds, panels, examples)
     if name in ("and", "or"):
         each = (_say(p, holds, panels & (examples.holds(p) == holds), examples) for p in parts)
-        return (", and " if holds == (name == "and") else ", or ").join(dict.fromkeys(each))
+        return _listed(list(dict.fromkeys(each)), "and" if holds == (name == "and") else "or")
     if name == "iff":
         one, other = (_say(part, True, examples.holds(part), examples) for part in parts)
         return f"{one} if and only if {other}" if holds else f"either {one} or {other}, not both"
@@ -45,6 +46,15 @@ def _say(term: Term, holds: bool, panels: Bools, examples: Evaluator) -> str:
     if (unmeasured == panels).all():
         return absence
     return f"{_claim(term, holds, panels & ~unmeasured, examples)}, or {absence}"
+
+
+def _listed(clauses: list[str], word: str) -> str:
+    """ "There is a circle, a square and a triangle", where that is all that each says."""
+    things = [each.removeprefix("there is ") for each in clauses]
+    is_plain = all(re.fullmatch(r"there is (an?|no)( [\w-]+){1,3}", each) for each in clauses)
+    if not is_plain or len(clauses) < 3:
+        return f", {word} ".join(clauses)
+    return f"there is {', '.join(things[:-1])} {word} {things[-1]}"
 
 
 def _claim(test: Compound, holds: bool, panels: Bools, examples: Evaluator) -> str:

@@ -56,8 +56,10 @@ def exception_bits(exceptions: int, panels: int) -> float:
     return math.log2(math.comb(panels, exceptions)) + how_many
 
 
-def name_of(name: str, kinds: tuple[str, ...]) -> str:
-    return ".".join((*dict.fromkeys(kinds), name))
+def name_of(call: Compound, kinds: tuple[str, ...]) -> str:
+    """With its constants: five lines and six lines are two ideas."""
+    constants = (f" {part:g}" for part in call[1:] if kinds and isinstance(part, float))
+    return ".".join((*dict.fromkeys(kinds), call[0] + "".join(constants)))
 
 
 def _add(cost: Cost, term: Term, kinds: Kinds, facts: Facts, is_outermost: bool = False) -> None:
@@ -73,7 +75,7 @@ def _add(cost: Cost, term: Term, kinds: Kinds, facts: Facts, is_outermost: bool 
         cost.operators.update(["belonging"] * len(parts))
     elif predicate := predicate_of(term, kinds, facts):
         about = tuple(filter(None, (kind_of(part, kinds, facts) for part in parts)))
-        cost.names[name_of(name, about)] = predicate.cost
+        cost.names[name_of(term, about)] = predicate.cost
     elif name in COMPARISONS:
         cost.operators.update(_comparison_operators(term, kinds, facts))
     elif name in ("and", "or"):

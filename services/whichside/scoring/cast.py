@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from whichside.rules.checking import predicate_of
+from whichside.rules.english.grammar import is_superlative
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.roles import Role, contrary, predication, roles_in
 from whichside.rules.terms import TRUE, Compound, conjuncts, head_of
@@ -56,7 +57,11 @@ def _of_one_test(test: Compound, examples: Evaluator) -> Iterator[str]:
         names = (*conjuncts(claim.subject.condition), *conjuncts(claim.said))
         predicates = [predicate_of(n, {"x": claim.subject.kind}, examples.facts) for n in names]
         is_plain = all(predicate and not predicate.only_counted for predicate in predicates)
-        yield from ["property_of_role"] * (is_plain and claim.subject.condition != TRUE)
+        # Every panel has a topmost figure, whatever its author meant.
+        is_cast = claim.subject.condition != TRUE and not (
+            predicates[0] and is_superlative(predicates[0].wording.adjective)
+        )
+        yield from ["property_of_role"] * (is_plain and is_cast)
         yield from ["contrary"] * (contrary(claim, examples) is not None)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from whichside.common.arrays import Bools, Floats
 from whichside.common.jit import kernel
 from whichside.ilp.terms.banks import KNEE, LANDMARK, STEP, WHOLE
-from whichside.rules.scales import perceived, separation, unperceived
+from whichside.rules.scales import MOST_CREDITED, perceived, separation, unperceived
 
 MERIT, THRESHOLD, ABOVE, FOR_LEFT, MARGIN = range(5)
 """The columns of a cut: its bits, its test, the side that passes it, and the bits of its gap."""
@@ -99,14 +99,15 @@ def best_cuts(
                     break
                 if low < low_count and sides[lower, low] < sides[upper, high] - 1e-9:
                     continue
-                errors = low_count - low + high + missing[passing]
-                if errors < len(excuses) and 2 * low > low_count and 2 * high < high_count:
-                    bits = -excuses[errors] - UNDEFINED_BITS * missing[1 - passing]
-                    cut = cuts[WHOLE_RULE, row]
-                    if _offer(
-                        cut, bits, sides[lower, :low], sides[upper, high:high_count], scale, prices
-                    ):
-                        cut[ABOVE], cut[FOR_LEFT] = upper == passing, passing
+                for outlier in range(3 if len(is_left) <= MOST_CREDITED else 1):
+                    # Among a few panels, one that was misread can hide a wide gap.
+                    kept, first = low - (outlier == 1), high + (outlier == 2)
+                    errors = low_count - kept + first + missing[passing]
+                    if errors < len(excuses) and 2 * kept > low_count and 2 * first < high_count:
+                        bits = -excuses[errors] - UNDEFINED_BITS * missing[1 - passing]
+                        cut, highs = cuts[WHOLE_RULE, row], sides[upper, first:high_count]
+                        if _offer(cut, bits, sides[lower, :kept], highs, scale, prices):
+                            cut[ABOVE], cut[FOR_LEFT] = upper == passing, passing
                 for own in range(2 * in_parts[row]):
                     own_failing = missing[own] + (high if own == upper else low_count - low)
                     failing = low if own == upper else high_count - high

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from whichside.common.arrays import Bools, Floats
 from whichside.ilp.terms.space import Space
+from whichside.rules.cost import name_of
 from whichside.rules.evaluation import Cases, Thing
 from whichside.rules.facts import rows_of_runs, starts_of
 from whichside.rules.terms import Compound, negation, substitute
@@ -79,7 +80,11 @@ def _named(space: Space, cases: Cases) -> list[Literal]:
     truths, numbers, modes = space.named((KIND,) * len(cases.bound), cases)
     found, has_thresholds = [], len(space.facts) >= FEWEST_FOR_THRESHOLDS
     for mode, values in zip(modes, [*truths.values, *numbers.values], strict=True):
-        term, name, bits = mode.call(*cases.bound), mode.predicate.name, mode.predicate.cost
+        term, name, bits = (
+            mode.call(*cases.bound),
+            name_of(mode.call(), (KIND,)),
+            mode.predicate.cost,
+        )
         if not mode.predicate.step:
             found.append(Literal(term, name, bits, 0.0, values))
             found.append(Literal(negation(term), name, bits, space.operators["not"], ~values))  # type: ignore[arg-type]

@@ -93,7 +93,7 @@ class Space:
     ) -> Bank:
         values = [self.panels.value(mode.call(*cases.bound), cases) for mode in modes]
         predicates = [mode.predicate for mode in modes]
-        places = [self.prices.place(name_of(p.name, kinds), p.cost) for p in predicates]
+        places = [self.prices.place(name_of(m.call(), kinds), m.predicate.cost) for m in modes]
         scales = [
             (*scale_of(p), COUNTED if p.wording.unit else place, NUMBER)
             for p, place in zip(predicates, places, strict=True)

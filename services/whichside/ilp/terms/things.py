@@ -25,6 +25,8 @@ from whichside.rules.evaluation import Cases
 from whichside.rules.facts import HAS, starts_of
 from whichside.rules.terms import TRUE, Compound, Term, negation
 
+SYNONYMS = 3
+"""Selections that agree on the examples may differ on a query, so the vote hears a few."""
 PRESENCE = 0.7
 """Things are measured only if this share of the panels has some."""
 ROLE_BITS = 1.7
@@ -80,7 +82,7 @@ class Kind:
         lacked = self.truths.map(~self.truths.values, space.operators["not"], negation)
         most = space.most(500, len(self.table))
         lacking = [self.having(lacked), summaries.both(space, plain[1], lacked, most)]
-        return joined(plain + lacking).cheapest(space.most(1200))
+        return joined(plain + lacking).cheapest(space.most(1500), copies=SYNONYMS)
 
     def counts(self) -> Bank:
         """Nobody does sums with the figures that have an obtuse angle: those have no unit."""
@@ -154,7 +156,7 @@ def neighbourhoods(owner: Kind, kinds: dict[str, Kind]) -> Iterator[Neighbourhoo
             continue
         if other is owner and is_related and several:
             yield _neighbourhood(owner, other, ("others", "x"), space.operators["others"])
-        elif other is not owner and is_related:
+        elif other is not owner and is_related and several:
             yield _neighbourhood(owner, other, (other.name,), 0)
         if is_belonging:
             yield _neighbourhood(owner, other, (other.name, "x"), space.operators["belonging"])

@@ -22,6 +22,9 @@ class Group(Thing):
     kind: str
     rows: Indices
     """Of its members, which are of that kind."""
+    is_solid: bool = False
+    """Only a run, whose members are all alike in this, is ever said to be."""
+    is_closed: bool = True
 
 
 def group_of(things: Things[Thing], rows: Indices) -> Group:

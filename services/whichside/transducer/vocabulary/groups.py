@@ -43,7 +43,10 @@ def _find_runs(batch: Batch) -> list[list[Group]]:
     parts = batch.things(PART)
     parents, figures = parts.of(links)[0], parts.of(owners)
     solid = parts.each(lambda part: part.is_solid, bool)
-    return group_linked(parts, (figures == figures[parents]) & (solid == solid[parents]))
+    runs = group_linked(parts, (figures == figures[parents]) & (solid == solid[parents]))
+    for run in (run for panel in runs for run in panel):
+        run.is_solid = solid[run.rows[0]]
+    return runs
 
 
 def _find_hulls(batch: Batch) -> list[list[Group]]:

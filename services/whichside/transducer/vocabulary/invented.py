@@ -103,7 +103,7 @@ def invented_figures(batch: Batch) -> Mapping[str, Drawing]:
 
 
 @measure(
-    WHOLE, per_function=invented_figures, cost=2, step=0.008, knee=0.04, noun="likeness to {}",
+    WHOLE, per_function=invented_figures, cost=1, step=0.008, knee=0.04, noun="likeness to {}",
     high="does not show the figure \"{}\"", low="shows the figure \"{}\"", low_under=UNLIKE,
 )  # fmt: skip
 def unlike(wholes: Things[Figure], invented: Drawing) -> Floats:

@@ -15,7 +15,7 @@ from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
 from whichside.transducer.readings.seen import Seen
 from whichside.transducer.vocabulary.defining import measure, tally, trait
-from whichside.transducer.vocabulary.groups import CLUSTER, FAMILY, HULL, OUTLINED
+from whichside.transducer.vocabulary.groups import CLUSTER, FAMILY, HULL, OUTLINED, RUN
 from whichside.transducer.vocabulary.kinds import BAY, CELL, FIGURE, PART, STROKE, WHOLE
 
 Region = Figure | Part | Path
@@ -26,13 +26,13 @@ TINY = 11
 FORMED = (HULL, CLUSTER, FAMILY)
 
 
-@trait(FIGURE, STROKE, stated=[PART], cost=2.5, adjective="closed")
+@trait(FIGURE, STROKE, stated=[RUN, PART], cost=2.5, adjective="closed")
 def closed(things: Regions) -> Bools:
     """Encloses an area."""
     return things.each(lambda thing: thing.is_closed, bool)
 
 
-@trait(FIGURE, PART, cost=1.5, adjective="solid")
+@trait(RUN, FIGURE, PART, cost=1.5, adjective="solid")
 def solid(things: Regions) -> Bools:
     """Filled in."""
     return things.each(lambda thing: thing.is_solid, bool)

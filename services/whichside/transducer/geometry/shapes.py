@@ -24,11 +24,6 @@ _COMPASS = np.exp(2j * np.pi * np.arange(DIRECTIONS) / DIRECTIONS)
 _AXES = np.array([_COMPASS.real, _COMPASS.imag])
 
 
-def from_horizontal(degrees: Floats) -> Floats:
-    """The angle between an undirected line and the horizontal: 0 to 90."""
-    return np.asarray(np.abs((degrees + 90) % 180 - 90))
-
-
 class Neck(NamedTuple):
     width: float
     """As a share of the smaller bulge's. 1 where there is no neck."""
@@ -113,16 +108,6 @@ class Shapes:
         """Left, bottom, right and top."""
         quarter = DIRECTIONS // 4
         return np.asarray(self.reach[:, [2 * quarter, 3 * quarter, 0, quarter]] * (-1, -1, 1, 1))
-
-    @cached_property
-    def extent(self) -> Complex:
-        left, bottom, right, top = self.boxes.T
-        return np.asarray(right - left + INK + 1j * (top - bottom + INK))
-
-    @cached_property
-    def box_centre(self) -> Complex:
-        left, bottom, right, top = self.boxes.T
-        return np.asarray((left + right + 1j * (bottom + top)) / 2)
 
     @cached_property
     def convexity(self) -> Floats:

@@ -16,6 +16,9 @@ from whichside.common.jit import kernel
 from whichside.rules.operators import EPSILON
 from whichside.rules.types import Sort
 
+QUANTIFIERS = ("some", "no", "all")
+EXTREMES = ("least", "most")
+
 
 @dataclass(frozen=True)
 class Binder:

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from whichside.rules.binders import BINDERS
+from whichside.rules.binders import BINDERS, EXTREMES, QUANTIFIERS
 from whichside.rules.checking import Kinds, kind_of, predicate_of, within
 from whichside.rules.facts import Facts
 from whichside.rules.margins import compared
@@ -91,11 +91,11 @@ def _add(cost: Cost, term: Term, kinds: Kinds, facts: Facts, is_outermost: bool 
 def _binder_operators(term: Compound, is_nested: bool) -> Iterator[str]:
     name, _, _, condition, *bodies = term
     yield from ["also"] * (len(conjuncts(condition)) - 1)
-    if name in ("some", "no", "all", "least", "most"):
+    if name in QUANTIFIERS + EXTREMES:
         yield "exists" if bodies == [TRUE] else "quantifier"
     else:
         yield name
-    if is_nested and name not in ("some", "no", "all", "least", "most"):
+    if is_nested and name not in QUANTIFIERS + EXTREMES:
         yield "nested_summary"
     if {name, head_of(bodies[0]) if bodies else ""} in ({"least", "most"}, {"some", "all"}):
         yield "alternation"

@@ -4,7 +4,7 @@ import numpy as np
 
 from whichside.common.arrays import Floats
 from whichside.rules import scales
-from whichside.rules.binders import greatest
+from whichside.rules.binders import QUANTIFIERS, greatest
 from whichside.rules.checking import Kinds, within
 from whichside.rules.evaluation import Cases, Evaluator
 from whichside.rules.operators import COMPARISONS, EPSILON
@@ -26,7 +26,7 @@ def margins(test: Term, panels: Evaluator) -> Floats:
 
 def is_graded(test: Term) -> bool:
     """Whether it compares numbers, under any quantifiers."""
-    if isinstance(test, tuple) and test[0] in ("some", "no", "all"):
+    if isinstance(test, tuple) and test[0] in QUANTIFIERS:
         return is_graded(test[4])
     return head_of(test) in COMPARISONS
 
@@ -36,7 +36,7 @@ def _margins(test: Term, panels: Evaluator, cases: Cases, kinds: Kinds) -> Float
     name = test[0]
     if name in COMPARISONS:
         return _of_comparison(test, panels, cases, kinds)
-    if name not in ("some", "no", "all"):
+    if name not in QUANTIFIERS:
         numbers = [panels.value(part, cases) for part in test[1:] if isinstance(part, tuple)]
         missing = sum(0 * each for each in numbers if getattr(each, "dtype", None) == np.float64)
         return np.asarray(np.where(panels.holds(test, cases), PLAINLY, -PLAINLY) + missing)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from whichside.common.arrays import Floats, Indices
-from whichside.rules.binders import BINDERS
+from whichside.rules.binders import BINDERS, EXTREMES, QUANTIFIERS
 from whichside.rules.evaluation import NOTHING, Cases, Evaluator, Thing
 from whichside.rules.terms import Term, conjuncts, parts_of
 
@@ -37,9 +37,9 @@ def _witnesses(term: Term, panels: Evaluator, cases: Cases) -> Iterator[tuple[st
         return
     things, inner = panels.range_of(term, cases)
     kept = np.ones(inner.size, np.bool_)
-    if name in ("least", "most"):
+    if name in EXTREMES:
         kept = panels.number(term[4], inner) == panels.number(term, cases)[things.owners]
-    elif name in ("some", "no", "all"):
+    elif name in QUANTIFIERS:
         decides = panels.holds(term[4], inner) == (name != "all")
         is_decided = np.bincount(things.owners[decides], minlength=cases.size) > 0
         kept = decides | ~is_decided[things.owners]

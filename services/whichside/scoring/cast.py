@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from whichside.rules.binders import EXTREMES, QUANTIFIERS
 from whichside.rules.checking import predicate_of
 from whichside.rules.english.grammar import is_superlative
 from whichside.rules.evaluation import Evaluator
@@ -26,7 +27,7 @@ def _roles(tests: Sequence[Compound], examples: Evaluator) -> list[Role]:
 
 def _is_examined(binder: Compound) -> bool:
     is_counted = binder[0] == "count" or binder[4:] == (TRUE,)
-    relates = any(head_of(each) in ("some", "no", "all") for each in conjuncts(binder[3]))
+    relates = any(head_of(each) in QUANTIFIERS for each in conjuncts(binder[3]))
     return not is_counted or head_of(binder[2]) == "others" or (relates and binder[0] != "count")
 
 
@@ -49,7 +50,7 @@ def _of_one_test(test: Compound, examples: Evaluator) -> Iterator[str]:
     binders = list(roles_in(test, examples.facts))
     for place, (binder, role) in enumerate(binders):
         # With one thing to choose from, no quantifier is needed.
-        if binder[0] in ("least", "most", "some", "no", "all") and binder[4] != TRUE:
+        if binder[0] in QUANTIFIERS + EXTREMES and binder[4] != TRUE:
             before = binders[place - 1][1] if head_of(binder[2]) == "others" else None
             if examples.number(role.tally).max() <= 1 + (before in (role, Role(role.kind, TRUE))):
                 yield "sole"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from whichside.api import Concept, ConceptFile
 from whichside.api.concepts import MAX_CONCEPTS
+from whichside.rules.binders import QUANTIFIERS
 from whichside.rules.margins import compared
 from whichside.rules.operators import COMPARISONS
 from whichside.rules.syntax import text_of
@@ -26,7 +27,7 @@ def _quantity(test: Term) -> Term:
         return test
     if test[0] in COMPARISONS:
         return compared(test)[0]
-    if test[0] in ("some", "no", "all"):
+    if test[0] in QUANTIFIERS:
         is_bare = test[4] == TRUE
         return ("count", *test[1:4]) if is_bare else ("most", *test[1:4], _quantity(test[4]))
     return ("when", test, 1.0)

@@ -10,6 +10,7 @@ import numpy as np
 
 from whichside.common.arrays import Bools, Floats
 from whichside.common.jit import kernel
+from whichside.rules.binders import EXTREMES
 from whichside.rules.checking import objection_to
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.margins import margins
@@ -105,11 +106,11 @@ def _holds_at_both_extremes(test: Compound, examples: Evaluator) -> bool:
     """Each side is all one way: "every" is true of one, and "none" of the other."""
 
     def swapped(term: Term) -> Term:
-        if isinstance(term, tuple) and term[0] in ("least", "most"):
+        if isinstance(term, tuple) and term[0] in EXTREMES:
             return ("least" if term[0] == "most" else "most", *term[1:4], swapped(term[4]))
         return term
 
-    if head_of(test[1]) not in ("least", "most") or test[0] not in COMPARISONS:
+    if head_of(test[1]) not in EXTREMES or test[0] not in COMPARISONS:
         return False
     other = (test[0], swapped(test[1]), test[2])
     values, verdicts = examples.number(test[1]), examples.holds(test)

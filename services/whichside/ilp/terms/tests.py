@@ -11,6 +11,7 @@ from whichside.ilp.terms.arithmetic import comparison
 from whichside.ilp.terms.banks import COUNT, FORM, LANDMARK, TRUTH, WHOLE, Bank, joined
 from whichside.ilp.terms.cuts import ABOVE, MERIT, THRESHOLD
 from whichside.ilp.terms.space import Space
+from whichside.rules.binders import EXTREMES
 from whichside.rules.quantifiers import quantified
 from whichside.rules.terms import TRUE, Term, head_of, negation
 
@@ -68,9 +69,7 @@ class Tests:
 def _is_about_existence(quantity: Term) -> bool:
     """The extreme of a count, which is 0 or not as "some" and "all" would say."""
     return (
-        isinstance(quantity, tuple)
-        and quantity[0] in ("least", "most")
-        and head_of(quantity[4]) == "count"
+        isinstance(quantity, tuple) and quantity[0] in EXTREMES and head_of(quantity[4]) == "count"
     )
 
 

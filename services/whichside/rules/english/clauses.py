@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from whichside.rules.binders import BINDERS
+from whichside.rules.binders import BINDERS, QUANTIFIERS
 from whichside.rules.english import nouns, verbs
 from whichside.rules.english.amounts import Amount
 from whichside.rules.english.grammar import Noun, negated, with_article
-from whichside.rules.english.scope import QUANTIFIERS, Scope, mentions
+from whichside.rules.english.scope import Scope, mentions
 from whichside.rules.operators import COMPARISONS, OPERATORS
 from whichside.rules.quantifiers import opposite
 from whichside.rules.terms import (

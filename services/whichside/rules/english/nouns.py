@@ -1,6 +1,6 @@
 """Noun phrases, for things and for numbers."""
 
-from whichside.rules.binders import BINDERS
+from whichside.rules.binders import BINDERS, EXTREMES
 from whichside.rules.english import clauses, grammar, verbs
 from whichside.rules.english.grammar import Noun, with_article
 from whichside.rules.english.scope import Scope, mentions
@@ -112,7 +112,7 @@ def ranged_over(binder: Compound, scope: Scope) -> Noun:
 
 def _bound(binder: Compound, scope: Scope) -> str:
     things, owner = ranged_over(binder, scope), of_owner(binder, scope)
-    if binder[0] in ("least", "most") and not owner and scope.has_just(1, binder):
+    if binder[0] in EXTREMES and not owner and scope.has_just(1, binder):
         return words(binder[4], scope.naming(binder, f"the {things.words()}"))
     return BINDERS[binder[0]].english.format(
         *(measure(binder, body, scope) for body in binder[4:]),

@@ -11,8 +11,6 @@ from whichside.rules.roles import Role, role_of
 from whichside.rules.terms import Compound, Term, head_of, parts_of
 from whichside.v1.facts_pb2 import Predicate, Wording
 
-QUANTIFIERS = ("some", "no", "all")
-
 
 def mentions(term: Term) -> Iterator[str]:
     """Its free variables, each time, but not where they are only left out of `others`."""

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from whichside.common.arrays import Bools
+from whichside.rules.binders import EXTREMES, QUANTIFIERS
 from whichside.rules.english.clauses import clause
 from whichside.rules.english.nouns import noun, words
-from whichside.rules.english.scope import QUANTIFIERS, Scope
+from whichside.rules.english.scope import Scope
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.margins import compared, margins
 from whichside.rules.operators import COMPARISONS
@@ -82,7 +83,7 @@ def _forms(said: Term, scope: Scope) -> Iterator[Term]:
     plain, scale = quantified(said), None
     if said[0] in COMPARISONS:
         scale = scale_of_term(compared(said)[0], {}, scope.examples.facts)
-    if said[0] in ("=", "!=") and head_of(said[1]) in ("least", "most"):
+    if said[0] in ("=", "!=") and head_of(said[1]) in EXTREMES:
         within = (said[0], said[1][4], said[2])
         yield from ((name, *said[1][1:4], within) for name in ("all", "some"))
     is_exact = scale and scale.whole_numbers and len(set(scope.seen)) == 1

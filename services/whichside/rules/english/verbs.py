@@ -3,10 +3,11 @@
 import re
 from dataclasses import replace
 
+from whichside.rules.binders import QUANTIFIERS
 from whichside.rules.english import grammar, nouns
 from whichside.rules.english.amounts import Amount, comparatives, measured
 from whichside.rules.english.grammar import negated, with_article, with_object
-from whichside.rules.english.scope import QUANTIFIERS, Scope, mentions
+from whichside.rules.english.scope import Scope, mentions
 from whichside.rules.operators import COMPARISONS, OPERATORS
 from whichside.rules.quantifiers import CONVERSES, opposite
 from whichside.rules.terms import TRUE, Compound, Term, conjunction, conjuncts, head_of

@@ -1,9 +1,11 @@
+import sys
 from random import Random
 
 import pytest
 
+from whichside.client import Client
 from whichside.common.call import Call
-from whichside.common.errors import CancelledError, InvalidInputError
+from whichside.common.errors import CancelledError, InvalidInputError, UnavailableError
 from whichside.logo.interpreter import run
 from whichside.logo.syntax import parse
 from whichside.synthesis.invention import Panel
@@ -82,3 +84,10 @@ def test_a_library_of_another_version_is_refused():
 )
 def test_names_come_from_geometry(source, name):
     assert name_of(run(source).drawing) == name
+
+
+def test_without_stitch_learning_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "stitch_core", None)
+    client = Client()
+    with pytest.raises(UnavailableError, match="pip install stitch-core"):
+        client.learn_library([client.render("(forward 20)").image] * 2)

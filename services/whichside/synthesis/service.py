@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from whichside.common.call import Call
 from whichside.common.errors import InvalidInputError
+from whichside.common.stitch import load_stitch
 from whichside.images.decoding import from_raster, to_raster
 from whichside.logo.drawing import Pen, Segment, Stroke
 from whichside.logo.fidelity import fidelity
@@ -108,6 +109,7 @@ def learn_library(request: pb.LearnLibraryRequest, call: Call) -> Iterator[pb.Le
         call.check()
         return pb.LearnLibraryResponse(progress=Progress(stage=stage, done=done, total=total))
 
+    load_stitch()
     panels: list[Panel] = []
     for raster in request.panels:
         if len(panels) % 20 == 0:

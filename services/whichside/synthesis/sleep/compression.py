@@ -9,8 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-import stitch_core
-
+from whichside.common.stitch import load_stitch
 from whichside.logo.checking import Definition
 from whichside.logo.primitives import ACTIONS, ARITHMETIC
 from whichside.logo.syntax import Form, Term, tokens
@@ -47,7 +46,8 @@ def propose(
 
 def _compress(chains: list[Actions], definitions: Mapping[str, Definition]) -> Iterator[Definition]:
     measured: dict[int, int] = {}
-    result = stitch_core.compress(
+    stitch = load_stitch()
+    result = stitch.compress(
         [_encode(chain, f"rest{index}", measured) for index, chain in enumerate(chains)],
         iterations=PROPOSALS,
         max_arity=MOST_PARAMETERS + 1,
@@ -56,7 +56,7 @@ def _compress(chains: list[Actions], definitions: Mapping[str, Definition]) -> I
     )
     found: dict[str, Any] = {}
     for abstraction in result.abstractions:
-        body = stitch_core.parse(abstraction.body.replace("#", _HOLE))  # Its parser reserves #.
+        body = stitch.parse(abstraction.body.replace("#", _HOLE))  # Its parser reserves #.
         found[abstraction.name] = term = _expand(body, found, ())
         with suppress(UnmatchableError):
             actions = _decode(term, is_body=False)

@@ -45,8 +45,11 @@ class Problem(Model):
     """An RFC 9457 problem."""
 
     type: str = "about:blank"
+    """Always `about:blank`: read `code` instead."""
     title: str
+    """The name of the HTTP status."""
     status: int
+    """The HTTP status."""
     detail: str
     """What is wrong, naming the field, panel or service at fault."""
     code: str

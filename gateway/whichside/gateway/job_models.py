@@ -18,27 +18,39 @@ from whichside.pipeline.operations import all_operations
 
 class Submission(Model):
     kind: str
+    """Which operation to run."""
     request: Model
+    """The body that the kind's own route takes."""
     deadline_s: float = Field(LONGEST_DEADLINE_S, gt=0, le=LONGEST_DEADLINE_S)
     """The job fails if it has not ended this long after it was accepted."""
 
 
 class JobProgress(Model):
     stage: str
+    """What it is doing now."""
     done: int
+    """Steps finished."""
     total: int
+    """Steps in all."""
 
 
 class JobSummary(Model):
     id: str
+    """Names the job in the other routes."""
     kind: str
+    """The operation that it runs."""
     state: State
+    """`succeeded`, `failed` and `cancelled` are final."""
     created_at: datetime
+    """When it was accepted."""
     started_at: datetime | None
+    """When a worker took it. Null until then."""
     finished_at: datetime | None
+    """When it ended. Null until then."""
     tries: int
     """More than 1 if a worker or a service died while it had the job."""
     progress: JobProgress | None
+    """The latest that it has reported."""
     error: Problem | None
     """Set if the job failed or was cancelled."""
 
@@ -55,6 +67,7 @@ class JobSummary(Model):
 
 class JobList(Model):
     jobs: list[JobSummary]
+    """Newest first."""
     next: str | None
     """Pass it as `before` for the next page."""
 
@@ -86,12 +99,13 @@ def job_model() -> type[Model]:
 
 def submission_model() -> Any:
     """One `Submission` for each kind, told apart by `kind`."""
+    fields = Submission.model_fields
     kinds = (
         create_model(
             f"{''.join(filter(str.isalnum, kind.title()))}Job",
             __base__=Submission,
-            kind=cast(Any, Literal)[kind],
-            request=operation.request,
+            kind=(cast(Any, Literal)[kind], fields["kind"]),
+            request=(operation.request, fields["request"]),
         )
         for kind, operation in all_operations().items()
     )

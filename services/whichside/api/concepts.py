@@ -27,7 +27,9 @@ class Concept(Model):
 
 class ConceptFile(Model):
     format_version: Literal[2]
+    """A file of format 1 is read too."""
     concepts: list[Concept] = Field(max_length=MAX_CONCEPTS)
+    """The quantities that recur."""
 
     @model_validator(mode="before")
     @classmethod

@@ -44,10 +44,15 @@ class Confusion(Model):
     """Counts from running a theory in SWI-Prolog."""
 
     tp: int
+    """Positives that it proves."""
     fn: int
+    """Positives that it does not prove."""
     tn: int
+    """Negatives that it does not prove."""
     fp: int
+    """Negatives that it proves."""
     accuracy: float
+    """The share of the examples that it has right."""
 
 
 class LearnedTheory(Confusion):
@@ -56,17 +61,21 @@ class LearnedTheory(Confusion):
     size: int
     """Literals, with the heads."""
     test: Confusion | None
+    """Its counts on `test_files`, if any were sent."""
 
 
 class CrossValidation(Model):
     accuracy: float
     """The mean over the folds."""
     standard_error: float
+    """Of that mean."""
     folds: list[Confusion]
+    """The counts on each held-out fold."""
 
 
 class LearnReply(LearnedTheory):
     stop_reason: StopReason
+    """Why the search ended. `solved`: every example is right. `noise`: errors were allowed."""
     uncovered: list[str]
     """The first hundred positives that the theory does not prove."""
     covered_negatives: list[str] = Field(default_factory=list)
@@ -74,6 +83,7 @@ class LearnReply(LearnedTheory):
     choice: Literal["exact", "tolerant"] | None = None
     """Whether the search trusted every label, or allowed for wrong ones."""
     choice_reason: str = ""
+    """Why that choice was made."""
     background: str = ""
     """For tables: their rows as the Prolog facts that the theory calls."""
     likely_causes: list[str]
@@ -81,5 +91,8 @@ class LearnReply(LearnedTheory):
     ignored: list[str]
     """Settings, constraints and directives that are not honoured."""
     warnings: list[str]
+    """Lines that were skipped, and reasons to doubt the theory."""
     alternatives: list[LearnedTheory]
+    """The next best theories, if `theories` is above 1."""
     cross_validation: CrossValidation | None
+    """Null unless `folds` was given."""

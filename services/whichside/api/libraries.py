@@ -14,7 +14,9 @@ class Function(Model):
     """A LOGO function."""
 
     name: str
+    """What programs call it."""
     source: str
+    """Its definition, in LOGO."""
     picture: Image | None = None
     """What it draws, for a function that a rule speaks of."""
 
@@ -23,7 +25,9 @@ class LibraryFile(Model):
     """A learned library. It takes the place of the shipped one."""
 
     format_version: Literal[1]
+    """Of this file."""
     functions: list[Function] = Field(max_length=MAX_FUNCTIONS)
+    """Those that programs may call."""
     weights: dict[str, Annotated[float, Field(gt=0, le=1)]] = Field(default={})
     """The probability of each name."""
     examples: dict[str, str] = Field(default={})

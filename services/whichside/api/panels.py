@@ -44,7 +44,10 @@ class PanelsRequest(Model):
 
 class PanelsReply(Model):
     left: list[Image]
+    """The left or top side's panels, as PNG."""
     right: list[Image]
+    """The right or bottom side's panels, as PNG."""
     queries: list[Image]
     """Those on the sheet, those in the folder, and then those of the request."""
     layout: Layout = Layout()
+    """How the sheet was parted."""

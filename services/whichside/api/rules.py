@@ -21,7 +21,9 @@ class SavedRule(Model):
     """A rule that runs without its examples. Store it as JSON."""
 
     format_version: Literal[2] = 2
+    """A rule of format 1 is read too."""
     text: str = ""
+    """The rule in English, for people to read."""
     term: TermText
     """Holds on the left."""
     softness: list[Annotated[float, Field(ge=0.001)]] = []
@@ -47,8 +49,11 @@ class SavedRule(Model):
 
 class Rule(Model):
     text: str
+    """The whole rule, in English."""
     left_text: str
+    """What the left panels show."""
     right_text: str
+    """What the right panels show."""
     term: str = ""
     """In the rule language. It holds on the left."""
     prolog: str
@@ -74,22 +79,28 @@ class Rule(Model):
 
 class Prediction(Model):
     side: Side
+    """Left if `probability_left` is above a half."""
     probability_left: float = Field(ge=0, le=1)
+    """The chance that the drawing belongs on the left."""
     applies: bool = True
     """False if the drawing is blank or lacks what the rule measures, or if there is no rule."""
 
 
 class ApplyRequest(Model):
     rule: SavedRule
+    """The `saved` of a solve's rule, or just a `term`."""
     panels: list[Image] = Field(min_length=1, max_length=1000)
+    """The drawings to sort."""
 
 
 class ApplyReply(Model):
     predictions: list[Prediction]
+    """One for each panel."""
 
 
 class RuleDreamRequest(Model):
     rule: SavedRule
+    """The rule that gives each dream its side."""
     rival: SavedRule | None = None
     """If given, every dream is one on which it disagrees with `rule`."""
     like: list[Image] = Field(default=[], max_length=100)
@@ -97,17 +108,21 @@ class RuleDreamRequest(Model):
     count: int = Field(default=6, ge=1, le=24)
     """For each side."""
     seed: int = Field(default=0, ge=0, lt=2**32)
+    """Another seed gives other panels."""
 
 
 class Dream(Model):
     image: Image
+    """A PNG panel."""
     source: str
+    """The LOGO program behind it."""
 
 
 class RuleDreamReply(Model):
     left: list[Dream]
     """The side that `rule` gives them. A list is short if too few such drawings were found."""
     right: list[Dream]
+    """Those that `rule` puts on the right."""
 
 
 class LearnConceptsRequest(Model):

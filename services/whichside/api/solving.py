@@ -25,7 +25,9 @@ MAX_QUERIES = 1000
 
 class SolveRequest(Model):
     left: list[Image] = Field(default=[], max_length=MAX_SIDE_PANELS)
+    """The panels of one side, an image each."""
     right: list[Image] = Field(default=[], max_length=MAX_SIDE_PANELS)
+    """The panels of the other side. The sides may differ in size."""
     sheet: Image | None = None
     """A page of panels, or a zip, in place of `left` and `right`.
     Its own queries are sorted first."""
@@ -47,9 +49,13 @@ class Box(Model):
     """In pixels from the panel's top left corner."""
 
     x: float
+    """Of its left edge."""
     y: float
+    """Of its top edge."""
     width: float
+    """In pixels."""
     height: float
+    """In pixels."""
 
 
 class PanelExplanation(Model):
@@ -73,20 +79,24 @@ class MisdrawnPanel(Model):
     name: str
     """Such as "left[0]"."""
     fidelity: float
+    """The F1 of ink between the panel and its redraw, from 0 to 1."""
 
 
 class SolveReply(Model):
     status: Status
     """`tentative`: a rule fits, but could be a coincidence, or a panel is `misdrawn`."""
     rule: Rule | None
+    """The best rule. If the status is `unsolved`, it is only a guess, or null."""
     alternatives: list[Rule]
     """Rivals that fit the examples as well, but mean something else."""
     predictions: list[Prediction]
     """For the queries that come with the sheet, if any, and then for `queries`."""
     layout: Layout = Layout()
+    """How the sides lie, and how a sheet was parted."""
     misdrawn: list[MisdrawnPanel] = []
     """The examples that their programs redraw badly. The rule may miss what they show."""
     checked_by_prolog: bool
+    """SWI-Prolog ran the rule on the panels' facts, and agreed."""
     solved_above: float
     """The unexpectedness, in bits, above which a rule counts as solved."""
     seconds: dict[str, float]
@@ -94,5 +104,6 @@ class SolveReply(Model):
     programs: list[Program] | None = None
     """One for each example, left panels first."""
     library: list[Function] | None = None
+    """The functions that `programs` call."""
     panels: list[PanelExplanation] | None = None
     """Left panels, right panels, then queries."""

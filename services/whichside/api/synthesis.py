@@ -11,12 +11,16 @@ MAX_SIDE = 16_384
 
 class Program(Model):
     source: str
+    """In LOGO."""
     redraw: Image
+    """What the program draws: a PNG of the panel's size."""
     fidelity: float
+    """The F1 of ink between the panel and the redraw, from 0 to 1."""
 
 
 class SynthesizeRequest(Model):
     panels: list[Image] = Field(min_length=1, max_length=200)
+    """The drawings to write programs for."""
     library: LibraryField = Field(default=[])
     """Functions to add to the shipped library, or a learned library to use in its place."""
     invent: bool = True
@@ -36,27 +40,34 @@ class SynthesizedProgram(Program):
 
 class SynthesizeReply(Model):
     programs: list[SynthesizedProgram]
+    """One for each panel."""
     library: list[Function]
     """The functions that the programs call."""
 
 
 class RenderRequest(Model):
     source: str
+    """A LOGO program."""
     library: LibraryField = Field(default=[])
     """The shipped library's functions need not be listed."""
     width: int = Field(default=400, ge=1, le=MAX_SIDE)
+    """In pixels."""
     height: int = Field(default=400, ge=1, le=MAX_SIDE)
+    """In pixels."""
     svg: bool = False
     """Return SVG as well."""
 
 
 class RenderReply(Model):
     image: Image
+    """A PNG."""
     svg: str | None = None
+    """The same drawing as SVG, if asked for."""
 
 
 class LearnLibraryRequest(Model):
     panels: list[Image] = Field(min_length=2, max_length=3000)
+    """The drawings to learn from."""
     invent: bool = True
     """Also make a function of each figure that recurs."""
 
@@ -67,3 +78,4 @@ class LearnLibraryReply(Model):
     tokens_before: int
     """The size of all the panels' programs, written with the primitives alone."""
     tokens_after: int
+    """Their size when written with the library."""

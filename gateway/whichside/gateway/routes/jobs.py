@@ -27,13 +27,18 @@ from whichside.pipeline.operations import all_operations
 PING_S = 15
 EVENT_STREAM = "text/event-stream"
 
-JobId = Annotated[str, Path(alias="id", max_length=64)]
+JobId = Annotated[str, Path(alias="id", max_length=64, description="From the job's submission.")]
 IdempotencyKey = Annotated[
     str | None,
     Header(max_length=255, description="Repeating a submission with it returns the same job."),
 ]
-LastEventId = Annotated[str, Header(pattern=r"^[0-9]{1,18}(-[0-9]{1,18})?$")]
-Cursor = Annotated[str | None, Query(pattern=r"^[0-9]{1,12}(\.[0-9]{1,17})?$")]
+LastEventId = Annotated[
+    str, Header(pattern=r"^[0-9]{1,18}(-[0-9]{1,18})?$", description="Resume after this event.")
+]
+Cursor = Annotated[
+    str | None,
+    Query(pattern=r"^[0-9]{1,12}(\.[0-9]{1,17})?$", description="The last page's `next`."),
+]
 
 EVENT_SCHEMA = {
     "type": "object",
@@ -73,9 +78,9 @@ def router(dispatcher: Dispatcher) -> APIRouter:
     @routes.get("")
     async def list_jobs(
         owner: Owner,
-        state: State | None = None,
-        kind: str | None = None,
-        limit: Annotated[int, Query(ge=1, le=1000)] = 50,
+        state: Annotated[State | None, Query(description="Only jobs in this state.")] = None,
+        kind: Annotated[str | None, Query(description="Only jobs of this kind.")] = None,
+        limit: Annotated[int, Query(ge=1, le=1000, description="Jobs to a page.")] = 50,
         before: Cursor = None,
     ) -> JobList:
         """This key's jobs, newest first, without their results."""

@@ -22,6 +22,7 @@ from whichside.jobs.store import JobStore
 
 class Health(Model):
     status: Literal["ok"] = "ok"
+    """Anything else is an error reply."""
 
 
 @dataclass(frozen=True)

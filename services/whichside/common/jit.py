@@ -5,6 +5,7 @@ from functools import cached_property, update_wrapper
 from typing import Any, TypeVar, cast
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
+OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Kernel) -> Kernel:
@@ -23,7 +24,11 @@ class _LazyKernel:
     def _compiled(self) -> Any:
         import numba
 
-        return numba.njit(cache=True, nogil=True, error_model="numpy")(self._function)
+        from whichside.common.kernel_cache import KernelCache
+
+        compiled = numba.njit(**OPTIONS)(self._function)
+        compiled._cache = KernelCache(self._function, OPTIONS)
+        return compiled
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         return self._compiled(*arguments, **named)

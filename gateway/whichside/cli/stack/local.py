@@ -35,7 +35,7 @@ def serve(host: str, port: int, data_dir: Path, replicas: Mapping[str, int]) -> 
     url = f"{'https' if settings.tls_cert else 'http'}://{address}"
     with site.locked(data_dir) as lock, site.socket_folder(data_dir) as sockets:
         tiers = [[_redis(data_dir, sockets, lock)], *_parts(address, sockets, replicas)]
-        log.info("starting; a first start also compiles the kernels, which takes a minute or two")
+        log.info("starting")
         is_ready = False
         try:
             while not stopping.is_set():

@@ -6,11 +6,12 @@ from whichside.common.context import Context
 from whichside.common.errors import InvalidInputError
 from whichside.dreaming.control.dreamer import Dreamer
 from whichside.dreaming.control.experience import Steps
+from whichside.dreaming.control.reward import DeclaredReward
 from whichside.pipeline.operations import agents
 
-pytest.importorskip("gymnasium")
+gymnasium = pytest.importorskip("gymnasium")
 
-from whichside.dreaming.control import gym
+from whichside.dreaming.control import gym  # noqa: E402
 
 
 @pytest.mark.parametrize(
@@ -62,3 +63,38 @@ def test_an_agent_can_be_continued_but_only_in_its_own_world():
         train("Taxi-v4", agent=first.agent)
     with pytest.raises(InvalidInputError, match="is not one of FrozenLake-v1"):
         train("cartpole")
+
+
+class Corridor(gymnasium.Env):
+    """Five places from `start`, with the goal at the far end. Its actions are -1, 0 and 1."""
+
+    def __init__(self, start, is_tuple):
+        places = gymnasium.spaces.Discrete(5, start=start)
+        lamp = gymnasium.spaces.Discrete(2, start=7)
+        self.observation_space = gymnasium.spaces.Tuple([places, lamp]) if is_tuple else places
+        self.action_space = gymnasium.spaces.Discrete(3, start=-1)
+        self.start, self.is_tuple = start, is_tuple
+
+    def seen(self):
+        return (self.start + self.place, 8) if self.is_tuple else self.start + self.place
+
+    def reset(self, *, seed=None, options=None):
+        self.place = 0
+        return self.seen(), {}
+
+    def step(self, action):
+        assert self.action_space.contains(action)
+        self.place = max(0, self.place + action)
+        return self.seen(), float(self.place == 4), self.place == 4, False, {}
+
+
+@pytest.mark.parametrize("is_tuple", [False, True])
+@pytest.mark.parametrize("start", [-2, 0, 10])
+def test_spaces_may_start_anywhere(start, is_tuple):
+    env = gym.adapted(Corridor(start, is_tuple))
+    dreamer = Dreamer(gym.task_of(env), DeclaredReward())
+    list(gym.train(dreamer, env, 80, np.random.default_rng(0)))
+    state, _ = env.reset()
+    for _ in range(4):
+        state, _, ended, *_ = env.step(dreamer.act([state])[0])
+    assert ended

@@ -65,17 +65,30 @@ def make(name: str) -> Environment:
 
 
 def adapted(env: Environment) -> Environment:
-    """The environment with numbered actions, and a tuple of numbered states as one number."""
+    """The environment with its actions, and any numbered states, as single numbers from 0."""
     actions, states = env.action_space, env.observation_space
     if isinstance(actions, spaces.Box) and actions.shape == (1,):
         levels = np.linspace(actions.low, actions.high, ACTION_LEVELS, dtype=actions.dtype)
         env = wrappers.TransformAction(env, levels.__getitem__, spaces.Discrete(ACTION_LEVELS))
-    if isinstance(states, spaces.Tuple) and all(isinstance(s, spaces.Discrete) for s in states):
-        sizes = [int(part.n) for part in states]
-        env = wrappers.TransformObservation(
-            env, lambda parts: np.ravel_multi_index(parts, sizes), spaces.Discrete(np.prod(sizes))
+    if isinstance(actions, spaces.Discrete) and actions.start:
+        first = int(actions.start)
+        env = wrappers.TransformAction(
+            env, lambda action: first + action, spaces.Discrete(actions.n)
         )
+    if isinstance(states, spaces.Discrete) and states.start:
+        env = _numbered(env, [states])
+    elif isinstance(states, spaces.Tuple) and all(isinstance(s, spaces.Discrete) for s in states):
+        env = _numbered(env, list(states))
     return env
+
+
+def _numbered(env: Environment, parts: list[Any]) -> Environment:
+    sizes, starts = [int(part.n) for part in parts], np.array([part.start for part in parts])
+    return wrappers.TransformObservation(
+        env,
+        lambda state: np.ravel_multi_index(tuple(np.subtract(state, starts)), sizes),
+        spaces.Discrete(np.prod(sizes)),
+    )
 
 
 def task_of(env: Environment) -> Task:
@@ -89,7 +102,8 @@ def task_of(env: Environment) -> Task:
             )
             return Task(int(actions), low=tuple(low.tolist()), high=tuple(high.tolist()))
     raise InvalidInputError(
-        "environment: needs Discrete actions from 0, and Discrete or flat Box observations"
+        "environment: needs Discrete actions, and Discrete or flat Box observations; "
+        "`adapted(env)` numbers them from 0"
     )
 
 

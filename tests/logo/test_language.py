@@ -145,3 +145,9 @@ def test_any_program_runs_or_is_refused():
             render(run(term(3)).drawing, 16, 16)
             ran += 1
     assert ran > 200
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_mistake_has_the_same_place_under_any_line_ending(ending):
+    with pytest.raises(InvalidInputError, match="line 3, column 1"):
+        run(ending.join(["\ufeff; A remark", "(forward 9)", ")"]))

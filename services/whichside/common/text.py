@@ -1,15 +1,19 @@
 """Text files as people save them."""
 
-import io
 from pathlib import Path
 
 from whichside.common.errors import InvalidInputError
 
 
+def plain_text(text: str) -> str:
+    """Without a byte-order mark, and with every line ending as a line feed."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
 def decode_text(content: bytes, name: str) -> str:
     """UTF-8 with any line endings, with or without a byte-order mark."""
     try:
-        return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
+        return plain_text(content.decode())
     except UnicodeDecodeError as error:
         raise InvalidInputError(
             f"{name} is not UTF-8 text (see byte {error.start}): save it as UTF-8"

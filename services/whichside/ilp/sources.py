@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from whichside.common.errors import InvalidInputError
+from whichside.common.text import plain_text
 from whichside.ilp import settings as known
 
 POPPER_FILES = {"bk.pl": "background", "exs.pl": "labelled(train)", "bias.pl": "bias"}
@@ -33,8 +34,8 @@ class Sources:
 
 def arrange(files: Mapping[str, str], test_files: Mapping[str, str]) -> Sources:
     """Tells Popper's form from Aleph's two by the names of the files."""
-    texts = {name: _plain(text) for name, text in files.items()}
-    tests = {TEST_FOLDER + name: _plain(text) for name, text in test_files.items()}
+    texts = {name: plain_text(text) for name, text in files.items()}
+    tests = {TEST_FOLDER + name: plain_text(text) for name, text in test_files.items()}
     test_roles = {name: _example_role(name, "test") for name in tests}
     backgrounds = [name for name in texts if name.lower().endswith(".b")]
     if backgrounds:
@@ -52,10 +53,6 @@ def arrange(files: Mapping[str, str], test_files: Mapping[str, str]) -> Sources:
             "or one Aleph file with a begin_in_pos section"
         )
     return Sources(texts | tests, {whole[0]: "background"} | test_roles, known.ALEPH)
-
-
-def _plain(text: str) -> str:
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _example_role(name: str, which: str) -> str:

@@ -1,11 +1,13 @@
 """Runs a renderer as a process of its own, for a small file can ask for any time or memory."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
 
 from whichside.common.errors import LimitExceededError
+
+REFUSED = 65
+"""The exit status of a renderer that has a fault in the file to report."""
 
 
 def run_renderer(
@@ -17,7 +19,7 @@ def run_renderer(
         drawn = subprocess.run(command, input=data, capture_output=True, timeout=seconds)
     except subprocess.TimeoutExpired:
         raise LimitExceededError(f"{name} takes more than {seconds} s to draw") from None
-    if drawn.returncode == os.EX_DATAERR:
+    if drawn.returncode == REFUSED:
         raise ValueError(drawn.stderr.decode().strip())
     if drawn.returncode:
         raise LimitExceededError(f"{name} is too complex to draw")

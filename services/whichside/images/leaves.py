@@ -9,7 +9,7 @@ import numpy as np
 from whichside.common.arrays import Picture
 from whichside.images.desk import without_desk
 from whichside.images.erasing import contrast_of
-from whichside.images.paper import even_out
+from whichside.images.paper import even_out, has_dark_ground
 from whichside.images.pictures import gray_of
 from whichside.images.ruling import without_own_ruling
 from whichside.images.show_through import without_show_through
@@ -60,7 +60,7 @@ def ruling_in(left: list[Leaf], right: list[Leaf]) -> Ruling:
 
 def _unruled(picture: Picture, *, is_expected: bool = False) -> Picture:
     """A dark ground is ruled in a lighter shade. The same array, if there is no ruling."""
-    if _paper_level(picture) >= 100:
+    if not has_dark_ground(picture):
         return without_own_ruling(picture, is_expected=is_expected)
     negative = 255 - picture
     unruled = without_own_ruling(negative, is_expected=is_expected)

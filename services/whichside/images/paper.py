@@ -148,3 +148,18 @@ def _without_islands(levels: Gray) -> Gray:
         if np.array_equal(drained, flooded):
             return flooded
         flooded = drained
+
+
+def has_dark_ground(picture: Picture) -> bool:
+    """Judged by the lines if it has some, for a dark desk may fill most of a photograph."""
+    gray = gray_of(shrink(picture, 800))
+    if 2 * np.count_nonzero(gray >= 235) > gray.size:  # The usual case, told quickly.
+        return False
+    darkest, ground, lightest = np.percentile(gray, [0.2, 50, 99.8])
+    light_lines, dark_lines = (
+        (cv2.morphologyEx(gray, kind, np.ones((7, 7), np.uint8)) > 30).mean()
+        for kind in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT)
+    )
+    if light_lines + dark_lines > 0.003:
+        return bool(ground < 180 and light_lines > dark_lines)
+    return bool(lightest - ground > 1.5 * (ground - darkest) + 20)

@@ -1,9 +1,10 @@
 """A script: a PDF on stdin, and its one page as a PNG on stdout."""
 
-import os
 import sys
 
 import pypdfium2
+
+from whichside.images.confined import REFUSED
 
 MAX_MEMORY = 2**30
 DRAWN_SIDE = 2400
@@ -41,7 +42,7 @@ def main() -> None:
         print(
             error if isinstance(error, ValueError) else f"cannot be read: {error}", file=sys.stderr
         )
-        sys.exit(os.EX_DATAERR)
+        sys.exit(REFUSED)
     image.save(sys.stdout.buffer, "PNG", compress_level=1)
 
 

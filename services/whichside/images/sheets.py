@@ -16,7 +16,7 @@ from whichside.images.grid import Cell, Grid
 from whichside.images.grid_search import check_uncut, darkest_channel, framed_grid, ink_mask, strays
 from whichside.images.layout import Parting, Problem
 from whichside.images.margins import outer_band
-from whichside.images.paper import shrink
+from whichside.images.paper import has_dark_ground, shrink
 from whichside.images.partings import sides_of
 from whichside.images.pictures import gray_of
 from whichside.images.rectifying import panels_in
@@ -72,7 +72,7 @@ def split_sheet(picture: Picture, parting: Parting | None = None) -> Problem:
 def _sheet_in(page: Picture) -> _Sheet:
     """Frames come first, in either shade, and only then the gaps between drawings."""
     survey = gray_of(shrink(page, 800))
-    is_negative = _is_negative(survey)
+    is_negative = has_dark_ground(survey)
     sheet = _framed(255 - page if is_negative else page, is_negative)
     if sheet.grid.is_complete():
         return sheet
@@ -94,18 +94,6 @@ def _sheet_in(page: Picture) -> _Sheet:
             "Draw a box round each panel, crop the page to them, or send them as left and right"
         )
     return best
-
-
-def _is_negative(gray: Gray) -> bool:
-    """Judged by the lines if it has some, for a dark desk may fill most of a photograph."""
-    darkest, ground, lightest = np.percentile(gray, [0.2, 50, 99.8])
-    light_lines, dark_lines = (
-        (cv2.morphologyEx(gray, kind, np.ones((7, 7), np.uint8)) > 30).mean()
-        for kind in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT)
-    )
-    if light_lines + dark_lines > 0.003:
-        return bool(ground < 180 and light_lines > dark_lines)
-    return bool(lightest - ground > 1.5 * (ground - darkest) + 20)
 
 
 def _framed(page: Picture, is_negative: bool) -> _Sheet:

@@ -8,6 +8,8 @@ import sys
 
 import resvg_py
 
+from whichside.images.confined import REFUSED
+
 MAX_MEMORY = 2**30
 
 # Filters only add shadows and blurs, which are no part of a drawing.
@@ -41,7 +43,7 @@ def main() -> None:
         )
     except ValueError as error:
         print(error, file=sys.stderr)
-        sys.exit(os.EX_DATAERR)
+        sys.exit(REFUSED)
     sys.stdout.buffer.write(png)
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
 from whichside.common.errors import InvalidInputError, LimitExceededError
+from whichside.common.text import plain_text
 
 Form: TypeAlias = tuple[Any, ...]
 """A list in brackets: a function or keyword, then its arguments."""
@@ -19,7 +20,7 @@ MAX_NESTING = 40
 MAX_NUMBER = 1e6
 LINE_WIDTH = 88
 
-_TOKEN = re.compile(r";[^\n\r]*|[()]|[^\s();\ufeff]+")
+_TOKEN = re.compile(r";[^\n]*|[()]|[^\s();\ufeff]+")
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?", re.ASCII)
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,63}|[-+*/]")
 
@@ -28,6 +29,7 @@ def parse(source: str) -> tuple[Term, ...]:
     """The terms in `source`. As in any LOGO, case does not matter."""
     if len(source) > MAX_CHARACTERS:
         raise LimitExceededError(f"the source is longer than {MAX_CHARACTERS:,} characters")
+    source = plain_text(source)
     open_forms: list[tuple[int, list[Term]]] = []
     terms: list[Term] = []
     for found in _TOKEN.finditer(source):

@@ -1,12 +1,13 @@
 """`whichside serve` runs the whole server, and `whichside run` one part of it."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from whichside.common.errors import InvalidInputError
+from whichside.common.errors import InvalidInputError, UnavailableError
 
 
 def register(app: typer.Typer) -> None:
@@ -32,6 +33,7 @@ def serve(
 
     Each is its own process, and is restarted if it dies. Ctrl-C or SIGTERM stops them all.
     """
+    _check_platform()
     from whichside.cli.stack import local
 
     folder = data_dir or Path.home() / ".whichside" / str(port)
@@ -45,9 +47,15 @@ def run(
     ],
 ) -> None:
     """Run one part of the server, as a container does. WHICHSIDE_* variables configure it."""
+    _check_platform()
     from whichside.cli.stack.parts import run_part
 
     run_part(part)
+
+
+def _check_platform() -> None:
+    if not hasattr(os, "fork"):
+        raise UnavailableError("the server needs Linux or macOS: on Windows, use WSL or Docker")
 
 
 def _replica_count(text: str) -> tuple[str, int]:

@@ -7,7 +7,6 @@ import contextlib
 import itertools
 import os
 import re
-import signal
 import subprocess
 import sys
 import tempfile
@@ -32,6 +31,7 @@ _SEPARATOR = ",x,"
 _INSTANCE = re.compile(rf"^r\((\d+){_SEPARATOR}(.*)\)\.$", re.MULTILINE)
 _CODE = re.compile(r"c(\d+)")
 _MAX_INTEGER = 2**31 - 1
+_KILLED = -9  # By SIGKILL, which has no name on Windows.
 _POLL_S = 0.05
 _TOO_LARGE = (
     f"program: grounding gives more than {limits.MAX_GROUND_RULES:,} rules or "
@@ -166,7 +166,7 @@ def _run_grounder(text: str, call: Call) -> str:
                         raise LimitExceededError(_TOO_LARGE)
             finally:
                 grounder.kill()
-        if grounder.returncode == -signal.SIGKILL:
+        if grounder.returncode == _KILLED:
             raise LimitExceededError(
                 f"program: grounding takes more than {limits.GROUNDING_CPU_S} s of CPU time"
             )

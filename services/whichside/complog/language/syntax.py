@@ -13,6 +13,7 @@ from lark.parsers.lalr_interactive_parser import InteractiveParser
 from whichside.common import complog_limits as limits
 from whichside.common.call import Call
 from whichside.common.errors import InvalidInputError, LimitExceededError
+from whichside.common.text import plain_text
 from whichside.complog.language import terms
 from whichside.complog.language.writing import listed
 from whichside.complog.model import Comparison, Rule
@@ -114,8 +115,7 @@ class Source:
                 f"{self.field}: more than {limits.MAX_PUNCTUATION:,} of the marks . , ; and ("
             )
         # An accent may be saved as one character or as two.
-        composed = unicodedata.normalize("NFC", self.given.removeprefix("\ufeff"))
-        return re.sub(r"\r\n?", "\n", composed)
+        return unicodedata.normalize("NFC", plain_text(self.given))
 
     def place(self, offset: int) -> str:
         line = self.text.count("\n", 0, offset) + 1

@@ -51,6 +51,8 @@ class _ForkServer:
         with self._lock:
             if self._running and self._running[0].poll() is None:
                 return self._running[1]
+            if not hasattr(os, "fork"):
+                raise UnavailableError("Prolog's sandbox needs Linux or macOS: on Windows, use WSL")
             if not shutil.which("swipl"):
                 raise UnavailableError("SWI-Prolog is not installed: `swipl` is not on the PATH")
             ours, theirs = socket.socketpair()

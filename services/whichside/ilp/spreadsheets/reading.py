@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from whichside.common.errors import InvalidInputError
+from whichside.common.text import plain_text
 
 SEPARATORS = ",;\t|"
 MOST_TITLE_ROWS = 30
@@ -37,7 +38,7 @@ def plain_name(text: str) -> str:
 
 def read_sheet(file: str, text: str, headings: Collection[str]) -> Sheet:
     """The header is the first row that has one of `headings`. That also tells the separator."""
-    text = text.removeprefix("\ufeff")
+    text = plain_text(text)
     headers = []
     for separator in SEPARATORS:
         rows = _rows(file, text, separator)
@@ -71,7 +72,7 @@ def read_sheet(file: str, text: str, headings: Collection[str]) -> Sheet:
 
 
 def _rows(file: str, text: str, separator: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
         for cells in reader:
             yield reader.line_num, [unicodedata.normalize("NFC", cell).strip() for cell in cells]

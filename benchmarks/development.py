@@ -92,10 +92,10 @@ def read(folder, cache_folder):
     if not path.exists():
         cache_folder.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(_programs(folder)))
-    programs, functions = json.loads(path.read_text())
+    programs, functions, *rivals = json.loads(path.read_text())
     library = [LibraryFunction(name=name, source=source) for name, source in functions.items()]
     return Problem(
-        perceiving.facts_of(programs, library, Context(), ideas), list(map(parse, ideas))
+        perceiving.facts_of(programs, library, Context(), ideas, rivals), list(map(parse, ideas))
     )
 
 
@@ -109,4 +109,5 @@ def _programs(folder):
     if queries["queries"]:
         drawn.append(perceiving.draw(queries, [], Context(), known=drawn[0].library))
     functions = {function.name: function.source for each in drawn for function in each.library}
-    return [source for each in drawn for source in perceiving.sources_of(each)], functions
+    rivals = [sources for each in drawn for sources in perceiving.rivals_of(each)]
+    return [source for each in drawn for source in perceiving.sources_of(each)], functions, *rivals

@@ -190,10 +190,14 @@ class Table(_message.Message):
     PREDICATES_FIELD_NUMBER: _builtins.int
     VALUES_FIELD_NUMBER: _builtins.int
     BOXES_FIELD_NUMBER: _builtins.int
+    DOUBTED_FIELD_NUMBER: _builtins.int
+    DOUBTS_FIELD_NUMBER: _builtins.int
     values: _builtins.bytes
     """One float64 for each predicate and thing."""
     boxes: _builtins.bytes
     """Four float64 for each thing: left, bottom, right and top, in panel units."""
+    doubts: _builtins.bytes
+    """One float64 for each of those and each thing: how nearly, in just noticeable steps."""
     @_builtins.property
     def kind(self) -> Global___Kind: ...
     @_builtins.property
@@ -202,6 +206,13 @@ class Table(_message.Message):
 
     @_builtins.property
     def predicates(self) -> _containers.RepeatedCompositeFieldContainer[Global___Predicate]: ...
+    @_builtins.property
+    def doubted(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """How the things were nearly seen instead. "triangle": with that truth the other way.
+        "+side_count" and "-side_count": with that count one more, or one fewer. "+corners" and
+        "-corners": as having one more or one fewer of that kind. "there": not at all.
+        """
+
     def __init__(
         self,
         *,
@@ -210,10 +221,12 @@ class Table(_message.Message):
         predicates: _abc.Iterable[Global___Predicate] | None = ...,
         values: _builtins.bytes = ...,
         boxes: _builtins.bytes = ...,
+        doubted: _abc.Iterable[_builtins.str] | None = ...,
+        doubts: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["boxes", b"boxes", "counts", b"counts", "kind", b"kind", "predicates", b"predicates", "values", b"values"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["boxes", b"boxes", "counts", b"counts", "doubted", b"doubted", "doubts", b"doubts", "kind", b"kind", "predicates", b"predicates", "values", b"values"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -261,19 +274,29 @@ class Facts(_message.Message):
 
     TABLES_FIELD_NUMBER: _builtins.int
     RELATIONS_FIELD_NUMBER: _builtins.int
+    RIVALS_FIELD_NUMBER: _builtins.int
+    RIVALLED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___Table]: ...
     @_builtins.property
     def relations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Relation]: ...
+    @_builtins.property
+    def rivals(self) -> Global___Facts:
+        """The facts of other programs for some panels' ink, and which panel each is a rival of."""
+
+    @_builtins.property
+    def rivalled(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     def __init__(
         self,
         *,
         tables: _abc.Iterable[Global___Table] | None = ...,
         relations: _abc.Iterable[Global___Relation] | None = ...,
+        rivals: Global___Facts | None = ...,
+        rivalled: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rivals", b"rivals"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["relations", b"relations", "tables", b"tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["relations", b"relations", "rivalled", b"rivalled", "rivals", b"rivals", "tables", b"tables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -27,6 +27,8 @@ class TabulateRequest(_message.Message):
     PROGRAMS_FIELD_NUMBER: _builtins.int
     LIBRARY_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
+    RIVALS_FIELD_NUMBER: _builtins.int
+    RIVALLED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def programs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -35,16 +37,24 @@ class TabulateRequest(_message.Message):
     def rules(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Terms. What they construct is stated too, beside the constructions that are always made."""
 
+    @_builtins.property
+    def rivals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Programs for other readings of the same ink, and the index in `programs` of each one's panel."""
+
+    @_builtins.property
+    def rivalled(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     def __init__(
         self,
         *,
         programs: _abc.Iterable[_builtins.str] | None = ...,
         library: _abc.Iterable[_common_pb2.LibraryFunction] | None = ...,
         rules: _abc.Iterable[_builtins.str] | None = ...,
+        rivals: _abc.Iterable[_builtins.str] | None = ...,
+        rivalled: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["library", b"library", "programs", b"programs", "rules", b"rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["library", b"library", "programs", b"programs", "rivalled", b"rivalled", "rivals", b"rivals", "rules", b"rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -11,9 +11,8 @@ from typing import NamedTuple
 from whichside.rules.binders import BINDERS, EXTREMES, QUANTIFIERS
 from whichside.rules.checking import Kinds, kind_of, predicate_of, within
 from whichside.rules.facts import Facts
-from whichside.rules.margins import compared
 from whichside.rules.operators import COMPARISONS
-from whichside.rules.scales import scale_of_term
+from whichside.rules.scales import compared, scale_of_term
 from whichside.rules.terms import TRUE, Compound, Term, conjuncts, head_of
 
 PRICES = Path(__file__).with_name("prices.json")

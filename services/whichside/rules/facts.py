@@ -1,9 +1,9 @@
 """Ground facts: a table for each kind of thing, and relations between their rows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,8 @@ HAS = "has"
 """The relation of a thing to its parts or members."""
 HULLS = "hulls"
 """The kind of what `hull` constructs. No rule ranges over it."""
+THERE = "there"
+"""Among a table's doubts, that of a thing's being there at all."""
 
 
 def starts_of(counts: Indices) -> Indices:
@@ -41,9 +43,15 @@ class Table:
     predicates: Sequence[Predicate]
     values: Floats
     boxes: Floats
+    doubts: Mapping[str, Floats] = field(default_factory=dict)
+    """By the names in facts.proto's `doubted`."""
 
     def __len__(self) -> int:
         return len(self.boxes)
+
+    def doubts_of(self, doubted: str) -> Floats:
+        """Infinite where there is none."""
+        return self.doubts[doubted] if doubted in self.doubts else np.full(len(self), np.inf)
 
     @cached_property
     def starts(self) -> Indices:
@@ -80,11 +88,19 @@ Signature = tuple[str, tuple[str, ...]]
 """A name, and the kinds of the things that it is said of."""
 
 
+class Rivals(NamedTuple):
+    """Other readings of some panels' ink."""
+
+    panels: Indices
+    facts: "Facts"
+
+
 @dataclass(frozen=True, eq=False)
 class Facts:
     tables: dict[str, Table]
     """By the name of their kind, all about the same panels."""
     relations: Sequence[Relation]
+    rivals: Rivals | None = None
     derived: dict[object, Any] = field(default_factory=dict)
     """What has been worked out from them alone, such as the values of library terms."""
 
@@ -128,6 +144,7 @@ def only_panels(facts: Facts, panels: Iterable[int]) -> Facts:
             counts=table.counts[chosen],
             values=np.ascontiguousarray(table.values[:, rows]),
             boxes=table.boxes[rows],
+            doubts={name: steps[rows] for name, steps in table.doubts.items()},
         )
         moved[kind] = np.full(len(table), -1)
         moved[kind][rows] = np.arange(len(rows))
@@ -143,7 +160,12 @@ def only_panels(facts: Facts, panels: Iterable[int]) -> Facts:
                 values=relation.values[kept],
             )
         )
-    return Facts(tables, relations)
+    return Facts(tables, relations, facts.rivals and _rivals_of(chosen, facts.rivals))
+
+
+def _rivals_of(chosen: Indices, rivals: Rivals) -> Rivals | None:
+    kept, places = np.nonzero(rivals.panels[:, None] == chosen)
+    return Rivals(places, only_panels(rivals.facts, kept)) if len(kept) else None
 
 
 def concatenate(batches: Sequence[Facts]) -> Facts:
@@ -159,6 +181,10 @@ def concatenate(batches: Sequence[Facts]) -> Facts:
             predicates=predicates,
             values=np.hstack([_values_of(predicates, one) for one in each]),
             boxes=np.concatenate([one.boxes for one in each]),
+            doubts={
+                name: np.concatenate([one.doubts_of(name) for one in each])
+                for name in {name: None for one in each for name in one.doubts}
+            },
         )
 
     def joined(alike: Sequence[Relation]) -> Relation:
@@ -170,7 +196,17 @@ def concatenate(batches: Sequence[Facts]) -> Facts:
             values=np.concatenate([r.values for r in alike]),
         )
 
-    return Facts(tables, list(map(joined, zip(*(b.relations for b in batches), strict=True))))
+    relations = list(map(joined, zip(*(b.relations for b in batches), strict=True)))
+    return Facts(tables, relations, _joined_rivals(batches))
+
+
+def _joined_rivals(batches: Sequence[Facts]) -> Rivals | None:
+    starts = starts_of(np.array(list(map(len, batches))))
+    found = [(start, b.rivals) for start, b in zip(starts, batches, strict=False) if b.rivals]
+    if not found:
+        return None
+    panels = np.concatenate([start + rivals.panels for start, rivals in found])
+    return Rivals(panels, concatenate([rivals.facts for _, rivals in found]))
 
 
 def _values_of(predicates: Sequence[Predicate], table: Table) -> Floats:
@@ -189,6 +225,8 @@ def to_message(facts: Facts) -> facts_pb2.Facts:
             predicates=table.predicates,
             values=table.values.tobytes(),
             boxes=table.boxes.tobytes(),
+            doubted=table.doubts,
+            doubts=b"".join(steps.tobytes() for steps in table.doubts.values()),
         )
     for relation in facts.relations:
         message.relations.add(
@@ -197,6 +235,9 @@ def to_message(facts: Facts) -> facts_pb2.Facts:
             pairs=np.array([relation.firsts, relation.seconds], np.uint32).tobytes(),
             values=relation.values.tobytes(),
         )
+    if facts.rivals:
+        message.rivalled.extend(facts.rivals.panels.tolist())
+        message.rivals.CopyFrom(to_message(facts.rivals.facts))
     return message
 
 
@@ -205,7 +246,13 @@ def from_message(message: facts_pb2.Facts) -> Facts:
         tables = {table.kind.name: _table(table) for table in message.tables}
         if len({len(table.counts) for table in tables.values()}) != 1:
             raise ValueError("they are not about the same panels")
-        return Facts(tables, [_relation(relation, tables) for relation in message.relations])
+        facts = Facts(tables, [_relation(relation, tables) for relation in message.relations])
+        if not message.rivalled:
+            return facts
+        rivals = Rivals(np.array(message.rivalled, np.intp), from_message(message.rivals))
+        if len(rivals.panels) != len(rivals.facts) or rivals.panels.max() >= len(facts):
+            raise ValueError("a rival is of no panel")
+        return replace(facts, rivals=rivals)
     except (ValueError, KeyError) as error:
         raise InvalidInputError(f"the facts' tables and relations do not match: {error}") from error
 
@@ -214,7 +261,9 @@ def _table(message: facts_pb2.Table) -> Table:
     counts = np.array(message.counts, np.intp)
     values = np.frombuffer(message.values).reshape(len(message.predicates), counts.sum())
     boxes = np.frombuffer(message.boxes).reshape(counts.sum(), 4)
-    return Table(message.kind, counts, list(message.predicates), values.copy(), boxes)
+    steps = np.frombuffer(message.doubts).reshape(len(message.doubted), counts.sum())
+    doubts = dict(zip(message.doubted, steps, strict=True))
+    return Table(message.kind, counts, list(message.predicates), values.copy(), boxes, doubts)
 
 
 def _relation(message: facts_pb2.Relation, tables: dict[str, Table]) -> Relation:

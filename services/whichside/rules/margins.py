@@ -6,21 +6,23 @@ from whichside.common.arrays import Floats
 from whichside.rules import scales
 from whichside.rules.binders import QUANTIFIERS, greatest
 from whichside.rules.checking import Kinds, within
+from whichside.rules.doubts import doubts
 from whichside.rules.evaluation import Cases, Evaluator
 from whichside.rules.operators import COMPARISONS, EPSILON
-from whichside.rules.scales import Scale, all_perceived, scale_of_term
+from whichside.rules.scales import PLAINLY, compared, past, scale_of_term
 from whichside.rules.terms import Compound, Term, head_of
-
-PLAINLY = 0.5 / scales.COUNTS.step
-"""What is simply so is as clear as one thing against none."""
 
 
 def margins(test: Term, panels: Evaluator) -> Floats:
-    """Above 0 where it holds. NaN where it has nothing to measure, whether it holds or not."""
+    """Above 0 where it holds. NaN where it has nothing to measure, whether it holds or not.
+
+    It is small where a number is near its threshold, and where perception was in doubt.
+    """
     if test not in panels.margins:
         with np.errstate(all="ignore"):
-            steps = _margins(test, panels, panels.panels, {})
-        panels.margins[test] = np.where(panels.holds(test), 1, -1) * (np.abs(steps) + EPSILON)
+            steps = np.abs(_margins(test, panels, panels.panels, {}))
+            steps = np.minimum(steps, doubts(test, panels))
+        panels.margins[test] = np.where(panels.holds(test), 1, -1) * (steps + EPSILON)
     return panels.margins[test]
 
 
@@ -49,18 +51,7 @@ def _margins(test: Term, panels: Evaluator, cases: Cases, kinds: Kinds) -> Float
     counts = np.bincount(things.owners[witnesses], minlength=cases.size).astype(float)
     if name == "all":
         counts[np.bincount(things.owners, minlength=cases.size) == 0] = np.nan
-    return outward * _past(counts, 0.5, scales.COUNTS)
-
-
-def _past(values: Floats, threshold: float, scale: Scale) -> Floats:
-    at = scales.perceived(threshold, scale.step, scale.knee)
-    return all_perceived(values, scale.step, scale.knee) - at
-
-
-def compared(test: Compound) -> tuple[Term, float]:
-    """A comparison's quantity, and the threshold that it is set against."""
-    _, first, second = test
-    return (first, second) if isinstance(second, float) else (("-", first, second), 0.0)
+    return outward * past(counts, 0.5, scales.COUNTS)
 
 
 def _of_comparison(test: Compound, panels: Evaluator, cases: Cases, kinds: Kinds) -> Floats:
@@ -69,9 +60,10 @@ def _of_comparison(test: Compound, panels: Evaluator, cases: Cases, kinds: Kinds
     scale = scale_of_term(quantity, kinds, panels.facts) or scales.PLAIN
     if name in ("=", "!="):
         away = np.abs(values - threshold)
-        steps = _past(away if scale.whole_numbers else np.sign(away), 0.5, scales.COUNTS)
+        steps = past(away if scale.whole_numbers else np.sign(away), 0.5, scales.COUNTS)
         return steps if name == "!=" else -steps
     if scale.whole_numbers:
+        scale = scales.COUNTS  # Also for a difference: being out by one is no near miss.
         threshold = np.floor(threshold) + 0.5 if name in (">", "<=") else np.ceil(threshold) - 0.5
-    steps = _past(values, threshold, scale)
+    steps = past(values, threshold, scale)
     return steps if name in (">", ">=") else -steps

@@ -10,7 +10,7 @@ from whichside.common.jit import kernel
 from whichside.rules.binders import BINDERS
 from whichside.rules.checking import Kinds, predicate_of, within
 from whichside.rules.facts import Facts
-from whichside.rules.terms import Term
+from whichside.rules.terms import Compound, Term
 from whichside.v1.facts_pb2 import Predicate
 
 
@@ -31,6 +31,8 @@ COUNTS = Scale(0.3, 4.0, math.nan, True)
 TRENDS = Scale(0.12, 0.0, 0.0, False)
 RATIOS = Scale(0.04, 0.5, 1.0, False)
 PLAIN = Scale(0.05, 0.5, math.nan, False)
+PLAINLY = 0.5 / COUNTS.step
+"""What is simply so is as clear as one thing against none."""
 
 
 def scale_of(predicate: Predicate) -> Scale:
@@ -75,6 +77,17 @@ def of_summary(scale: Scale, summary: str) -> Scale:
     if summary == "spread":
         return Scale(scale.step, 5 * scale.step, math.nan, scale.whole_numbers)
     return scale._replace(whole_numbers=False) if summary == "mean" else scale
+
+
+def compared(test: Compound) -> tuple[Term, float]:
+    """A comparison's quantity, and the threshold that it is set against."""
+    _, first, second = test
+    return (first, second) if isinstance(second, float) else (("-", first, second), 0.0)
+
+
+def past(values: Floats, threshold: float, scale: Scale) -> Floats:
+    at = perceived(threshold, scale.step, scale.knee)
+    return all_perceived(values, scale.step, scale.knee) - at
 
 
 @kernel

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from whichside.api import Concept, ConceptFile
 from whichside.api.concepts import MAX_CONCEPTS
 from whichside.rules.binders import QUANTIFIERS
-from whichside.rules.margins import compared
 from whichside.rules.operators import COMPARISONS
+from whichside.rules.scales import compared
 from whichside.rules.syntax import text_of
 from whichside.rules.terms import TRUE, Term, tests_of
 

@@ -1,6 +1,9 @@
 """The procedures of transducer.proto."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from whichside.common.call import Call
 from whichside.common.errors import InvalidInputError, LimitExceededError
@@ -8,7 +11,7 @@ from whichside.logo.figures import figures_in
 from whichside.logo.geometry import length_of
 from whichside.logo.interpreter import Run, run
 from whichside.rules.checking import objection_to
-from whichside.rules.facts import Facts, to_message
+from whichside.rules.facts import Facts, Rivals, only_panels, to_message
 from whichside.rules.prolog import all_definitions, rule_text
 from whichside.rules.prolog_facts import facts_text
 from whichside.rules.syntax import parse
@@ -29,8 +32,16 @@ MAX_INVENTED = 32
 
 
 def tabulate(request: pb.TabulateRequest, call: Call) -> pb.TabulateResponse:
-    runs = _runs(request.programs, request.library, call)
-    return pb.TabulateResponse(facts=to_message(_facts(runs, request, call)))
+    count, rivalled = len(request.programs), np.array(request.rivalled, np.intp)
+    if len(rivalled) != len(request.rivals) or (rivalled >= count).any():
+        raise InvalidInputError("rivalled must give the index of a program for each rival")
+    panels = [*range(count), *request.rivalled]
+    runs = _runs([*request.programs, *request.rivals], request.library, call, panels)
+    facts = _facts(runs, request, call, panels)
+    if request.rivals:
+        rivals = Rivals(rivalled, only_panels(facts, range(count, len(runs))))
+        facts = replace(only_panels(facts, range(count)), rivals=rivals)
+    return pb.TabulateResponse(facts=to_message(facts))
 
 
 def transduce(request: pb.TransduceRequest, call: Call) -> pb.TransduceResponse:
@@ -67,9 +78,15 @@ def _clauses(index: int, rule: str, facts: Facts) -> str:
     return rule_text(parse(rule), facts)
 
 
-def _runs(programs: Sequence[str], library: Sequence[LibraryFunction], call: Call) -> list[Run]:
+def _runs(
+    programs: Sequence[str],
+    library: Sequence[LibraryFunction],
+    call: Call,
+    panels: Sequence[int] = (),
+) -> list[Run]:
+    """An error names the program's panel, which by default is its own index."""
     runs = []
-    for index, source in enumerate(programs):
+    for index, source in zip(panels or range(len(programs)), programs, strict=True):
         call.check()
         try:
             runs.append(run(source, library))
@@ -79,15 +96,18 @@ def _runs(programs: Sequence[str], library: Sequence[LibraryFunction], call: Cal
 
 
 def _facts(
-    runs: Sequence[Run], request: pb.TabulateRequest | pb.TransduceRequest, call: Call
+    runs: Sequence[Run],
+    request: pb.TabulateRequest | pb.TransduceRequest,
+    call: Call,
+    panels: Sequence[int] = (),
 ) -> Facts:
     invented = figures_in(request.library)
     if len(invented) > MAX_INVENTED:
         raise LimitExceededError(
             f"library has {len(invented)} figures: the limit is {MAX_INVENTED}"
         )
-    drawings = {f"programs[{index}]": each.drawing for index, each in enumerate(runs)}
-    for name, drawing in (drawings | invented).items():
+    names = [f"programs[{index}]" for index in panels or range(len(runs))]
+    for name, drawing in (*zip(names, (r.drawing for r in runs), strict=True), *invented.items()):
         if sum(map(length_of, drawing)) > MAX_LINE_LENGTH:
             raise LimitExceededError(f"{name} draws over {MAX_LINE_LENGTH} units of line")
     scenes = []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from whichside.rules.terms import Term
 from whichside.transducer import constructions
 from whichside.transducer.perception.things import Batch, Kind, Pairs, Things
 from whichside.transducer.vocabulary import all_definitions
-from whichside.transducer.vocabulary.defining import Definition
+from whichside.transducer.vocabulary.defining import DOUBTS, Definition
 from whichside.transducer.vocabulary.groups import HULL
 from whichside.v1 import facts_pb2
 from whichside.v1.facts_pb2 import Predicate
@@ -62,7 +63,7 @@ def _rounded(values: Floats) -> Floats:
 
 def _table(things: Things[Any]) -> Table:
     kind = things.kind
-    definitions = (d for d in all_definitions() if len(d.kinds) == 1 and d.kinds[0] is kind)
+    definitions = _definitions_on(kind)
     columns = [column for definition in definitions for column in _instances(definition, things)]
     values = np.array([values for _, values in columns], float).reshape(len(columns), len(things))
     message = facts_pb2.Kind(
@@ -73,7 +74,18 @@ def _table(things: Things[Any]) -> Table:
         is_single=kind.is_single,
     )
     predicates = [predicate for predicate, _ in columns]
-    return Table(message, things.counts, predicates, _rounded(values), things.shapes.boxes)
+    doubts = {
+        name: np.nan_to_num(steps, nan=np.inf, posinf=np.inf).round(DECIMALS)
+        for about in (kind, *(definition.compute for definition in definitions))
+        if about in DOUBTS and len(things)
+        for name, steps in things.of(DOUBTS[about]).items()
+    }
+    return Table(message, things.counts, predicates, _rounded(values), things.shapes.boxes, doubts)
+
+
+@cache
+def _definitions_on(kind: Kind[Any]) -> list[Definition]:
+    return [d for d in all_definitions() if len(d.kinds) == 1 and d.kinds[0] is kind]
 
 
 def _relation(definition: Definition, batch: Batch) -> Relation:

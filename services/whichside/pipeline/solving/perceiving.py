@@ -20,6 +20,7 @@ from whichside.v1.transducer_pb2 import TabulateRequest, TabulateResponse
 
 Fields = Mapping[str, Sequence[Picture]]
 """Panels, by the request's field that they came in."""
+MOST_RIVALS = 2
 Library = Sequence[Function] | LibraryFile
 
 
@@ -50,6 +51,11 @@ def sources_of(drawn: SynthesizeResponse) -> list[str]:
     return [program.source for program in drawn.programs]
 
 
+def rivals_of(drawn: SynthesizeResponse) -> list[list[str]]:
+    """For each panel, the programs of its other readings."""
+    return [list(program.rivals) for program in drawn.programs]
+
+
 def draw(
     fields: Fields,
     library: Library,
@@ -64,6 +70,7 @@ def draw(
     request.functions.extend(known)
     request.panels.extend(map(to_raster, panels_of(fields)))
     request.invent, request.redraw, request.check = invent, redraw, check
+    request.rivals = MOST_RIVALS
     try:
         return context.ask(request, SynthesizeResponse)
     except InvalidInputError as error:
@@ -73,7 +80,7 @@ def draw(
 def describe(
     fields: Fields, drawn: SynthesizeResponse, context: Context, rules: Sequence[str] = ()
 ) -> Percept:
-    request = TabulateRequest(programs=sources_of(drawn), library=drawn.library, rules=rules)
+    request = _tabulation(sources_of(drawn), rivals_of(drawn), drawn.library, rules)
     try:
         return Percept(fields, drawn, context.ask(request, TabulateResponse).facts)
     except InvalidInputError as error:
@@ -99,9 +106,25 @@ def facts_of(
     library: Iterable[LibraryFunction],
     context: Context,
     rules: Sequence[str] = (),
+    rivals: Sequence[Sequence[str]] = (),
 ) -> Facts:
-    request = TabulateRequest(programs=sources, library=library, rules=rules)
+    request = _tabulation(sources, rivals, library, rules)
     return from_message(context.ask(request, TabulateResponse).facts)
+
+
+def _tabulation(
+    sources: Sequence[str],
+    rivals: Sequence[Sequence[str]],
+    library: Iterable[LibraryFunction],
+    rules: Sequence[str],
+) -> TabulateRequest:
+    return TabulateRequest(
+        programs=sources,
+        library=library,
+        rules=rules,
+        rivals=[source for each in rivals for source in each],
+        rivalled=[panel for panel, each in enumerate(rivals) for _ in each],
+    )
 
 
 def _in_users_terms(error: InvalidInputError, fields: Fields) -> InvalidInputError:

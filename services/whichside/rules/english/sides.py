@@ -11,11 +11,11 @@ from whichside.rules.english.clauses import clause
 from whichside.rules.english.nouns import noun, words
 from whichside.rules.english.scope import Scope
 from whichside.rules.evaluation import Evaluator
-from whichside.rules.margins import compared, margins
+from whichside.rules.margins import margins
 from whichside.rules.operators import COMPARISONS
 from whichside.rules.quantifiers import opposite, quantified
 from whichside.rules.roles import contrary, predication, roles_in
-from whichside.rules.scales import scale_of_term
+from whichside.rules.scales import compared, scale_of_term
 from whichside.rules.terms import TRUE, Compound, Term, conjunction, conjuncts, head_of, negation
 
 

@@ -12,6 +12,8 @@ from whichside.transducer.geometry.polygons import moments, resample
 MOST_SIDES = 16
 SIDE_PRICE = 0.45
 """A further side must take this much off the logarithm of the squared error."""
+PRICE_STEP = 0.15
+"""A noticeable difference in that logarithm."""
 SHAKE, SHAKE_BY_RADIUS = 0.1, 0.016
 """Errors smaller than this, in panel units and as a share of the radius, mean nothing."""
 ELBOW, UNLIKE_OVAL = 1.7, 2.2
@@ -92,11 +94,8 @@ def _best_cuts(ring: Points, most: int) -> tuple[Floats, Indices]:
 
 
 @kernel
-def polygon_corners(outline: Points, roughness: float) -> Points:
-    """The corners of the polygon that it was meant to be, or none if it is curved.
-
-    `roughness` is how far the outline is known to stray, besides the shake of a hand.
-    """
+def _best_polygon(outline: Points, roughness: float) -> tuple[Points, Indices, Floats]:
+    """Points round it, where its sides start (nowhere if it is curved), and each count's price."""
     _, perimeter, x, y, _, _, _ = moments(outline)
     size = int(min(max(perimeter, 32), 80))
     ring = resample(outline, size)
@@ -110,11 +109,30 @@ def polygon_corners(outline: Points, roughness: float) -> Points:
     error = errors[sides]
     is_plain = errors[sides - 1] > ELBOW * error and oval_error(outline) > UNLIKE_OVAL * error
     if error > MOST_SHAKES * shake or not is_plain:
-        return ring[:0]
+        return ring, starts[0, :0].copy(), prices
     cuts = np.full(sides + 1, size)
     for side in range(sides, 0, -1):
         cuts[side - 1] = starts[side, cuts[side]]
-    return _sharp_corners(ring, cuts)
+    return ring, cuts, prices
+
+
+@kernel
+def polygon_corners(outline: Points, roughness: float) -> Points:
+    """The corners of the polygon that it was meant to be, or none if it is curved.
+
+    `roughness` is how far the outline is known to stray, besides the shake of a hand.
+    """
+    ring, cuts, _ = _best_polygon(outline, roughness)
+    return _sharp_corners(ring, cuts) if len(cuts) else ring[:0]
+
+
+@kernel
+def count_sides(outline: Points) -> tuple[int, float, float]:
+    """0 if it is curved. Then the steps by which one more, and one fewer, fit it worse."""
+    _, cuts, prices = _best_polygon(outline, 0.0)
+    sides = max(len(cuts) - 1, 0)
+    worse = (np.append(prices, np.inf) - prices[sides]) / PRICE_STEP
+    return sides, worse[sides + 1] if sides else np.inf, worse[sides - 1] if sides > 3 else np.inf
 
 
 @kernel

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,7 @@ SLIP = 3.0
 CORNER_TURN = 33.0
 POLYGON_CORNER_TURN = 16.0
 """Between two long straight lines, a slighter turn is seen as a corner."""
+TURN_STEP = 8.0
 CUSP_TURN = 150.0
 STUB = 2.2
 """A segment shorter than this is part of a corner, unless the whole outline is tiny."""
@@ -76,7 +78,26 @@ class Path(Thing):
 
     @cached_property
     def is_straight(self) -> bool:
-        return not self.is_closed and abs(self.sag) < 0.45 + 0.025 * self.length
+        return self.straightness > 0
+
+    @property
+    def straightness(self) -> float:
+        """The steps by which it is straight."""
+        return -math.inf if self.is_closed else 3 - 3 * abs(self.sag) / (0.45 + 0.025 * self.length)
+
+    @cached_property
+    def joints(self) -> list["Joint"]:
+        return _joints_of(self)
+
+
+class Joint(NamedTuple):
+    """Where the segment `first` of a path gives way to `last`, with only stubs between."""
+
+    first: int
+    last: int
+    turn: float
+    steps: float
+    """By how many it is a corner."""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -84,6 +105,7 @@ class Corner(Thing):
     turn: float
     handedness: float
     pointing: float
+    steps: float
 
 
 def path_of(stroke: Stroke, handedness: float | None = None) -> Path:
@@ -123,12 +145,12 @@ def _turn_between(segments: tuple[Segment, ...], first: int, last: int) -> float
     return turn
 
 
-def sides_and_corners(path: Path) -> tuple[list[Path], list[Corner]]:
+def _joints_of(path: Path) -> list[Joint]:
     segments, size = path.stroke.segments, len(path.stroke.segments)
     shortest = min(STUB, path.length / 8) if path.is_closed else STUB
     limbs = [index for index, segment in enumerate(segments) if not _is_stub(segment, shortest)]
     following = [*limbs[1:], limbs[0] + size] if path.is_closed and limbs else limbs[1:]
-    corners, cuts = [], []
+    joints = []
     for first, last in zip(limbs, following, strict=False):
         before, after = segments[first], segments[last % size]
         turn = _turn_between(segments, first, last)
@@ -137,9 +159,19 @@ def sides_and_corners(path: Path) -> tuple[list[Path], list[Corner]]:
             beyond = geometry.advance(after.x, after.y, after.heading, -2)
             inward = contains(path.outline, beyond.x, beyond.y)
             turn = math.copysign(turn, -path.handedness if inward else path.handedness)
-        if abs(turn) > (
-            POLYGON_CORNER_TURN if _is_line(before) and _is_line(after) else CORNER_TURN
-        ):
+        least = POLYGON_CORNER_TURN if _is_line(before) and _is_line(after) else CORNER_TURN
+        # Beside a segment that is almost a stub, two corners are almost one.
+        room = 2 * (min(before.length, after.length) / (shortest + 1e-9) - 0.9)
+        joints.append(Joint(first, last, turn, min((abs(turn) - least) / TURN_STEP, room)))
+    return joints
+
+
+def sides_and_corners(path: Path) -> tuple[list[Path], list[Corner]]:
+    segments, size = path.stroke.segments, len(path.stroke.segments)
+    corners, cuts = [], []
+    for first, last, turn, steps in path.joints:
+        if steps > 0:
+            after = segments[last % size]
             corners.append(
                 Corner(
                     outline=np.array([[after.x, after.y]]),
@@ -147,6 +179,7 @@ def sides_and_corners(path: Path) -> tuple[list[Path], list[Corner]]:
                     turn=turn,
                     handedness=path.handedness,
                     pointing=after.heading - turn / 2 - math.copysign(90, turn),
+                    steps=steps,
                 )
             )
             cuts.append((first, last))

@@ -6,9 +6,13 @@ A primitive is said of the kinds given first, of those in `also` for more bits, 
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import wraps
 from typing import Any, TypeVar
 
-from whichside.transducer.perception.things import Batch, Kind
+import numpy as np
+
+from whichside.common.arrays import Bools, Floats
+from whichside.transducer.perception.things import Batch, Kind, Things
 from whichside.v1.facts_pb2 import Predicate, Wording
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -28,6 +32,9 @@ class Definition:
 
 
 DEFINITIONS: list[Definition] = []
+DOUBTS: dict[object, Callable[[Things[Any]], Mapping[str, Floats]]] = {}
+"""By the kind or the primitive that they are about."""
+_STEPS: dict[object, Callable[[Things[Any]], Floats]] = {}
 
 
 def measure(
@@ -62,6 +69,36 @@ def measure(
 def trait(*on: About, **fields: Any) -> Callable[[Function], Function]:
     """A property: `function(things)` says of each thing whether it holds."""
     return measure(*on, **fields)
+
+
+def graded(*on: About, **fields: Any) -> Callable[[Callable[..., Floats]], Callable[..., Bools]]:
+    """A property with a margin: `function(things)` gives the steps by which each one has it."""
+
+    def define(steps: Callable[..., Floats]) -> Callable[..., Bools]:
+        @wraps(steps)
+        def holds(things: Things[Any]) -> Bools:
+            return np.asarray(things.of(steps) > 0)
+
+        _STEPS[holds] = steps
+        DOUBTS[holds] = lambda things: {steps.__name__: np.abs(things.of(steps))}
+        return trait(*on, **fields)(holds)
+
+    return define
+
+
+def steps_to(holds: Callable[..., Bools], things: Things[Any]) -> Floats:
+    """Of a graded property."""
+    return things.of(_STEPS[holds])
+
+
+def doubt(about: Kind[Any] | Callable[..., Any]) -> Callable[[Function], Function]:
+    """`function(things)` says how nearly each was seen otherwise: see Table in facts.proto."""
+
+    def define(compute: Function) -> Function:
+        DOUBTS[about] = compute
+        return compute
+
+    return define
 
 
 def tally(*on: About, unit: str, **fields: Any) -> Callable[[Function], Function]:

@@ -36,7 +36,7 @@ HULLED = {kind.name: kind for kind in (FIGURE, PART, STROKE, SIDE, CORNER, END, 
 
 def _find_families(batch: Batch) -> list[list[Group]]:
     figures = batch.things(FIGURE)
-    return group_related(figures, sameness.are_twins(figures))
+    return group_related(figures, figures.of(sameness.likeness) > 0)
 
 
 def _find_runs(batch: Batch) -> list[list[Group]]:

@@ -4,21 +4,21 @@ import math
 
 import numpy as np
 
-from whichside.common.arrays import Bools, Floats, Indices
+from whichside.common.arrays import Floats, Indices
 from whichside.logo.geometry import joints
 from whichside.transducer.perception.bays import Bay
 from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.landmarks import Angle
 from whichside.transducer.perception.paths import Corner, Path
 from whichside.transducer.perception.things import Things
-from whichside.transducer.vocabulary.defining import link, measure, tally, trait
+from whichside.transducer.vocabulary.defining import graded, link, measure, tally
 from whichside.transducer.vocabulary.kinds import ANGLE, BAY, CORNER, FIGURE, SIDE, STROKE, WHOLE
 
 
-@trait(STROKE, SIDE, cost=1, adjective="straight")
-def straight(paths: Things[Path]) -> Bools:
+@graded(STROKE, SIDE, cost=1, adjective="straight")
+def straight(paths: Things[Path]) -> Floats:
     """Keeps close to its chord."""
-    return paths.each(lambda path: path.is_straight, bool)
+    return paths.each(lambda path: path.straightness)
 
 
 def _turns(path: Path) -> list[float]:

@@ -21,7 +21,11 @@ FEW = 6
 )  # fmt: skip
 def gap(pairs: Pairs[Thing]) -> Floats:
     """The least distance between their outlines."""
-    return point_sets.gaps(pairs.first.shapes.ring_points, pairs.firsts, pairs.seconds)
+    return pairs.first.of(gaps)
+
+
+def gaps(things: Things[Thing]) -> Floats:
+    return point_sets.gaps(things.shapes.ring_points, things.pairs.firsts, things.pairs.seconds)
 
 
 @relation(

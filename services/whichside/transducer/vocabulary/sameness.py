@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from whichside.common.arrays import Bools, Floats
+from whichside.common.arrays import Floats
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Pairs, Things
 from whichside.transducer.vocabulary.defining import relation
 from whichside.transducer.vocabulary.kinds import BAY, FIGURE, PART
+
+SHAPE_STEP = 0.025
 
 
 def _mismatches(things: Things[Thing], mirror: bool) -> Floats:
@@ -21,11 +23,11 @@ def _direct_mismatches(things: Things[Thing]) -> Floats:
     return _mismatches(things, mirror=False)
 
 
-def are_twins(things: Things[Thing]) -> Bools:
-    """For each pair. Small things show their shape less exactly."""
+def likeness(things: Things[Thing]) -> Floats:
+    """The steps by which each pair are twins. Small things show their shape less exactly."""
     sizes, pairs = things.shapes.size, things.pairs
     smaller = np.minimum(sizes[pairs.firsts], sizes[pairs.seconds])
-    return np.asarray(things.of(_direct_mismatches) < 0.07 + 0.6 / smaller)
+    return np.asarray((0.07 + 0.6 / smaller - things.of(_direct_mismatches)) / SHAPE_STEP)
 
 
 @relation(

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from whichside.common.arrays import Bools, Floats
-from whichside.transducer.geometry.fitting import polygon_corners
+from whichside.transducer.geometry.fitting import count_sides
 from whichside.transducer.perception.figures import Figure, Part
 from whichside.transducer.perception.landmarks import Face
 from whichside.transducer.perception.layout import Cell
@@ -14,7 +14,7 @@ from whichside.transducer.perception.paths import Path
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
 from whichside.transducer.readings.seen import Seen
-from whichside.transducer.vocabulary.defining import measure, tally, trait
+from whichside.transducer.vocabulary.defining import doubt, graded, measure, steps_to, tally, trait
 from whichside.transducer.vocabulary.groups import CLUSTER, FAMILY, HULL, OUTLINED, RUN
 from whichside.transducer.vocabulary.kinds import BAY, CELL, FIGURE, PART, STROKE, WHOLE
 
@@ -23,6 +23,10 @@ Regions = Things[Region]
 
 TINY = 11
 """Below this size the ink cannot show corners, and shapes are told by their bulk alone."""
+SHARE_STEP = 0.04
+"""A noticeable change in the share of an area."""
+STRAY_CORNER = 0.6
+"""The steps by which a traced corner outweighs the bulk of a shape."""
 FORMED = (HULL, CLUSTER, FAMILY)
 
 
@@ -38,8 +42,31 @@ def solid(things: Regions) -> Bools:
     return things.each(lambda thing: thing.is_solid, bool)
 
 
-def _plump(things: Regions) -> Bools:
-    return np.asarray(things.of(closed) & (things.shapes.convexity > 0.86))
+@doubt(closed)
+def _almost_closed(things: Regions) -> dict[str, Floats]:
+    def steps(thing: Region) -> float:
+        lines = thing.paths if isinstance(thing, Figure) else [thing]
+        line = lines[0] if len(lines) == 1 else None
+        if not isinstance(line, Path) or thing.is_closed:
+            return math.inf
+        return max(abs(line.chord) / 3, 12 * abs(line.chord) / (line.length + 1e-9))
+
+    return {"closed": things.each(steps)}
+
+
+def _plump(things: Regions) -> Floats:
+    return _only_if(things.of(closed), (things.shapes.convexity - 0.86) / SHARE_STEP)
+
+
+def _only_if(met: Bools, steps: Floats | float = math.inf) -> Floats:
+    return np.where(met, steps, -np.inf)
+
+
+def _filled_by(corners: int, things: Regions, tiny: float, usual: float) -> Floats:
+    """By how many steps the largest polygon inside it, with so many corners, nearly fills it."""
+    share = things.shapes.inscribed[corners - 3]
+    needed = np.where(things.shapes.size < TINY, tiny, usual)
+    return np.asarray(np.minimum(things.of(_plump), (share - needed) / SHARE_STEP))
 
 
 def _vertices(things: Regions) -> Floats:
@@ -59,43 +86,48 @@ def _straight_sides(faces: Things[Face]) -> Floats:
     return faces.each(lambda face: face.cell.is_polygon * len(face.cell.sides))
 
 
-@trait(FIGURE, PART, CELL, also=[STROKE], cost=2, noun="triangle")
-def triangle(things: Things[Any]) -> Bools:
+@graded(FIGURE, PART, CELL, also=[STROKE], cost=2, noun="triangle")
+def triangle(things: Things[Any]) -> Floats:
     """Has three straight sides, or its largest inscribed triangle nearly fills it."""
     if things.kind is CELL:
-        return np.asarray(things.of(_straight_sides) == 3)
-    shapes = things.shapes
-    fits = shapes.inscribed[0] > np.where(shapes.size < TINY, 0.66, 0.76)
-    return np.asarray(things.of(_plump) & fits & (things.of(_vertices) < 4))
+        return _only_if(things.of(_straight_sides) == 3)
+    fits = _filled_by(3, things, 0.66, 0.76)
+    return np.where(things.of(_vertices) < 4, fits, np.minimum(fits, 0) - STRAY_CORNER)
 
 
-@trait(FIGURE, PART, CELL, stated=[STROKE], cost=3, noun="quadrilateral")
-def quadrilateral(things: Things[Any]) -> Bools:
+@graded(FIGURE, PART, CELL, stated=[STROKE], cost=3, noun="quadrilateral")
+def quadrilateral(things: Things[Any]) -> Floats:
     """Has four straight sides, or its largest inscribed quadrilateral nearly fills it."""
     if things.kind is CELL:
-        return np.asarray(things.of(_straight_sides) == 4)
-    shapes, vertices = things.shapes, things.of(_vertices)
-    fits = things.of(_plump) & (shapes.inscribed[1] > np.where(shapes.size < TINY, 0.8, 0.88))
-    return np.asarray((vertices == 4) | fits & (vertices == 0) & ~things.of(triangle))
+        return _only_if(things.of(_straight_sides) == 4)
+    vertices, no_triangle = things.of(_vertices), -steps_to(triangle, things)
+    fits = np.minimum(_filled_by(4, things, 0.8, 0.88), no_triangle)
+    return np.select(
+        [vertices == 4, vertices == 0], [no_triangle, fits], np.minimum(fits, 0) - STRAY_CORNER
+    )
 
 
-@trait(FIGURE, also=[PART], stated=[STROKE], cost=3.5, noun="rectangle")
-def rectangle(things: Regions) -> Bools:
+@graded(FIGURE, also=[PART], stated=[STROKE], cost=3.5, noun="rectangle")
+def rectangle(things: Regions) -> Floats:
     """A quadrilateral that fills the box around it."""
     reach = things.shapes.reach
     widths = sum(np.hsplit(reach, 2))
     box = np.prod(np.hsplit(widths, 2), axis=0).min(axis=1)
-    return np.asarray(things.of(quadrilateral) & (things.shapes.area > 0.72 * box))
+    fills = (things.shapes.area / (box + 1e-9) - 0.72) / SHARE_STEP
+    return np.asarray(np.minimum(steps_to(quadrilateral, things), fills))
 
 
-@trait(stated=[FIGURE, PART, STROKE], cost=2, adjective="round")
-def oval(things: Regions) -> Bools:
+@graded(stated=[FIGURE, PART, STROKE], cost=2, adjective="round")
+def oval(things: Regions) -> Floats:
     """A circle or an ellipse."""
     shapes = things.shapes
-    angular = things.of(triangle) | things.of(quadrilateral)
-    angular |= (things.of(_vertices) > 0) & (shapes.size > TINY)
-    smooth = shapes.unovalness < np.where(shapes.size < TINY, 0.13, 0.07)
-    return np.asarray(things.of(_plump) & ~angular & smooth)
+    smooth = 4 * (1 - shapes.unovalness / np.where(shapes.size < TINY, 0.13, 0.07))
+    rivals = (-steps_to(each, things) for each in (triangle, quadrilateral))
+    steps = np.min([things.of(_plump), smooth, *rivals], axis=0)
+    has_corners = (things.of(_vertices) > 0) | (things.of(_polygons)[0] > 0)
+    is_polygon = has_corners & (shapes.size > TINY)
+    # The more sides it has, the rounder it is, and the nearer it comes to an oval after all.
+    return np.asarray(np.where(is_polygon, np.minimum(steps, smooth - 4) - STRAY_CORNER, steps))
 
 
 def _is_regular(cell: Cell) -> bool:
@@ -194,5 +226,16 @@ def main_corner_count(things: Things[Thing]) -> Floats:
 @tally(FIGURE, cost=3.3, topic="shape", unit="side", more="has more sides than")
 def side_count(things: Regions) -> Floats:
     """How many sides the polygon has that its outline was meant to be, if it is one."""
-    counts = things.each(lambda each: each.is_closed and len(polygon_corners(each.outline, 0.0)))
+    counts = things.of(_polygons)[0]
     return np.where(counts > 0, counts, np.nan)
+
+
+@doubt(side_count)
+def _other_side_counts(things: Regions) -> dict[str, Floats]:
+    _, more, fewer = things.of(_polygons)
+    return {"+side_count": more, "-side_count": fewer}
+
+
+def _polygons(things: Regions) -> Floats:
+    none = (0, math.inf, math.inf)
+    return things.each(lambda each: count_sides(each.outline) if each.is_closed else none).T

@@ -118,7 +118,7 @@ def test_a_saved_rule_is_printed_as_prolog_with_the_hulls_that_it_needs(whichsid
         (["apply", __file__, PANEL], 2, "is not a rule"),
         (["apply", PANEL, PANEL], 2, "is not UTF-8"),
         (["bench", "."], 2, "holds no problems"),
-        (["transduce", PANEL, PANEL], 2, "give one problem"),
+        (["transduce", PANEL, "a.logo"], 2, "give one problem"),
     ],
 )
 def test_a_mistake_gets_a_message_and_a_code(whichside, arguments, code, cause):

@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, Unpack
 
 from pydantic import ValidationError
 
 from whichside import api
 from whichside.client.backends import Progress, Reply, backend_for
+from whichside.client.knowledge import Knowledge, knowledge_fields
 from whichside.client.pictures import (
     Files,
     Location,
@@ -20,11 +21,12 @@ from whichside.client.pictures import (
     problem_file,
     problem_files,
 )
-from whichside.client.saving import AnyRule, saved_rule
+from whichside.client.saving import AnyRule, extended_library, saved_rule
 from whichside.common.errors import InvalidInputError
 from whichside.common.ilp_files import task_files, texts_by_name
 from whichside.common.validation import describe
 from whichside.images.folders import ProblemFiles
+from whichside.images.groups import GroupFiles, read_groups
 from whichside.images.layout import Parting
 
 Extra = Literal["programs", "panels", "diagrams"]
@@ -61,11 +63,7 @@ class Client:
         return self._backend.run(request, reply_type, self._progress)
 
     def _ask(self, request_type: type[api.Model], reply_type: type[Reply], **fields: Any) -> Reply:
-        given = {
-            field: value.contents if isinstance(value, Files) else value
-            for field, value in fields.items()
-            if value is not None
-        }
+        given = {field: _contents(value) for field, value in fields.items() if value is not None}
         try:
             request = request_type(**given)
         except ValidationError as error:
@@ -86,6 +84,7 @@ class Client:
         effort: api.Effort = "normal",
         include: Iterable[Extra] = ("panels",),
         library: api.LibraryField | None = None,
+        **knowledge: Unpack[Knowledge],
     ) -> api.SolveReply:
         """Solves a sheet, a folder or a zip, or else `left` and `right`.
 
@@ -93,7 +92,6 @@ class Client:
         `parting` says how to part a sheet, where `reply.layout` shows that it was parted wrongly.
         """
         files = ProblemFiles() if problem is None else problem_files(problem)
-        own_queries = Files(list(files.queries), list(files.queries.values()))
         return self._ask(
             api.SolveRequest,
             api.SolveReply,
@@ -101,10 +99,108 @@ class Client:
             right=Files.of([*files.right, *listed(right, is_side=True)], "right"),
             sheet=files.sheet,
             parting=parting,
-            queries=own_queries + Files.of(queries, "queries"),
+            queries=Files.named(files.queries) + Files.of(queries, "queries"),
             effort=effort,
             include=include,
             library=library,
+            **knowledge_fields(knowledge),
+        )
+
+    def check(
+        self,
+        rule: str | api.Rule | api.SavedRule,
+        problem: Picture | ProblemFiles | None = None,
+        *,
+        left: Pictures = (),
+        right: Pictures = (),
+        parting: Parting | None = None,
+        effort: api.Effort = "normal",
+        library: api.LibraryField | None = None,
+        **knowledge: Unpack[Knowledge],
+    ) -> api.CheckReply:
+        """Tries a term, or a rule from any reply, on a problem that is given as for `solve`."""
+        files = ProblemFiles() if problem is None else problem_files(problem)
+        saved = None if isinstance(rule, str) else saved_rule(rule)
+        return self._ask(
+            api.CheckRequest,
+            api.CheckReply,
+            rule=saved.term if saved else rule,
+            left=Files.of([*files.left, *listed(left, is_side=True)], "left"),
+            right=Files.of([*files.right, *listed(right, is_side=True)], "right"),
+            sheet=files.sheet,
+            parting=parting,
+            effort=effort,
+            library=extended_library(library or [], saved.library if saved else []),
+            **knowledge_fields(knowledge),
+        )
+
+    def odd_one_out(
+        self,
+        panels: Pictures,
+        *,
+        effort: api.Effort = "normal",
+        include: Iterable[Literal["panels"]] = ("panels",),
+        **knowledge: Unpack[Knowledge],
+    ) -> api.OddOneOutReply:
+        """Which of 3 to 12 panels does not belong, and what the others share."""
+        return self._ask(
+            api.OddOneOutRequest,
+            api.OddOneOutReply,
+            panels=Files.of(panels, "panels"),
+            effort=effort,
+            include=include,
+            **knowledge_fields(knowledge),
+        )
+
+    def describe(
+        self,
+        panels: Pictures,
+        *,
+        queries: Pictures = (),
+        effort: api.Effort = "normal",
+        include: Iterable[Literal["panels"]] = ("panels",),
+        **knowledge: Unpack[Knowledge],
+    ) -> api.DescribeReply:
+        """What the panels have in common, or what is in a single one, and which queries belong."""
+        return self._ask(
+            api.DescribeRequest,
+            api.DescribeReply,
+            panels=Files.of(panels, "panels"),
+            queries=Files.of(queries, "queries"),
+            effort=effort,
+            include=include,
+            **knowledge_fields(knowledge),
+        )
+
+    def classify(
+        self,
+        groups: Mapping[str, Pictures] | Location | GroupFiles,
+        *,
+        queries: Pictures = (),
+        effort: api.Effort = "normal",
+        include: Iterable[Literal["panels"]] = ("panels",),
+        **knowledge: Unpack[Knowledge],
+    ) -> api.ClassifyReply:
+        """A rule for each group, given by name or as a folder or zip with a folder for each.
+
+        The predictions are for the folder's own queries, if it has any, and then for `queries`.
+        """
+        if isinstance(groups, str | os.PathLike):
+            groups = read_groups(path_of(groups))
+        if isinstance(groups, GroupFiles):
+            own_queries = Files.named(groups.queries)
+            files = {name: Files.named(own) for name, own in groups.groups.items()}
+        else:
+            own_queries = Files.named({})
+            files = {n: Files.of(listed(own, is_side=True), n) for n, own in groups.items()}
+        return self._ask(
+            api.ClassifyRequest,
+            api.ClassifyReply,
+            groups=files,
+            queries=own_queries + Files.of(queries, "queries"),
+            effort=effort,
+            include=include,
+            **knowledge_fields(knowledge),
         )
 
     def panels(self, problem: Picture, *, parting: Parting | None = None) -> api.PanelsReply:
@@ -243,12 +339,20 @@ class Client:
         return self._ask(api.ExperimentRequest, api.ExperimentReply, **options)
 
 
+def _contents(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _contents(each) for key, each in value.items()}
+    return value.contents if isinstance(value, Files) else value
+
+
 def _with_file_names(message: str, fields: Mapping[str, Any]) -> str:
     """An operation knows a picture by its place in the request, and the user by its name."""
+    groups = {f"groups.{name}": files for name, files in fields.get("groups", {}).items()}
     names = {
         f"{field}[{index}]": name
-        for field, files in fields.items()
+        for field, files in {**fields, **groups}.items()
         if isinstance(files, Files)
         for index, name in enumerate(files.names)
     }
-    return re.sub(r"\w+\[\d+]", lambda place: names.get(place[0], place[0]), message)
+    place = "|".join((*map(re.escape, groups), r"\w+"))
+    return re.sub(rf"(?:{place})\[\d+]", lambda found: names.get(found[0], found[0]), message)

@@ -49,6 +49,10 @@ class Files:
         ]
         return cls(names, list(map(file_of, given, names)))
 
+    @classmethod
+    def named(cls, files: dict[str, bytes]) -> "Files":
+        return cls(list(files), list(files.values()))
+
     def __add__(self, other: "Files") -> "Files":
         return Files(self.names + other.names, self.contents + other.contents)
 

@@ -1,10 +1,15 @@
 """Rules and reports, as files."""
 
-from whichside.api import Rule, SavedRule, SolveReply
+from typing import TYPE_CHECKING
+
+from whichside.api import Function, LibraryField, Rule, SavedRule
 from whichside.client.overwriting import write_result
 from whichside.client.pictures import Location, path_of
 from whichside.common.errors import InvalidInputError
 from whichside.common.validation import read_saved
+
+if TYPE_CHECKING:
+    from whichside.report.views import Explained
 
 AnyRule = Rule | SavedRule | Location
 
@@ -28,11 +33,18 @@ def save_rule(rule: Rule | SavedRule, path: Location) -> None:
     write_result(path_of(path), rule_file(rule), "rule")
 
 
-def save_report(reply: SolveReply, path: Location, title: str = "report") -> None:
-    """One HTML file, with as much of the explanation as the solve was asked to include.
+def save_report(reply: "Explained", path: Location, title: str = "report") -> None:
+    """One HTML file, with as much of the explanation as the work was asked to include.
 
     Replaces no file but an earlier report.
     """
     from whichside.report.views import report
 
     write_result(path_of(path), report(reply, title).encode(errors="replace"), "report")
+
+
+def extended_library(library: LibraryField, more: list[Function]) -> LibraryField:
+    if not isinstance(library, list):
+        return library.model_copy(update={"functions": extended_library(library.functions, more)})
+    sources = {function.source for function in library}
+    return [*library, *(function for function in more if function.source not in sources)]

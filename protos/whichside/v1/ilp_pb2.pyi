@@ -166,6 +166,73 @@ class InduceResponse(_message.Message):
 Global___InduceResponse: _TypeAlias = InduceResponse  # noqa: Y015
 
 @_typing.final
+class GeneraliseRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FACTS_FIELD_NUMBER: _builtins.int
+    EXAMPLES_FIELD_NUMBER: _builtins.int
+    MOST_QUANTITIES_FIELD_NUMBER: _builtins.int
+    WORK_FIELD_NUMBER: _builtins.int
+    examples: _builtins.int
+    """The first so many panels should agree, and the rest show what is usual.
+    0: all the panels but one should agree, and that one should differ.
+    """
+    most_quantities: _builtins.int
+    work: _builtins.float
+    """As in InduceRequest."""
+    @_builtins.property
+    def facts(self) -> _facts_pb2.Facts: ...
+    def __init__(
+        self,
+        *,
+        facts: _facts_pb2.Facts | None = ...,
+        examples: _builtins.int = ...,
+        most_quantities: _builtins.int = ...,
+        work: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["facts", b"facts"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["examples", b"examples", "facts", b"facts", "most_quantities", b"most_quantities", "work", b"work"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GeneraliseRequest: _TypeAlias = GeneraliseRequest  # noqa: Y015
+
+@_typing.final
+class GeneraliseResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TERMS_FIELD_NUMBER: _builtins.int
+    COSTS_FIELD_NUMBER: _builtins.int
+    ROWS_FIELD_NUMBER: _builtins.int
+    rows: _builtins.bytes
+    """For each term, little-endian float64: its step, knee and landmark (see Predicate), 1 if it
+    gives whole numbers, and then its value in each panel.
+    """
+    @_builtins.property
+    def terms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Terms that give a panel a number or a truth, roughly best first."""
+
+    @_builtins.property
+    def costs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """The bits of each."""
+
+    def __init__(
+        self,
+        *,
+        terms: _abc.Iterable[_builtins.str] | None = ...,
+        costs: _abc.Iterable[_builtins.float] | None = ...,
+        rows: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["costs", b"costs", "rows", b"rows", "terms", b"terms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GeneraliseResponse: _TypeAlias = GeneraliseResponse  # noqa: Y015
+
+@_typing.final
 class LearnRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 

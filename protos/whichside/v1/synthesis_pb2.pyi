@@ -108,6 +108,7 @@ class SynthesizeRequest(_message.Message):
     RIVALS_FIELD_NUMBER: _builtins.int
     ONLY_CALLED_FIELD_NUMBER: _builtins.int
     CHECK_FIELD_NUMBER: _builtins.int
+    PROGRAMS_FIELD_NUMBER: _builtins.int
     invent: _builtins.bool
     """Invent functions for figures that recur. Without it, no panel affects another's program."""
     redraw: _builtins.bool
@@ -128,6 +129,12 @@ class SynthesizeRequest(_message.Message):
     def functions(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.LibraryFunction]:
         """More functions that programs may call, such as an earlier response's `library`."""
 
+    @_builtins.property
+    def programs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """In place of `panels`: the programs that they were given before, with the same library. They
+        are written again, with what is invented now.
+        """
+
     def __init__(
         self,
         *,
@@ -139,10 +146,11 @@ class SynthesizeRequest(_message.Message):
         rivals: _builtins.int = ...,
         only_called: _builtins.bool = ...,
         check: _builtins.bool = ...,
+        programs: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["library", b"library"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "functions", b"functions", "invent", b"invent", "library", b"library", "only_called", b"only_called", "panels", b"panels", "redraw", b"redraw", "rivals", b"rivals"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "functions", b"functions", "invent", b"invent", "library", b"library", "only_called", b"only_called", "panels", b"panels", "programs", b"programs", "redraw", b"redraw", "rivals", b"rivals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -12,6 +12,12 @@ from .agents import Reward as Reward
 from .agents import Score as Score
 from .agents import Task as Task
 from .agents import Transition as Transition
+from .checking import CheckReply as CheckReply
+from .checking import CheckRequest as CheckRequest
+from .checking import Standing as Standing
+from .classifying import ClassifyReply as ClassifyReply
+from .classifying import ClassifyRequest as ClassifyRequest
+from .classifying import GroupPrediction as GroupPrediction
 from .complog import CausalExplanation as CausalExplanation
 from .complog import ComplogAbduce as ComplogAbduce
 from .complog import ComplogAbduction as ComplogAbduction
@@ -37,6 +43,9 @@ from .complog import Witness as Witness
 from .complog import WitnessStep as WitnessStep
 from .concepts import Concept as Concept
 from .concepts import ConceptFile as ConceptFile
+from .describing import DescribeReply as DescribeReply
+from .describing import DescribeRequest as DescribeRequest
+from .describing import Membership as Membership
 from .dreaming import CounterExampleReply as CounterExampleReply
 from .dreaming import CounterExampleRequest as CounterExampleRequest
 from .dreaming import Curves as Curves
@@ -52,10 +61,13 @@ from .ilp import LearnedTheory as LearnedTheory
 from .ilp import LearnReply as LearnReply
 from .ilp import LearnRequest as LearnRequest
 from .ilp import StopReason as StopReason
+from .knowledge import Knowledge as Knowledge
 from .libraries import Function as Function
 from .libraries import LibraryField as LibraryField
 from .libraries import LibraryFile as LibraryFile
 from .model import Model as Model
+from .odd_one_out import OddOneOutReply as OddOneOutReply
+from .odd_one_out import OddOneOutRequest as OddOneOutRequest
 from .panels import Layout as Layout
 from .panels import PanelsReply as PanelsReply
 from .panels import PanelsRequest as PanelsRequest
@@ -74,6 +86,7 @@ from .solving import Box as Box
 from .solving import Effort as Effort
 from .solving import MisdrawnPanel as MisdrawnPanel
 from .solving import PanelExplanation as PanelExplanation
+from .solving import ProblemRequest as ProblemRequest
 from .solving import SolveReply as SolveReply
 from .solving import SolveRequest as SolveRequest
 from .solving import Status as Status

@@ -56,6 +56,8 @@ class Rule(Model):
     """What the right panels show."""
     term: str = ""
     """In the rule language. It holds on the left."""
+    term_as_defined: str | None = None
+    """With the names from the request's `define`, if it uses any. `term` spells them out."""
     prolog: str
     """Defines left/1, and runs on the text of /v1/transduce."""
     unexpectedness: float

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from whichside.api.concepts import ConceptFile
+from whichside.api.knowledge import Knowledge
 from whichside.api.libraries import Function, LibraryField
 from whichside.api.model import Model
 from whichside.api.panels import Layout
@@ -23,7 +24,7 @@ MAX_SIDE_PANELS = 200
 MAX_QUERIES = 1000
 
 
-class SolveRequest(Model):
+class ProblemRequest(Knowledge):
     left: list[Image] = Field(default=[], max_length=MAX_SIDE_PANELS)
     """The panels of one side, an image each."""
     right: list[Image] = Field(default=[], max_length=MAX_SIDE_PANELS)
@@ -33,16 +34,19 @@ class SolveRequest(Model):
     Its own queries are sorted first."""
     parting: Parting | None = None
     """How to part a sheet: by default its gaps and lines decide. It also names the sides."""
-    queries: list[Image] = Field(default=[], max_length=MAX_QUERIES)
-    """Panels to sort. They affect neither the rule nor each other."""
     effort: Effort = "normal"
     """How many terms to try. `deep` tries up to thirty times as many as `normal`."""
-    include: list[Literal["programs", "panels", "diagrams"]] = []
-    """More to return. `diagrams` adds each state diagram to `panels`."""
     library: LibraryField = []
     """Functions to add to the shipped library, or a learned library to use in its place."""
     concepts: ConceptFile | None = None
     """From /v1/concepts/learn. Rules that use them cost less."""
+
+
+class SolveRequest(ProblemRequest):
+    queries: list[Image] = Field(default=[], max_length=MAX_QUERIES)
+    """Panels to sort. They affect neither the rule nor each other."""
+    include: list[Literal["programs", "panels", "diagrams"]] = []
+    """More to return. `diagrams` adds each state diagram to `panels`."""
 
 
 class Box(Model):

@@ -27,6 +27,12 @@ def induce(request: ilp_pb2.InduceRequest, call: Call) -> ilp_pb2.InduceResponse
     return procedure.answer(request, call)
 
 
+def generalise(request: ilp_pb2.GeneraliseRequest, call: Call) -> ilp_pb2.GeneraliseResponse:
+    from whichside.ilp.terms import generalising
+
+    return generalising.answer(request, call)
+
+
 def learn(request: ilp_pb2.LearnRequest, call: Call) -> Iterator[ilp_pb2.LearnResponse]:
     from whichside.ilp import session
 

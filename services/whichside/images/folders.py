@@ -80,7 +80,7 @@ def side_paths(path: Path) -> list[Path]:
     """The given file, or the panels of the side that the given folder holds."""
     if not path.is_dir():
         return [path]
-    (names,) = _panel_names([on_disk(path)])
+    (names,) = panel_names([on_disk(path)])
     return [path / name for name in names]
 
 
@@ -106,13 +106,13 @@ def _problem_in(folder: Folder) -> ProblemFiles:
         sides = [folder.folders[name]() for name in side_names]
         left, right = (
             list(map(side.read_picture, names))
-            for side, names in zip(sides, _panel_names(sides), strict=True)
+            for side, names in zip(sides, panel_names(sides), strict=True)
         )
-        return ProblemFiles(left, right, queries=_queries_in(folder))
+        return ProblemFiles(left, right, queries=queries_in(folder))
     pictures, filled = folder.picture_names, folder.folders_with_pictures()
     others = [name for name in filled if name.lower() not in QUERY_NAMES]
     if len(pictures) == 1 and not others:
-        return ProblemFiles(sheet=folder.read_picture(pictures[0]), queries=_queries_in(folder))
+        return ProblemFiles(sheet=folder.read_picture(pictures[0]), queries=queries_in(folder))
     if len(wrappers := others or filled) == 1:
         inner = folder.folders[wrappers[0]]()
         # Pictures in a folder such as left/ or test/ are panels, and not a wrapped sheet.
@@ -120,7 +120,7 @@ def _problem_in(folder: Folder) -> ProblemFiles:
         if inner.folders_with_pictures() or not (is_reserved or pictures):
             files = _problem_in(inner)
             _check_all_used(folder, wrappers)
-            if not others or not (outer := _queries_in(folder)):
+            if not others or not (outer := queries_in(folder)):
                 return files
             own = {f"{wrappers[0]}/{name}": data for name, data in files.queries.items()}
             return replace(files, queries=outer | own)
@@ -159,7 +159,7 @@ def _check_all_used(folder: Folder, used: Collection[str]) -> None:
         )
 
 
-def _panel_names(sides: Sequence[Folder]) -> list[list[str]]:
+def panel_names(sides: Sequence[Folder]) -> list[list[str]]:
     # Such a folder could as well be old/ or test/ as more of the side.
     if inner := [f"{side.name}/{name}/" for side in sides for name in side.folders_with_pictures()]:
         raise InvalidInputError(
@@ -174,7 +174,7 @@ def _panel_names(sides: Sequence[Folder]) -> list[list[str]]:
     return [side.panel_names for side in sides]
 
 
-def _queries_in(folder: Folder) -> dict[str, bytes]:
+def queries_in(folder: Folder) -> dict[str, bytes]:
     return {
         f"{name}/{path}": holder.read_picture(file)
         for name in sorted(folder.folders)

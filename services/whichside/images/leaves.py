@@ -49,13 +49,15 @@ class Leaf:
         return without_show_through(picture, no_margin, min(no_margin.shape))
 
 
-def ruling_in(left: list[Leaf], right: list[Leaf]) -> Ruling:
+def ruling_in(*sides: list[Leaf]) -> Ruling:
     """It is the drawing if it tells the sides apart, or if there is seldom anything else."""
-    shares = sorted(np.mean([leaf.unruled is not None for leaf in side]) for side in (left, right))
-    if not shares[1]:
+    shares = sorted(np.mean([leaf.unruled is not None for leaf in side]) for side in sides)
+    if not shares[-1]:
         return None
-    is_alone = [leaf.is_only_ruling() for leaf in left + right if leaf.unruled is not None]
-    return "drawing" if shares[1] - shares[0] > 0.7 or np.mean(is_alone) > 0.6 else "paper"
+    is_alone = [
+        leaf.is_only_ruling() for side in sides for leaf in side if leaf.unruled is not None
+    ]
+    return "drawing" if shares[-1] - shares[0] > 0.7 or np.mean(is_alone) > 0.6 else "paper"
 
 
 def _unruled(picture: Picture, *, is_expected: bool = False) -> Picture:

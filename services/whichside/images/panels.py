@@ -24,7 +24,7 @@ MAX_LIST_PIXELS = 256_000_000
 
 def read_panels(images: Sequence[bytes], field: str) -> list[Picture]:
     """Each by itself, with no problem to tell what belongs to the paper."""
-    return [_panel_of(each) for each in _leaves(images, field)]
+    return [panel_of(each) for each in leaves_of(images, field)]
 
 
 def read_problem_panels(
@@ -40,7 +40,7 @@ def read_problem_panels(
     paper and what is a label, and each query is then read as they were.
     """
     problem, ruling = _examples(left, right, sheet, parting)
-    sent = [_panel_of(each, ruling) for each in _leaves(queries, "queries")]
+    sent = [panel_of(each, ruling) for each in leaves_of(queries, "queries")]
     lists, notes = [problem.left, problem.right, problem.queries + sent], problem.notes
     if place := label_place(lists[:2]):
         lists = [list(map(place.erased_from, panels)) for panels in lists]
@@ -75,19 +75,19 @@ def _examples(
     for name, side in (("left", left), ("right", right)):
         if not side:
             raise InvalidInputError(f"{name} is empty: each side needs at least one panel")
-    sides = _leaves(left, "left"), _leaves(right, "right")
+    sides = leaves_of(left, "left"), leaves_of(right, "right")
     ruling = ruling_in(*sides)
-    first, second = ([_panel_of(each, ruling) for each in side] for side in sides)
+    first, second = ([panel_of(each, ruling) for each in side] for side in sides)
     notes = ["The lines or dots of the paper were erased."] if ruling == "paper" else []
     return Problem(first, second, parting=parting or "left-right", notes=notes), ruling
 
 
-def _leaves(images: Sequence[bytes], field: str) -> list[Leaf]:
+def leaves_of(images: Sequence[bytes], field: str) -> list[Leaf]:
     if len(images) > MAX_PANELS:
         raise LimitExceededError(f"{field} has {len(images)} panels: the limit is {MAX_PANELS}")
     pictures = decode_each(images, field, MAX_LIST_PIXELS)
     return [Leaf.in_picture(shrink(each, MAX_PANEL_SIDE)) for each in pictures]
 
 
-def _panel_of(leaf: Leaf, ruling: Ruling = None) -> Picture:
+def panel_of(leaf: Leaf, ruling: Ruling = None) -> Picture:
     return without_frame(leaf.on_plain_paper(ruling))

@@ -10,27 +10,46 @@ import jinja2
 import PIL.Image
 from pydantic import BaseModel
 
-from whichside.api import Layout, PanelExplanation, SolveReply
+from whichside.api import (
+    CheckReply,
+    ClassifyReply,
+    DescribeReply,
+    Layout,
+    OddOneOutReply,
+    PanelExplanation,
+    SolveReply,
+)
+
+Explained = SolveReply | CheckReply | OddOneOutReply | DescribeReply | ClassifyReply
+"""The replies that have a report of their own."""
+
+_TEMPLATES: dict[type[BaseModel], str] = {
+    SolveReply: "explanation.html",
+    CheckReply: "check.html",
+    OddOneOutReply: "odd_one_out.html",
+    DescribeReply: "describe.html",
+    ClassifyReply: "classify.html",
+}
 
 _LABEL = re.compile(r"(?!\s)([^;:]+): ")
 
 
-def explanation(reply: SolveReply) -> str:
+def explanation(reply: Explained) -> str:
     """The markup alone, for a page that loads explanation.css itself."""
-    return render("explanation.html", reply=reply)
+    return render(_TEMPLATES[type(reply)], reply=reply)
 
 
-def report(reply: SolveReply, title: str) -> str:
+def report(reply: Explained, title: str) -> str:
     """A whole document that needs no other file."""
-    return render("report.html", reply=reply, title=title)
+    return render("report.html", reply=reply, title=title, template=_TEMPLATES[type(reply)])
 
 
 def fragment(model: BaseModel) -> str:
     """Any request or reply, with its styles, for a notebook."""
-    return render("notebook.html", reply=model, is_solve=isinstance(model, SolveReply))
+    return render("notebook.html", reply=model, template=_TEMPLATES.get(type(model)))
 
 
-def render(template: str, **values: Any) -> str:
+def render(template: str, /, **values: Any) -> str:
     return _environment().get_template(template).render(values)
 
 
@@ -83,8 +102,9 @@ def _shared_labels(panels: list[PanelExplanation]) -> list[str]:
     return list(labels.pop()) if len(labels) == 1 else []
 
 
-def panel_name(field: str, layout: Layout) -> str:
+def panel_name(field: str, layout: Layout | None = None) -> str:
     """People count from one: "left[0]" is "left 1"."""
-    side, _, index = field.removesuffix("]").partition("[")
-    name = layout.name_of(side).replace("queries", "new")
+    side, _, index = field.removesuffix("]").rpartition("[")
+    name = {"queries": "new", "panels": "panel"}.get(side) or (layout or Layout()).name_of(side)
+    name = name.removeprefix("groups.")
     return f"{name} {int(index) + 1}" if index.isdecimal() else field

@@ -101,6 +101,8 @@ class Facts:
     """By the name of their kind, all about the same panels."""
     relations: Sequence[Relation]
     rivals: Rivals | None = None
+    price_changes: Mapping[str, float] = field(default_factory=dict)
+    """Bits that a request adds to the price of a name."""
     derived: dict[object, Any] = field(default_factory=dict)
     """What has been worked out from them alone, such as the values of library terms."""
 
@@ -115,6 +117,15 @@ class Facts:
             for predicate, column in zip(table.predicates, table.values, strict=True)
         }
         return found | {(r.predicate.name, r.kinds): (r.predicate, r) for r in self.relations}
+
+    def priced(self, predicate: Predicate) -> Predicate:
+        """The predicate, at its price in this request."""
+        if predicate.name not in self.price_changes:
+            return predicate
+        changed = Predicate()
+        changed.CopyFrom(predicate)
+        changed.cost = max(predicate.cost + self.price_changes[predicate.name], 0)
+        return changed
 
     def belong(self, kind: str, other: str) -> bool:
         """Whether things of one of these kinds have things of the other."""
@@ -160,7 +171,9 @@ def only_panels(facts: Facts, panels: Iterable[int]) -> Facts:
                 values=relation.values[kept],
             )
         )
-    return Facts(tables, relations, facts.rivals and _rivals_of(chosen, facts.rivals))
+    return Facts(
+        tables, relations, facts.rivals and _rivals_of(chosen, facts.rivals), facts.price_changes
+    )
 
 
 def _rivals_of(chosen: Indices, rivals: Rivals) -> Rivals | None:
@@ -217,7 +230,7 @@ def _values_of(predicates: Sequence[Predicate], table: Table) -> Floats:
 
 
 def to_message(facts: Facts) -> facts_pb2.Facts:
-    message = facts_pb2.Facts()
+    message = facts_pb2.Facts(price_changes=facts.price_changes)
     for table in facts.tables.values():
         message.tables.add(
             kind=table.kind,
@@ -246,7 +259,8 @@ def from_message(message: facts_pb2.Facts) -> Facts:
         tables = {table.kind.name: _table(table) for table in message.tables}
         if len({len(table.counts) for table in tables.values()}) != 1:
             raise ValueError("they are not about the same panels")
-        facts = Facts(tables, [_relation(relation, tables) for relation in message.relations])
+        relations = [_relation(relation, tables) for relation in message.relations]
+        facts = Facts(tables, relations, price_changes=dict(message.price_changes))
         if not message.rivalled:
             return facts
         rivals = Rivals(np.array(message.rivalled, np.intp), from_message(message.rivals))

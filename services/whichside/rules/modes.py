@@ -27,7 +27,10 @@ def modes_by_kinds(facts: Facts) -> dict[tuple[str, ...], list[Mode]]:
             if not predicate.is_auxiliary:
                 modes.setdefault(kinds, []).append(Mode(predicate))
         facts.derived["modes"] = {
-            kinds: sorted(each, key=lambda mode: mode.predicate.cost)
+            kinds: sorted(
+                (Mode(facts.priced(predicate), constants) for predicate, constants in each),
+                key=lambda mode: mode.predicate.cost,
+            )
             for kinds, each in modes.items()
             if all(kind in facts.tables for kind in kinds)
         }

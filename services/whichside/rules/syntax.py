@@ -1,6 +1,8 @@
 """The text of terms: `parse(text_of(term)) == term`."""
 
+import difflib
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -13,6 +15,8 @@ from whichside.rules.terms import TRUE, Compound, Term
 MAX_LENGTH = 20_000
 MAX_DEPTH = 60
 MAX_NUMBER = 1e9
+
+Places = dict[Term, int]
 
 _BINDING = {"iff": 1, "or": 2, "and": 3, **dict.fromkeys(COMPARISONS, 5)}
 _BINDING |= {"+": 6, "-": 6, "*": 7, "/": 7}
@@ -28,23 +32,43 @@ _SYNONYMS = {"==": "=", "≥": ">=", "≤": "<=", "≠": "!=", "every": "all"}
 
 @lru_cache(maxsize=2000)
 def parse(text: str) -> Term:
+    return parse_with_places(text)[0]
+
+
+def parse_with_places(text: str, start: int = 0, stop: int | None = None) -> tuple[Term, Places]:
+    """The term in `text[start:stop]`, and where in the text each part of it first begins."""
     if len(text) > MAX_LENGTH:
         raise InvalidInputError(f"a term has at most {MAX_LENGTH:,} characters")
-    parser = _Parser(text)
+    parser = _Parser(text, start, len(text) if stop is None else stop)
     term = parser.term(0, 0)
     parser.expect("")
-    return term
+    return term, parser.places
+
+
+def place_in(text: str, offset: int) -> str:
+    """Such as "column 7", with the line if the text has several."""
+    line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+    return f"line {line}, " * ("\n" in text.rstrip()) + f"column {column}"
+
+
+def nearest_name(name: str, known: Iterable[str]) -> str:
+    """A sentence that suggests one, if any is near."""
+    nearest = difflib.get_close_matches(name[:60].lower(), sorted(known), 1)
+    return f' Did you mean "{nearest[0]}"?' if nearest and nearest[0] != name else ""
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
-        found = list(_TOKEN.finditer(text.translate(_AS_TYPED)))
+    def __init__(self, text: str, start: int, stop: int) -> None:
+        found = list(_TOKEN.finditer(text.translate(_AS_TYPED), start, stop))
         self._tokens = [*(_SYNONYMS.get(token[0], token[0]) for token in found), ""]
-        self._columns = [*(token.start() + 1 for token in found), len(text) + 1]
-        self._at = 0
+        self._offsets = [*(token.start() for token in found), len(text[:stop].rstrip())]
+        self._text, self._at = text, 0
+        self.places: Places = {}
 
     def term(self, binding: int, depth: int) -> Term:
+        start = self._offsets[self._at]
         term, chained = self._operand(self._deeper(depth)), ""
+        self.places.setdefault(term, start)
         while _BINDING.get(name := self._tokens[self._at], 0) > binding:
             if name in COMPARISONS and chained in COMPARISONS:
                 raise self._error('"and" between two comparisons')
@@ -55,6 +79,7 @@ class _Parser:
             else:
                 term, depth = (name, term, operand), self._deeper(depth)
             chained = name
+        self.places.setdefault(term, start)
         return term
 
     def expect(self, token: str) -> None:
@@ -71,11 +96,12 @@ class _Parser:
         self._at += taken
         return taken
 
-    def _error(self, wanted: str) -> InvalidInputError:
+    def _error(self, wanted: str, hint: str = "") -> InvalidInputError:
         token = self._tokens[self._at]
         found = f'"{token[:30]}"' if token else "the end"
+        place = place_in(self._text, self._offsets[self._at])
         return InvalidInputError(
-            f"column {self._columns[self._at]}: expected {wanted}, but found {found}"
+            f"{place}: expected {wanted}, but found {found}{hint and '.'}{hint}"
         )
 
     def _operand(self, depth: int) -> Term:
@@ -104,7 +130,7 @@ class _Parser:
         arguments = [self.term(0, depth)]
         if self._tokens[self._at] == "in":
             self._at = start
-            raise self._error(f"a binder ({', '.join(BINDERS)})")
+            raise self._error(f"a binder ({', '.join(BINDERS)})", nearest_name(name, BINDERS))
         while self._take(","):
             arguments.append(self.term(0, depth))
         self.expect(")")

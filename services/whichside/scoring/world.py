@@ -110,7 +110,7 @@ def _holds_at_both_extremes(test: Compound, examples: Evaluator) -> bool:
             return ("least" if term[0] == "most" else "most", *term[1:4], swapped(term[4]))
         return term
 
-    if head_of(test[1]) not in EXTREMES or test[0] not in COMPARISONS:
+    if test[0] not in COMPARISONS or head_of(test[1]) not in EXTREMES:
         return False
     other = (test[0], swapped(test[1]), test[2])
     values, verdicts = examples.number(test[1]), examples.holds(test)

@@ -22,7 +22,7 @@ from whichside.synthesis.recurrence import recurring_figures
 from whichside.synthesis.separation import known_figures, separated
 from whichside.synthesis.writing.programs import folded, on_ground, source_of
 from whichside.v1 import synthesis_pb2 as pb
-from whichside.v1.common_pb2 import Progress, Raster
+from whichside.v1.common_pb2 import LibraryFunction, Progress, Raster
 
 
 def synthesize(request: pb.SynthesizeRequest, call: Call) -> pb.SynthesizeResponse:
@@ -36,6 +36,11 @@ def synthesize(request: pb.SynthesizeRequest, call: Call) -> pb.SynthesizeRespon
         grounds.append(ground)
         drawings.append(best)
         rivals.append(others)
+    for source in request.programs:
+        ran = run(source, [LibraryFunction(name=name, source=s) for name, s in given.functions])
+        grounds.append(ran.ground)
+        drawings.append(ran.drawing)
+        rivals.append([])
     loose = recurring_figures(drawings) if request.invent else []
     known = known_figures([*given.figures.values(), *loose])
     panels = []

@@ -5,10 +5,21 @@ from __future__ import annotations
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from whichside.cli.asking import (
+    About,
+    Define,
+    PartingOption,
+    Queries,
+    Report,
+    Without,
+    knowledge,
+    print_misdrawn,
+    write_report,
+)
 from whichside.cli.files import Force, LibraryOption, output_file, output_folder, read_library
 from whichside.cli.output_folders import OutputFolder
 from whichside.cli.support import EffortOption, Json, Url, connect, print_json
@@ -33,23 +44,13 @@ def solve(
     path: Annotated[
         Path, typer.Argument(help="A sheet, or a folder or zip with left/ and right/ in it.")
     ],
-    queries: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--query",
-            "-q",
-            metavar="PATH",
-            help="A new drawing to sort, or a folder of them. Repeatable.",
-        ),
-    ] = None,
-    parting: Annotated[
-        Literal["left-right", "top-bottom"] | None,
-        typer.Option(help="How to part a sheet. By default its gaps and lines decide."),
-    ] = None,
+    queries: Queries = None,
+    parting: PartingOption = None,
     effort: EffortOption = "normal",
-    report: Annotated[
-        Path | None, output_file("report", help="Write the whole explanation as one HTML file.")
-    ] = None,
+    define: Define = None,
+    without: Without = None,
+    about: About = None,
+    report: Report = None,
     save_rule: Annotated[
         Path | None, output_file("rule", help="Save the rule for `whichside apply`.")
     ] = None,
@@ -84,20 +85,19 @@ def solve(
             effort=effort,
             include=include,
             library=functions,
+            **knowledge(define, without, about),
         )
 
     if as_json:
         print_json(reply)
     else:
         _print_rule(reply)
-        _print_misdrawn(reply)
+        print_misdrawn(reply.misdrawn, reply.layout)
         _print_layout(reply.layout)
         _print_predictions(reply, [*files.queries, *map(str, query_paths)])
         if programs:
             _print_programs(reply)
-    if report:
-        client.save_report(reply, report, title=path.resolve().name)
-        print(f"Wrote {report}", file=sys.stderr)
+    write_report(reply, report, path)
     if save_rule and reply.rule:
         client.save_rule(reply.rule, save_rule)
         print(f"Wrote {save_rule}", file=sys.stderr)
@@ -145,6 +145,8 @@ def _print_rule(reply: SolveReply) -> None:
     )
     if rule.exceptions:
         print(f"It puts {_exceptions(rule, reply.layout)} on the wrong side.")
+    if rule.term_as_defined:
+        print(f"\n{rule.term_as_defined}")
     print(f"\n{rule.term}\n\n{rule.prolog.strip()}")
     typer.secho(
         f"% {'Checked' if reply.checked_by_prolog else 'Not checked'} by SWI-Prolog.", dim=True
@@ -154,14 +156,6 @@ def _print_rule(reply: SolveReply) -> None:
     for number, rival in enumerate(reply.alternatives, 1):
         misses = f"; misses {_exceptions(rival, reply.layout)}" if rival.exceptions else ""
         print(f"{number}. {rival.text} ({rival.unexpectedness:.1f} bits{misses})")
-
-
-def _print_misdrawn(reply: SolveReply) -> None:
-    from whichside.report.views import panel_name
-
-    if names := ", ".join(panel_name(panel.name, reply.layout) for panel in reply.misdrawn):
-        advice = "and may have missed what matters there: --report shows the redraws."
-        typer.secho(f"\nIt redraws {names} badly, {advice}", fg="yellow")
 
 
 def _print_layout(layout: Layout) -> None:

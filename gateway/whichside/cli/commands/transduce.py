@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+import zipfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,7 +16,7 @@ from whichside.common.errors import InvalidInputError
 from whichside.common.text import read_text
 
 if TYPE_CHECKING:
-    from whichside.api import Function, LibraryField, TransduceRequest
+    from whichside.api import LibraryField, TransduceRequest
     from whichside.client import Client
 
 
@@ -24,8 +26,12 @@ def register(app: typer.Typer) -> None:
 
 def transduce(
     paths: Annotated[
-        list[Path], typer.Argument(help="One problem, as for `solve`, or else .logo programs.")
+        list[Path],
+        typer.Argument(help="One problem, as for `solve`; or drawings; or .logo programs."),
     ],
+    are_drawings: Annotated[
+        bool, typer.Option("--drawings", help="Take no picture for a sheet of panels.")
+    ] = False,
     paper_facts: Annotated[
         bool,
         typer.Option("--paper-facts-only", help="Only trace/2, has_info/5 and their comparisons."),
@@ -44,32 +50,34 @@ def transduce(
     url: Url = None,
     as_json: Json = False,
 ) -> None:
-    """Print the Prolog facts of a problem's panels, or of LOGO programs.
+    """Print the Prolog facts of a problem's panels, of drawings, or of LOGO programs.
 
     The panels are p1, p2, ... with the left ones first. A rule from `solve` runs on this text.
 
     Example: whichside transduce examples/sheet.png > facts.pl
     """
     from whichside.api import TransduceReply, TransduceRequest
-    from whichside.client.saving import saved_rule
+    from whichside.client.saving import extended_library, saved_rule
 
     are_programs = all(path.suffix.lower() in (".logo", ".txt") for path in paths)
-    if not are_programs and len(paths) > 1:
-        raise InvalidInputError(
-            "give one problem (a sheet, a folder or a zip), or only .logo files"
-        )
-    if are_programs and aleph:
-        raise InvalidInputError("--aleph needs a problem, since programs alone have no sides")
+    if not are_programs and any(path.suffix.lower() in (".logo", ".txt") for path in paths):
+        raise InvalidInputError("give one problem, or only drawings, or only .logo files")
     rules = [saved_rule(rule)] if rule else []
     figures = [function for each in rules for function in each.library]
-    functions = _extended(read_library(library), figures)
+    functions = extended_library(read_library(library), figures)
     with connect(url) as client:
         if are_programs:
             request = TransduceRequest(programs=list(map(read_text, paths)), library=functions)
+        elif are_drawings or not _is_problem(paths, client):
+            drawn = client.synthesize(paths, library=functions)
+            sources = [program.source for program in drawn.programs]
+            request = TransduceRequest(programs=sources, library=drawn.library)
         else:
             request = _request_for_problem(paths[0], functions, client, has_sides=bool(aleph))
+        if aleph and not request.positives:
+            raise InvalidInputError("--aleph needs a problem with two sides")
         request.paper_facts_only, request.diagrams = paper_facts, bool(diagrams)
-        request.library = _extended(request.library, figures)
+        request.library = extended_library(request.library, figures)
         request.rules = [each.term for each in rules]
         reply = client.run(request, TransduceReply)
 
@@ -84,11 +92,26 @@ def transduce(
         print(reply.prolog, *reply.rules, sep="", end="")
 
 
-def _extended(library: LibraryField, more: list[Function]) -> LibraryField:
-    if not isinstance(library, list):
-        return library.model_copy(update={"functions": _extended(library.functions, more)})
-    sources = {function.source for function in library}
-    return [*library, *(function for function in more if function.source not in sources)]
+def _is_problem(paths: list[Path], client: Client) -> bool:
+    """A picture in which no panels are found is a drawing."""
+    from whichside.images.decoding import check_header
+    from whichside.images.folders import picture_paths
+    from whichside.images.listing import on_disk
+
+    if len(paths) > 1 or paths[0].is_dir():
+        if len(paths) == 1 and on_disk(paths[0]).folders_with_pictures():
+            return True
+        if len(paths := picture_paths(paths)) > 1:
+            return False
+    if zipfile.is_zipfile(paths[0]):
+        return True
+    check_header(paths[0].read_bytes(), str(paths[0]))
+    try:
+        client.panels(paths[0])
+    except InvalidInputError:
+        print(f"{paths[0]} has no two sides of panels, so it is one drawing.", file=sys.stderr)
+        return False
+    return True
 
 
 def _request_for_problem(

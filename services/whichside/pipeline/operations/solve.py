@@ -6,6 +6,7 @@ from whichside.api import Layout, SolveReply, SolveRequest
 from whichside.common.context import Context
 from whichside.images.decoding import png_of
 from whichside.images.panels import read_problem_panels
+from whichside.pipeline.asking.advice import Advice
 from whichside.pipeline.libraries import functions_of
 from whichside.pipeline.misdrawn import misdrawn_panels, status_given
 from whichside.pipeline.operation import Operation
@@ -40,19 +41,23 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
         )
         misdrawn = misdrawn_panels(perceiving.names_of(sides), drawn)
     with watch.stage("describing"):
-        examples = perceiving.describe(sides, drawn, context)
+        advice = Advice(request, drawn.library, context)
+        examples = advice.describe(sides, drawn)
         percepts = [examples]
         if problem.queries:
-            percepts.append(perceiving.perceive(queries, request.library, context, drawn.library))
+            percepts.append(advice.perceive(queries, request.library))
     with watch.stage("learning"):
-        candidates = ranking.learn(examples.message, is_left, context, request.effort)
+        candidates = advice.allowed(
+            ranking.learn(examples.message, is_left, context, request.effort)
+        )
     with watch.stage("ranking"):
-        dreams = Evaluator(dream_bank(context))
+        dreams = Evaluator(advice.added_to(dream_bank(context)))
         ranked = ranking.rank(
             candidates, is_left, examples.evaluator, dreams, context, request.concepts
         )
         shown = [ranked[0], *rivals_of(ranked, examples.facts, dreams)] if ranked else []
         rules = presenting.rules_of(shown, ranked, examples, is_left, layout, context)
+        rules = [advice.spelt_out(rule, examples.facts) for rule in rules]
         blanks_seen = bool(voting.are_blank(examples.evaluator).any())
         predictions = (
             voting.vote(ranked, percepts[1].evaluator, blanks_seen) if problem.queries else []

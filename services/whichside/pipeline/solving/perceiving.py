@@ -15,7 +15,7 @@ from whichside.rules.evaluation import Evaluator
 from whichside.rules.facts import Facts, from_message
 from whichside.v1 import facts_pb2
 from whichside.v1.common_pb2 import LibraryFunction
-from whichside.v1.synthesis_pb2 import SynthesizeResponse
+from whichside.v1.synthesis_pb2 import SynthesizeRequest, SynthesizeResponse
 from whichside.v1.transducer_pb2 import TabulateRequest, TabulateResponse
 
 Fields = Mapping[str, Sequence[Picture]]
@@ -75,6 +75,11 @@ def draw(
         return context.ask(request, SynthesizeResponse)
     except InvalidInputError as error:
         raise _in_users_terms(error, fields) from error
+
+
+def draw_again(sources: Sequence[str], context: Context) -> SynthesizeResponse:
+    """From programs that were written each by itself: now with the figures that recur in them."""
+    return context.ask(SynthesizeRequest(programs=sources, invent=True), SynthesizeResponse)
 
 
 def describe(

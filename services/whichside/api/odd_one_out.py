@@ -1,0 +1,31 @@
+"""Which panel does not belong."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from whichside.api.knowledge import Knowledge
+from whichside.api.model import Model
+from whichside.api.rules import Rule
+from whichside.api.solving import Effort, MisdrawnPanel, PanelExplanation, Status
+from whichside.images.field import Image
+
+
+class OddOneOutRequest(Knowledge):
+    panels: list[Image] = Field(min_length=3, max_length=12)
+    effort: Effort = "normal"
+    include: list[Literal["panels"]] = []
+
+
+class OddOneOutReply(Model):
+    odd: int
+    """The index of the likeliest panel, from 0."""
+    probabilities: list[float]
+    """For each panel, that it is the odd one."""
+    status: Status
+    rule: Rule | None
+    """What the others share. They are its left, and the odd one is its right."""
+    alternatives: list[Rule] = []
+    """The best reasons to choose other panels. Each says which in its `text`."""
+    misdrawn: list[MisdrawnPanel] = []
+    panels: list[PanelExplanation] | None = None

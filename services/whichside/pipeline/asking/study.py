@@ -1,0 +1,132 @@
+"""Some panels, and the one search and ranking as the other questions use them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from whichside.api import (
+    ConceptFile,
+    Effort,
+    Knowledge,
+    Layout,
+    MisdrawnPanel,
+    PanelExplanation,
+    Rule,
+)
+from whichside.common.arrays import Bools
+from whichside.common.context import Context
+from whichside.pipeline.asking.advice import Advice
+from whichside.pipeline.asking.restating import with_term, worded
+from whichside.pipeline.misdrawn import misdrawn_panels
+from whichside.pipeline.solving import explaining, perceiving, presenting, ranking
+from whichside.pipeline.solving.dream_bank import dream_bank
+from whichside.pipeline.solving.perceiving import Fields, Library, Percept
+from whichside.rules.english.clauses import clause
+from whichside.rules.english.scope import Scope
+from whichside.rules.evaluation import Evaluator
+from whichside.rules.facts import Facts, only_panels, to_message
+from whichside.rules.quantifiers import plainest
+from whichside.rules.quantities import Quantities, from_rows
+from whichside.rules.syntax import parse
+from whichside.rules.terms import Term, negation
+from whichside.scoring.evidence import Ranked
+from whichside.v1.ilp_pb2 import GeneraliseRequest, GeneraliseResponse
+from whichside.v1.synthesis_pb2 import SynthesizeResponse
+
+QUANTITIES = 400
+
+
+class Study:
+    def __init__(
+        self, fields: Fields, drawn: SynthesizeResponse, advice: Advice, context: Context
+    ) -> None:
+        self.advice, self.context = advice, context
+        self.examples = advice.describe(fields, drawn)
+        self.panels = Evaluator(self.examples.facts, context.call)
+
+    @classmethod
+    def of(
+        cls,
+        fields: Fields,
+        knowledge: Knowledge,
+        context: Context,
+        library: Library = (),
+        rule: str | None = None,
+    ) -> "Study":
+        context.progress("drawing", 1, 4)
+        drawn = perceiving.draw(fields, library, context, invent=True, check=True)
+        study = cls(fields, drawn, Advice(knowledge, drawn.library, context, rule), context)
+        context.progress("learning", 2, 4)
+        return study
+
+    @cached_property
+    def misdrawn(self) -> list[MisdrawnPanel]:
+        return misdrawn_panels(perceiving.names_of(self.examples.fields), self.examples.drawn)
+
+    @cached_property
+    def _dreams(self) -> Evaluator:
+        return Evaluator(self.advice.added_to(dream_bank(self.context)), self.context.call)
+
+    def search(
+        self, is_left: Bools, effort: Effort, concepts: ConceptFile | None = None
+    ) -> list[Ranked]:
+        found = ranking.learn(self.examples.message, is_left, self.context, effort)
+        return self.rank(self.advice.allowed(found), is_left, concepts)
+
+    def rank(
+        self, rules: Sequence[Term], is_left: Bools, concepts: ConceptFile | None = None
+    ) -> list[Ranked]:
+        return ranking.rank(rules, is_left, self.panels, self._dreams, self.context, concepts)
+
+    def rated(self, rule: Term, is_left: Bools, world_complexity: float) -> Ranked:
+        """A rule whose accident is not that of two sides."""
+        return replace(self.rank([rule], is_left)[0], world_complexity=world_complexity)
+
+    def quantities(self, effort: Effort, among: Facts | None = None) -> Quantities:
+        """Those in which all the panels but one agree, or else all of them, `among` dreams."""
+        request = GeneraliseRequest(
+            facts=to_message(among) if among else self.examples.message,
+            examples=len(self.examples.facts) if among else 0,
+            most_quantities=QUANTITIES,
+            work=ranking.WORK[effort],
+        )
+        found = self.context.ask(request, GeneraliseResponse)
+        terms = list(map(parse, found.terms))
+        quantities = from_rows(terms, found.costs, found.rows, len(among or self.examples.facts))
+        return quantities.take(np.flatnonzero(list(map(self.advice.allows, terms))))
+
+    def present(
+        self, ranked: Sequence[Ranked], is_left: Bools, layout: Layout | None = None
+    ) -> Rule | None:
+        """The first."""
+        rules = presenting.rules_of(
+            ranked[:1], ranked, self.examples, is_left, layout or Layout(), self.context
+        )
+        return self.advice.spelt_out(rules[0], self.examples.facts) if rules else None
+
+    def as_stated(
+        self, ranked: Sequence[Ranked], is_left: Bools, layout: Layout | None = None
+    ) -> Rule:
+        """The first, in its own term and words. `present` says what the examples show instead."""
+        layout, term, facts = layout or Layout(), ranked[0].rule, self.examples.facts
+        (rule,) = presenting.rules_of(
+            ranked[:1], ranked, self.examples, is_left, layout, self.context
+        )
+        plain = plainest(term, self.panels)
+        left, right = (clause(each, Scope(self.panels)) for each in (plain, negation(plain)))
+        rule = with_term(rule, term, facts)
+        rule.left_text, rule.right_text = left, right
+        first, second = (layout.name_of(side).capitalize() for side in ("left", "right"))
+        return worded(self.advice.spelt_out(rule, facts), f"{first}: {left}. {second}: {right}.")
+
+    def explain(self, rule: Term | None, seen: Percept | None = None) -> list[PanelExplanation]:
+        return explaining.explanations(rule, seen or self.examples)
+
+    def explain_field(self, rule: Term | None, field: str) -> list[PanelExplanation]:
+        fields = self.examples.fields
+        owners = [name for name, panels in fields.items() for _ in panels]
+        facts = only_panels(self.examples.facts, (i for i, n in enumerate(owners) if n == field))
+        own = replace(self.examples, fields={field: fields[field]}, message=to_message(facts))
+        return self.explain(rule, own)

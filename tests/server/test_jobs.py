@@ -35,7 +35,8 @@ def test_events_tell_the_whole_story_and_resume_after_the_last_one_seen(stack):
     progress = [event for event in events if event["event"] == "progress"]
     assert stack.job(job_id)["progress"]["stage"] == progress[-1]["stage"]
     assert stack.events(job_id, {"Last-Event-ID": events[1]["id"]}) == events[2:]
-    assert stack.events(job_id, {"Last-Event-ID": events[-1]["id"]}) == []
+    last = {"Last-Event-ID": events[-1]["id"]}
+    assert stack.http.get(f"/v1/jobs/{job_id}/events", headers=last).status_code == 204
 
 
 def test_a_failed_job_holds_the_problem_that_its_route_answers_with(stack):

@@ -8,6 +8,7 @@ from importlib.metadata import version
 import uvicorn
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
+from prometheus_client import REGISTRY
 
 from whichside.common.lifecycle import become_ready
 from whichside.common.rpc.client import Channels
@@ -18,6 +19,9 @@ from whichside.gateway.bodies import BodyLimit
 from whichside.gateway.dispatcher import Dispatcher
 from whichside.gateway.observing import Observing
 from whichside.gateway.routes import jobs, operations, status
+from whichside.jobs import health
+from whichside.jobs.erasing import keep_erasing
+from whichside.jobs.metrics import QueueMetrics
 from whichside.jobs.store import JobStore
 
 log = logging.getLogger(__name__)
@@ -44,7 +48,7 @@ def build_app(settings: Settings, is_stopping: Callable[[], bool]) -> FastAPI:
         app.include_router(routes, dependencies=[bearer_scheme], responses=refusals)
     app.include_router(status.router(store, Channels(settings)))
     app.include_router(page.router)
-    errors.install(app)
+    errors.install(app, settings)
     app.add_middleware(BodyLimit, limit_mb=settings.max_body_mb)
     app.add_middleware(Access, keys=settings.api_keys)
     app.add_middleware(Observing)
@@ -55,6 +59,9 @@ def serve(settings: Settings) -> None:
     address = settings.required("listen")
     host, port = host_and_port(address)
     check_exposure(host, settings)
+    health.check_at_start(settings)  # If Redis is not up yet, each route says so.
+    keep_erasing(settings)
+    REGISTRY.register(QueueMetrics(settings))
     server: uvicorn.Server = uvicorn.Server(
         uvicorn.Config(
             build_app(settings, is_stopping=lambda: server.should_exit),

@@ -96,7 +96,7 @@ class Dispatcher:
                 if found is not None and found[0].state not in FINAL_STATES:
                     yield None
                     continue
-                if not (events := await self.store.events(job_id, after, wait_s=0.001)):
+                if not (events := await self.store.events(job_id, after)):
                     return
             for event in events:
                 yield event

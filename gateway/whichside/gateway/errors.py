@@ -13,7 +13,9 @@ from starlette.exceptions import HTTPException
 from whichside.api import Model
 from whichside.common import telemetry
 from whichside.common.errors import InvalidInputError, UnavailableError, WhichsideError
+from whichside.common.settings import Settings
 from whichside.common.validation import describe
+from whichside.jobs import health
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_AFTER_S = 2
@@ -84,14 +86,15 @@ def _response(status: int, code: str, detail: str, headers: Mapping[str, str] | 
     return Response(problem.model_dump_json(), status, headers, MEDIA_TYPE)
 
 
-def install(app: FastAPI) -> None:
+def install(app: FastAPI, settings: Settings) -> None:
     @app.exception_handler(WhichsideError)
     async def expected(request: Request, error: WhichsideError) -> Response:
         return failure(error)
 
     @app.exception_handler(RedisError)
     async def redis_down(request: Request, error: RedisError) -> Response:
-        return failure(UnavailableError(f"Redis is unavailable ({type(error).__name__})"))
+        health.warn(error, settings)
+        return failure(health.explain(error, settings))
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:

@@ -19,6 +19,8 @@ class Settings(BaseSettings):
     metrics_listen: str = ""
     redis_url: str = Field(default="", repr=False)
     redis_password: str = Field(default="", repr=False)
+    redis_folder: str = ""
+    """Where Redis keeps its files, if that is on this machine."""
     synthesis_address: str = ""
     transducer_address: str = ""
     ilp_address: str = ""
@@ -35,6 +37,7 @@ class Settings(BaseSettings):
     max_body_mb: PositiveInt = 64
     queue_limit: PositiveInt = 1000
     retention_s: Seconds = 24 * 3600
+    erase_s: Seconds = 120
     lease_s: Seconds = 10
     patience_s: Seconds = 10
     drain_s: Seconds = 10

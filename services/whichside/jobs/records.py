@@ -25,6 +25,8 @@ NOBODY = "nobody"
 WORKERS_CHANNEL = "whichside:workers"
 """Every ready worker listens here, so the listeners say whether one is alive."""
 TOTALS_KEY = "whichside:totals"
+ERASED_KEY = "whichside:erased"
+"""Absent if a job has ended or been deleted since Redis last began to rewrite its file."""
 
 
 def job_key(job_id: str) -> str:
@@ -72,7 +74,8 @@ class Ticket:
 
     @property
     def keys(self) -> list[str]:
-        return [job_key(self.job_id), events_key(self.job_id), lane_key(self.lane), TOTALS_KEY]
+        own = job_key(self.job_id), events_key(self.job_id), lane_key(self.lane)
+        return [*own, TOTALS_KEY, ERASED_KEY]
 
 
 class Record(BaseModel):

@@ -13,11 +13,12 @@ from redis.exceptions import OutOfMemoryError
 
 from whichside.common.errors import CancelledError, DeadlineError, QueueFullError, WhichsideError
 from whichside.common.settings import Settings
-from whichside.jobs import records
-from whichside.jobs.records import FIELDS, FINAL_STATES, LANES, Record
+from whichside.jobs import health, records
+from whichside.jobs.records import FIELDS, FINAL_STATES, Record
 
 LONGEST_DEADLINE_S = 24 * 3600
 PAGE = 200
+RECHECK_S = 5
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,18 @@ class JobStore:
         self._submit = self._redis.register_script(records.script("submit"))
         self._finish = self._redis.register_script(records.script("finish"))
         self._settings = settings
+        self._fit_until = 0.0
+
+    async def check(self, size: int = 0) -> None:
+        """Refuses to file a request of this size where it could be lost."""
+        health.check_room(self._settings, size)
+        if time.monotonic() > self._fit_until:
+            health.check_fitness(await self._redis.info())
+            self._fit_until = time.monotonic() + RECHECK_S
 
     async def submit(self, record: Record, request: str) -> None:
         """On disk when this returns. If a job with this id exists, it is left as it is."""
+        await self.check(len(request))
         keys = record.ticket.keys[:3]
         if record.owner != records.NOBODY:
             keys.append(records.owner_key(record.owner))
@@ -84,10 +94,10 @@ class JobStore:
                 yield Record.from_values(values)
             top = f"({page[-1][1]!r}"
 
-    async def events(self, job_id: str, after: str, wait_s: float) -> list[Event]:
+    async def events(self, job_id: str, after: str, wait_s: float = 0) -> list[Event]:
         """Returns as soon as there is an event later than `after`."""
         streams = {records.events_key(job_id): after}
-        reply = await self._redis.xread(streams, block=round(wait_s * 1000))
+        reply = await self._redis.xread(streams, block=round(wait_s * 1000) or None)
         entries = reply[0][1] if reply else []
         return [Event(event_id, fields["event"], fields["data"]) for event_id, fields in entries]
 
@@ -100,20 +110,12 @@ class JobStore:
         await self.cancel(record)
         if record.owner != records.NOBODY:
             await self._redis.zrem(records.owner_key(record.owner), record.id)
-        await self._redis.unlink(records.job_key(record.id), records.events_key(record.id))
+        keys = records.job_key(record.id), records.events_key(record.id), records.ERASED_KEY
+        await self._redis.unlink(*keys)
 
     async def worker_count(self) -> int:
         ((_, count),) = await self._redis.pubsub_numsub(records.WORKERS_CHANNEL)
         return int(count)
-
-    async def depths(self) -> dict[str, int]:
-        """How many jobs are queued or running in each lane."""
-        return {lane: await self._redis.xlen(records.lane_key(lane)) for lane in LANES}
-
-    async def totals(self) -> dict[tuple[str, ...], int]:
-        """How many jobs have ended, by kind and state."""
-        totals = await self._redis.hgetall(records.TOTALS_KEY)
-        return {tuple(name.split()): int(count) for name, count in totals.items()}
 
     async def _end(self, record: Record, error: WhichsideError) -> None:
         await self._finish(record.ticket.keys, [record.entry, *records.ending(error)])

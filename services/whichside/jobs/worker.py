@@ -16,9 +16,10 @@ from whichside.common.call import Call
 from whichside.common.context import Context
 from whichside.common.errors import CancelledError, ServiceDownError, WhichsideError
 from whichside.common.lifecycle import become_ready, stop_event
-from whichside.common.procedures import SERVICES
 from whichside.common.rpc.client import Channels, GrpcTransport
 from whichside.common.settings import Settings
+from whichside.jobs import health
+from whichside.jobs.erasing import keep_erasing
 from whichside.jobs.lanes import Lanes
 from whichside.jobs.records import LANES, MOST_TRIES, NOBODY, Record, Ticket
 from whichside.jobs.runner import Runner, kept_dying
@@ -38,6 +39,9 @@ job_seconds = Histogram(
 
 
 def serve(settings: Settings) -> None:
+    while not health.check_at_start(settings):
+        time.sleep(PAUSE_S)
+    keep_erasing(settings)
     channels = Channels(settings)
     worker = Worker(all_operations(), channels, settings)
     _warm_up(channels)
@@ -55,8 +59,8 @@ def _warm_up(channels: Channels) -> None:
             return warm_up(Context(GrpcTransport(channels, {})))
         except ServiceDownError as error:
             log.info("waiting for a service", extra={"service": error.service})
-            for service in SERVICES:
-                channels.is_up(service, wait_s=60)
+            while not channels.is_up(error.service, wait_s=PAUSE_S):
+                time.sleep(PAUSE_S)
 
 
 class Worker:
@@ -77,8 +81,8 @@ class Worker:
     def start(self) -> None:
         steps: list[Callable[[], None]] = [self._recover_short, self._recover_long]
         steps += [partial(self._take, lane) for lane, count in LANES.items() for _ in range(count)]
-        self._threads = [_repeat(step, until=self._draining) for step in steps]
-        _repeat(self._keep_leases, until=threading.Event())
+        self._threads = [_repeat(step, self._draining, self._settings) for step in steps]
+        _repeat(self._keep_leases, threading.Event(), self._settings)
 
     def drain(self) -> None:
         """Lets the jobs under way finish, and hands back those that take too long."""
@@ -171,7 +175,8 @@ class Worker:
         while True:
             try:
                 return self._settle(record, outcome)
-            except RedisError:
+            except RedisError as error:
+                health.warn(error, self._settings)
                 time.sleep(PAUSE_S)
 
     def _settle(self, record: Record, outcome: str | WhichsideError) -> None:
@@ -185,13 +190,15 @@ class Worker:
             self._lanes.release(record.ticket, counts_as_try=outcome.had_call)
 
 
-def _repeat(step: Callable[[], None], until: threading.Event) -> threading.Thread:
+def _repeat(
+    step: Callable[[], None], until: threading.Event, settings: Settings
+) -> threading.Thread:
     def loop() -> None:
         while not until.is_set():
             try:
                 step()
             except RedisError as error:
-                log.debug("Redis is unavailable", extra={"reason": str(error)})
+                health.warn(error, settings)
                 until.wait(PAUSE_S)
             except Exception:
                 log.exception("a worker thread failed")

@@ -16,6 +16,7 @@ from whichside.common.errors import UnavailableError
 from whichside.common.lifecycle import stop_event
 from whichside.common.procedures import SERVICES
 from whichside.common.settings import Settings, check_exposure, read_settings, variable
+from whichside.jobs.health import check_room
 
 TICK_S = 0.2
 MOST_FAILED_STARTS = 3
@@ -34,7 +35,8 @@ def serve(host: str, port: int, data_dir: Path, replicas: Mapping[str, int]) -> 
     address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     url = f"{'https' if settings.tls_cert else 'http'}://{address}"
     with site.locked(data_dir) as lock, site.socket_folder(data_dir) as sockets:
-        tiers = [[_redis(data_dir, sockets, lock)], *_parts(address, sockets, replicas)]
+        tiers = [[_redis(data_dir, sockets, lock)], *_parts(address, data_dir, sockets, replicas)]
+        check_room(settings.model_copy(update={"redis_folder": str(data_dir / "redis")}))
         log.info("starting")
         is_ready = False
         try:
@@ -55,6 +57,8 @@ def serve(host: str, port: int, data_dir: Path, replicas: Mapping[str, int]) -> 
 def _redis(data_dir: Path, sockets: Path, lock: int) -> Child:
     folder = data_dir / "redis"
     folder.mkdir(mode=0o700, exist_ok=True)
+    for draft in folder.glob("temp-*.aof"):  # Of a rewrite that was killed. It holds requests.
+        draft.unlink()
     options = {
         "port": 0,
         "unixsocket": sockets / "redis.sock",
@@ -71,13 +75,16 @@ def _redis(data_dir: Path, sockets: Path, lock: int) -> Child:
     return Child("redis", ["redis-server", *words], os.environ, keep_open=(lock,))
 
 
-def _parts(address: str, sockets: Path, replicas: Mapping[str, int]) -> list[list[Child]]:
+def _parts(
+    address: str, data_dir: Path, sockets: Path, replicas: Mapping[str, int]
+) -> list[list[Child]]:
     paths = {
         service: [f"{sockets}/{service}-{n}.sock" for n in range(replicas.get(service, 1))]
         for service in SERVICES
     }
     shared = {f"{service}_address": f"unix:{','.join(paths[service])}" for service in SERVICES}
     shared["redis_url"] = f"unix://{sockets}/redis.sock"
+    shared["redis_folder"] = str(data_dir.resolve() / "redis")
     # Private sockets need no credentials, and one metrics port cannot serve every part.
     shared |= dict.fromkeys(["redis_password", "service_token", "tls_ca", "metrics_listen"], "")
 

@@ -13,10 +13,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from whichside.common.errors import UnavailableError
+from whichside.jobs.health import OLDEST_REDIS
 
 # Each program's package on Debian, and on Homebrew.
 PROGRAMS = {"redis-server": ("redis-server", "redis"), "swipl": ("swi-prolog-nox", "swi-prolog")}
-OLDEST_REDIS = 7
 LOCK_WAIT_S = 3
 
 

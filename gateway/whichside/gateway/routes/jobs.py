@@ -3,7 +3,7 @@
 import time
 from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Path, Query, Response
 from fastapi.responses import StreamingResponse
@@ -21,7 +21,7 @@ from whichside.gateway.job_models import (
     job_model,
     submission_model,
 )
-from whichside.jobs.records import State
+from whichside.jobs.records import FINAL_STATES, State
 from whichside.pipeline.operations import all_operations
 
 PING_S = 15
@@ -48,7 +48,10 @@ EVENT_SCHEMA = {
         "data": {"type": "string", "contentMediaType": "application/json"},
     },
 }
-EVENT_REPLIES = documented(404) | {200: {"content": {EVENT_STREAM: {"schema": EVENT_SCHEMA}}}}
+EVENT_REPLIES: dict[int | str, dict[str, Any]] = documented(404) | {
+    200: {"content": {EVENT_STREAM: {"schema": EVENT_SCHEMA}}},
+    204: {"description": "The job has ended, and has no event after Last-Event-ID"},
+}
 
 
 def router(dispatcher: Dispatcher) -> APIRouter:
@@ -102,7 +105,11 @@ def router(dispatcher: Dispatcher) -> APIRouter:
     @routes.get("/{id}/events", response_class=StreamingResponse, responses=EVENT_REPLIES)
     async def follow_job(job_id: JobId, owner: Owner, last_event_id: LastEventId = "0") -> Response:
         """Server-sent `state`, `progress` and `best_so_far` events, from the job's first on."""
-        await dispatcher.find(job_id, owner)
+        record, _ = await dispatcher.find(job_id, owner)
+        if record.state in FINAL_STATES and not await dispatcher.store.events(
+            job_id, last_event_id
+        ):
+            return Response(status_code=204)  # Any other answer has EventSource ask for ever.
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
         texts = _event_texts(dispatcher, job_id, last_event_id)
         return StreamingResponse(texts, headers=headers, media_type=EVENT_STREAM)

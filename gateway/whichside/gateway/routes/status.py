@@ -1,16 +1,10 @@
 """Routes for probes and for Prometheus."""
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
 from typing import Literal
 
 from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
-from prometheus_client.registry import Collector
-from redis.exceptions import RedisError
 
 from whichside.api import Model
 from whichside.common.errors import ServiceDownError, UnavailableError
@@ -23,26 +17,6 @@ from whichside.jobs.store import JobStore
 class Health(Model):
     status: Literal["ok"] = "ok"
     """Anything else is an error reply."""
-
-
-@dataclass(frozen=True)
-class QueueMetrics(Collector):
-    """What Redis knows. Every gateway reports the same figures."""
-
-    workers: int
-    depths: dict[str, int]
-    totals: dict[tuple[str, ...], int]
-
-    def collect(self) -> Iterator[Metric]:
-        yield GaugeMetricFamily("whichside_workers", "Workers that are taking jobs", self.workers)
-        depth = GaugeMetricFamily("whichside_queue_depth", "Jobs yet to end", labels=["lane"])
-        for lane, count in self.depths.items():
-            depth.add_metric([lane], count)
-        yield depth
-        ended = CounterMetricFamily("whichside_jobs", "Jobs that ended", labels=["kind", "state"])
-        for labels, count in self.totals.items():
-            ended.add_metric(labels, count)
-        yield ended
 
 
 def router(store: JobStore, channels: Channels) -> APIRouter:
@@ -60,6 +34,7 @@ def router(store: JobStore, channels: Channels) -> APIRouter:
         faults = [
             str(ServiceDownError(s)) for s, up in zip(SERVICES, are_up, strict=True) if not up
         ]
+        await store.check()
         if not await store.worker_count():
             faults.append("the pipeline worker is down")
         if faults:
@@ -68,10 +43,6 @@ def router(store: JobStore, channels: Channels) -> APIRouter:
 
     @routes.get("/metrics", include_in_schema=False)
     async def metrics() -> Response:
-        text = generate_latest()
-        with suppress(RedisError):  # The gateway's own figures matter most when Redis is down.
-            queue = await store.worker_count(), await store.depths(), await store.totals()
-            text += generate_latest(QueueMetrics(*queue))
-        return Response(text, media_type=CONTENT_TYPE_LATEST)
+        return Response(await asyncio.to_thread(generate_latest), media_type=CONTENT_TYPE_LATEST)
 
     return routes

@@ -23,6 +23,8 @@ CANCEL_CHECK_S = 0.1
 HEALTH_TIMEOUT_S = 2
 RECONNECT_S = 0.2
 """About the longest that a channel rests between two tries to reach its service."""
+RENEW_S = 1
+"""The least age at which a channel that reaches nothing is replaced."""
 CHANNEL_OPTIONS = (
     ("grpc.lb_policy_name", "round_robin"),
     ("grpc.initial_reconnect_backoff_ms", 100),
@@ -36,22 +38,31 @@ class Channels:
     """A process's connections to the five services. They reconnect by themselves."""
 
     def __init__(self, settings: Settings) -> None:
+        self._settings = settings
         self._channels = {service: _connect(service, settings) for service in SERVICES}
+        self._opened_at = dict.fromkeys(SERVICES, time.monotonic())
+        self._renewing = threading.Lock()
+        self._retired: dict[grpc.Channel, float] = {}
         self._token = settings.service_token
-        self._under_way: dict[Any, Call] = {}
-        threading.Thread(target=self._cancel_unwanted, daemon=True).start()
+        self._under_way: dict[Any, tuple[Call, grpc.Channel]] = {}
+        threading.Thread(target=self._watch, daemon=True).start()
 
     def is_up(self, service: str, wait_s: float = 0) -> bool:
-        stub = health_pb2_grpc.HealthStub(self._channels[service])
-        try:
-            reply = stub.Check(
-                health_pb2.HealthCheckRequest(),
-                timeout=wait_s or HEALTH_TIMEOUT_S,
-                wait_for_ready=bool(wait_s),
-            )
-        except grpc.RpcError:
-            return False
-        return bool(reply.status == health_pb2.HealthCheckResponse.SERVING)
+        timeout = min(wait_s or HEALTH_TIMEOUT_S, HEALTH_TIMEOUT_S)
+        status = _health_of(self._channels[service], timeout, waits=False)
+        if status == grpc.StatusCode.UNAVAILABLE:
+            self._renew(service)
+            status = _health_of(self._channels[service], timeout, waits=bool(wait_s))
+        return bool(status == health_pb2.HealthCheckResponse.SERVING)
+
+    def _renew(self, service: str) -> None:
+        """A new channel looks its name up at once. An old one backs off, to a fixed 120 s."""
+        with self._renewing:
+            now = time.monotonic()
+            if now - self._opened_at[service] >= RENEW_S:
+                self._retired[self._channels[service]] = now
+                self._channels[service] = _connect(service, self._settings)
+                self._opened_at[service] = now
 
     def send(self, request: Message, call: Call, headers: Mapping[str, str]) -> Any:
         call.check()
@@ -64,18 +75,22 @@ class Channels:
         metadata = (*headers.items(), ("authorization", f"Bearer {self._token}".strip()))
         if method.server_streaming:
             rpc = channel.unary_stream(path, serialize, parse)(request, timeout, metadata)
-            return self._replies(service, rpc, call)
+            return self._replies(service, channel, rpc, call)
         future = channel.unary_unary(path, serialize, parse).future(request, timeout, metadata)
-        with self._watching(service, future, call):
+        with self._watching(service, channel, future, call):
             return future.result()
 
-    def _replies(self, service: str, rpc: Any, call: Call) -> Iterator[Message]:
-        with self._watching(service, rpc, call):
+    def _replies(
+        self, service: str, channel: grpc.Channel, rpc: Any, call: Call
+    ) -> Iterator[Message]:
+        with self._watching(service, channel, rpc, call):
             yield from rpc
 
     @contextmanager
-    def _watching(self, service: str, rpc: Any, call: Call) -> Iterator[None]:
-        self._under_way[rpc] = call
+    def _watching(
+        self, service: str, channel: grpc.Channel, rpc: Any, call: Call
+    ) -> Iterator[None]:
+        self._under_way[rpc] = call, channel
         try:
             yield
         except (grpc.RpcError, grpc.FutureCancelledError) as error:
@@ -89,13 +104,19 @@ class Channels:
             del self._under_way[rpc]
             rpc.cancel()
 
-    def _cancel_unwanted(self) -> None:
+    def _watch(self) -> None:
         """A thread that waits for a reply cannot also watch its `Call`, so this one does."""
         while True:
             time.sleep(CANCEL_CHECK_S)
-            for rpc, call in self._under_way.copy().items():
+            in_use = set()
+            for rpc, (call, channel) in self._under_way.copy().items():
+                in_use.add(channel)
                 if call.is_cancelled():
                     rpc.cancel()
+            for channel, since in self._retired.copy().items():
+                if channel not in in_use and time.monotonic() - since > 5 * HEALTH_TIMEOUT_S:
+                    del self._retired[channel]
+                    channel.close()
 
 
 @dataclass(frozen=True)
@@ -107,6 +128,15 @@ class GrpcTransport:
 
     def send(self, request: Message, call: Call) -> Any:
         return self.channels.send(request, call, self.headers)
+
+
+def _health_of(channel: grpc.Channel, timeout: float, *, waits: bool) -> object:
+    """The service's answer, or the code of the failure."""
+    check = health_pb2_grpc.HealthStub(channel).Check
+    try:
+        return check(health_pb2.HealthCheckRequest(), timeout=timeout, wait_for_ready=waits).status
+    except grpc.RpcError as error:
+        return error.code()
 
 
 def _connect(service: str, settings: Settings) -> grpc.Channel:

@@ -15,14 +15,20 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 ABOVE = EXAMPLES / "triangle-above-square"
 
 
-def write_problem(folder, queries=("1.png", "2.png")):
-    """Seven panels a side in folders 1 and 0, the last being the query."""
-    for side, name, query in zip(("left", "right"), "10", queries, strict=True):
+def write_problem(folder):
+    """Seven panels a side in folders 1 and 0."""
+    for side, name, query in zip(("left", "right"), "10", ("1.png", "2.png"), strict=True):
         (folder / name).mkdir(parents=True)
         for index, path in enumerate(
             [*sorted((ABOVE / side).iterdir()), ABOVE / "queries" / query]
         ):
             shutil.copy(path, folder / name / f"{index}.png")
+
+
+def spoil(folder):
+    """With one picture throughout, just one of two queries goes to its side."""
+    for path in folder.glob("*/*.png"):
+        shutil.copy(ABOVE / "left/1.png", path)
 
 
 @pytest.fixture
@@ -49,14 +55,15 @@ def test_another_effort_is_passed_on_and_does_not_resume(whichside, solves):
 def test_the_official_layout_gives_a_row_for_each_test_split(whichside, solves):
     root = Path("ShapeBongard_V2")
     write_problem(root / "ff/images/ff_0")
-    write_problem(root / "bd/images/bd_0", queries=("2.png", "1.png"))
+    write_problem(root / "bd/images/bd_0")
+    spoil(root / "bd/images/bd_0")
     write_problem(root / "hd/images/hd_0")
     splits = {"train": ["hd_0"], "test_ff": ["ff_0"], "test_bd": ["bd_0", "=bd_<b>lost"]}
     (root / "ShapeBongard_V2_split.json").write_text(json.dumps(splits))
 
     done = whichside("bench", root, "--out=out", "--json")
     table = [(row["group"], row["accuracy"], row["failed"]) for row in json.loads(done.out)]
-    assert table == [("test_ff", 100, 0), ("test_bd", 0, 1), ("all", 33.3, 1)]
+    assert table == [("test_ff", 100, 0), ("test_bd", 25, 1), ("all", 50, 1)]
     assert {(len(call["left"]), len(call["queries"])) for call in solves} == {(6, 2)}
     rows = list(csv.DictReader(Path("out/results.csv").read_text().splitlines()))
     assert [row["name"] for row in rows] == ["ff/images/ff_0", "bd/images/bd_0", "'=bd_<b>lost"]
@@ -66,6 +73,37 @@ def test_the_official_layout_gives_a_row_for_each_test_split(whichside, solves):
 
     assert "| train " in whichside("bench", root, "--out=out", "--split=train").out
     assert "only train, test_ff" in whichside("bench", root, "--split=tset").err
+
+
+def test_any_of_seven_panels_may_be_the_query_and_examples_sets_the_rest(whichside, solves):
+    write_problem(Path("set/one"))
+    for seed in range(3):
+        assert whichside("bench", "set", "--examples=2", f"--seed={seed}").code == 0
+    assert len({call["queries"][0] for call in solves}) > 1
+    for call in solves:
+        assert len(call["left"]) == len(call["right"]) == 2
+        assert not set(call["queries"]) & {*call["left"], *call["right"]}
+    assert "at least 8 panels" in whichside("bench", "set", "--examples=7").err
+
+
+@pytest.mark.parametrize(
+    ("kind", "folders", "asked"),
+    [
+        ("check", {"left": "spirals/left/*", "right": "spirals/right/1.png"}, 7),
+        ("describe", {"left": "spirals/left/*", "right": "three*/left/*"}, 4),
+        ("classify", {"one": "spirals/left/*", "other": "spirals/right/*"}, 4),
+        ("odd-one-out", {"others": "spirals/left/*", "odd": "three*/left/1.png"}, 1),
+    ],
+)
+def test_each_kind_of_question_is_measured(whichside, kind, folders, asked):
+    for name, pattern in folders.items():
+        Path("set/one", name).mkdir(parents=True)
+        for path in EXAMPLES.glob(pattern):
+            shutil.copy(path, Path("set/one", name))
+    Path("set/one/rule.txt").write_text("some(x in strokes: winding(x) > 0)")
+    assert whichside("bench", "set", f"--kind={kind}", "--examples=4").code == 0
+    (row,) = csv.DictReader(Path("bench-set/results.csv").read_text().splitlines())
+    assert (int(row["right"]), int(row["asked"])) == (asked, asked)
 
 
 def test_a_run_resumes_and_redoes_only_what_changed(whichside, solves):
@@ -78,7 +116,7 @@ def test_a_run_resumes_and_redoes_only_what_changed(whichside, solves):
     assert len(solves) == 2
     assert whichside("bench", "set").out == first.out
     assert len(solves) == 2
-    shutil.copy(ABOVE / "right/1.png", "set/1/1/6.png")
+    spoil(Path("set/1"))
     assert "75.0%" in whichside("bench", "set").out
     assert len(solves) == 3
     whichside("bench", "set", "--fresh")

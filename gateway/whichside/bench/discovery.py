@@ -8,10 +8,13 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
+from whichside.bench.protocols import Kind
 from whichside.common.errors import InvalidInputError
 from whichside.common.text import read_text
 from whichside.images.folders import side_pairs
 from whichside.images.listing import Folder, in_natural_order, on_disk
+
+ODD_FOLDERS = ("others", "odd")
 
 
 @dataclass(frozen=True)
@@ -26,12 +29,12 @@ def find_problems(root: Path, splits: Sequence[str], limit: int | None) -> list[
 
 
 def survey(
-    root: Path, splits: Sequence[str], limit: int | None
+    root: Path, splits: Sequence[str], limit: int | None, kind: Kind = "solve"
 ) -> tuple[list[Problem], list[Path]]:
     """The problems, and the pictures and folders that were passed over as being none."""
     if not root.is_dir():
         raise InvalidInputError(f"{root} is not a folder")
-    paths, passed_over = _problem_paths(root)
+    paths, passed_over = _problem_paths(root, kind)
     split_file = next(iter(sorted([*root.glob("*split.json"), *root.glob("*/*split.json")])), None)
     if split_file:
         groups = _groups_in(split_file, splits, {path.name: path for path in paths})
@@ -55,31 +58,42 @@ def printable(text: str) -> str:
     return os.fsencode(text).decode(errors="backslashreplace")
 
 
-def _problem_paths(root: Path) -> tuple[list[Path], list[Path]]:
+def _problem_paths(root: Path, kind: Kind) -> tuple[list[Path], list[Path]]:
     loose: list[Path] = []
-    found = list(_problem_folders(on_disk(root), loose))
+    found = list(_problem_folders(on_disk(root), loose, kind))
     if not found:
         if not (sheets := [path for path in loose if path.parent == root]):
             raise InvalidInputError(
-                f"{root} holds no problems: no folder with two sides in it, and no sheet"
+                f"{root} holds no problems: no folder with two sides or groups in it, and no sheet"
             )
         return sheets, [path for path in loose if path.parent != root]
     paths, twins = [Path(folder.name) for folder in found], _unreadable_twins(found)
     return [path for path in paths if path not in twins], loose + sorted(twins)
 
 
-def _problem_folders(folder: Folder, loose: list[Path]) -> Iterator[Folder]:
+def has_own_groups(folder: Folder, kind: Kind) -> bool:
+    """Whether it is a problem of that kind, and not just two sides that can be made into one."""
+    if kind == "odd-one-out":
+        return all(name in folder.folders for name in ODD_FOLDERS)
+    if kind != "classify":
+        return False
+    inner = [folder.folders[name]() for name in folder.folders_with_pictures()]
+    return len(inner) > 1 and not any(each.folders_with_pictures() for each in inner)
+
+
+def _problem_folders(folder: Folder, loose: list[Path], kind: Kind) -> Iterator[Folder]:
     """Adds the pictures that are in none of them to `loose`."""
     # Problems numbered 0 and 1 are not a pair of sides: sides hold no folders that are problems.
     pairs = side_pairs(folder.folders)
-    if pairs and not any(
+    has_sides = pairs and not any(
         side_pairs(inner.folders) for _, inner in folder.folders[pairs[0][0]]().walk()
-    ):
+    )
+    if has_sides or has_own_groups(folder, kind):
         yield folder
         return
     loose += (Path(folder.name, name) for name in folder.picture_names)
     for name in in_natural_order(folder.folders):
-        yield from _problem_folders(folder.folders[name](), loose)
+        yield from _problem_folders(folder.folders[name](), loose, kind)
 
 
 def _unreadable_twins(problems: Sequence[Folder]) -> set[Path]:

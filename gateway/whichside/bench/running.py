@@ -1,27 +1,31 @@
 """Solves each problem, keeping a journal so that a stopped run can go on."""
 
 import hashlib
-import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
+from random import Random
 from typing import Literal
 
 import numpy as np
 from pydantic import ValidationError
 
-from whichside.api import Effort, Model, SolveReply
-from whichside.bench.discovery import Problem, printable
+from whichside.api import Model
+from whichside.bench.discovery import ODD_FOLDERS, Problem, has_own_groups, printable
+from whichside.bench.protocols import Groups, Kind, Settings, Trials
 from whichside.bench.thumbnails import thumbnail
 from whichside.client import Client
 from whichside.client.backends import Progress
 from whichside.common.errors import InvalidInputError, UnavailableError, WhichsideError
+from whichside.common.text import read_text
 from whichside.images.field import Image
-from whichside.images.folders import ProblemFiles, read_problem
+from whichside.images.folders import read_problem
+from whichside.images.groups import read_groups
+from whichside.images.listing import on_disk
 
-EXAMPLES = 6
+RULE_FILE = "rule.txt"
 JOURNAL = "journal.jsonl"
 
 
@@ -30,7 +34,7 @@ class Outcome(Model):
     name: str
     group: str
     fingerprint: str = ""
-    """Of the panels, effort and solver's version. If any changes, the problem is run again."""
+    """Of the panels, settings and solver's version. If any changes, the problem is run again."""
     status: str = "failed"
     right: int = 0
     asked: int = 0
@@ -56,7 +60,7 @@ def run_all(
     client: Client,
     out: Path,
     *,
-    effort: Effort,
+    settings: Settings,
     jobs: int,
     fresh: bool,
     progress: Progress,
@@ -72,7 +76,7 @@ def run_all(
     pool = ThreadPoolExecutor(jobs)
     try:
         with journal_path.open("w" if fresh else "a", encoding="utf-8") as journal:
-            for outcome in pool.map(lambda each: _run(each, client, effort, earlier), problems):
+            for outcome in pool.map(lambda each: _run(each, client, settings, earlier), problems):
                 if outcome != earlier.get(outcome.name):
                     # The newline comes first, to close a line that a crash left half written.
                     print(f"\n{outcome.model_dump_json()}", end="", file=journal, flush=True)
@@ -107,19 +111,22 @@ def _read_journal(path: Path) -> dict[str, Outcome]:
     return outcomes
 
 
-def _run(problem: Problem, client: Client, effort: Effort, earlier: dict[str, Outcome]) -> Outcome:
+def _run(
+    problem: Problem, client: Client, settings: Settings, earlier: dict[str, Outcome]
+) -> Outcome:
     outcome = Outcome(name=problem.name, group=problem.group)
     try:
-        files = read_problem(problem.path)
-        outcome.fingerprint = _fingerprint(files, effort)
+        groups = _groups_of(problem.path, settings.kind)
+        term = read_text(problem.path / RULE_FILE) if settings.kind == "check" else ""
+        outcome.fingerprint = _fingerprint(groups, f"{settings} {term}")
         known = earlier.get(problem.name)
         if known and not known.error and known.fingerprint == outcome.fingerprint:
             return known.model_copy(update={"group": problem.group})
-        left, right = files.left, files.right
-        if files.sheet is not None:
-            panels = client.panels(files.sheet)
-            left, right = panels.left, panels.right
-        return _measured(outcome, left, right, client, effort)
+        if not groups.keys() - {"sheet"}:
+            panels = client.panels(groups["sheet"][0])
+            groups = {"left": panels.left, "right": panels.right}
+        random = Random(f"{settings.seed} {problem.path.name}")
+        return _measured(outcome, Trials(groups, settings, client, random, term))
     except UnavailableError:
         raise  # It would fail every problem that is left.
     except Exception as error:  # One problem's crash must not cost a long run its table.
@@ -128,55 +135,35 @@ def _run(problem: Problem, client: Client, effort: Effort, earlier: dict[str, Ou
         return outcome
 
 
-def _fingerprint(files: ProblemFiles, effort: Effort) -> str:
-    digest = hashlib.sha256(f"{version('whichside')} {effort} {len(files.left)}".encode())
-    for data in (*files.left, *files.right, files.sheet or b""):
-        digest.update(data)
+def _groups_of(path: Path, kind: Kind) -> Groups:
+    """A sheet is left uncut, in case its result is known."""
+    if path.is_dir() and has_own_groups(on_disk(path), kind):
+        groups = {name: list(own.values()) for name, own in read_groups(path).groups.items()}
+        return groups if kind == "classify" else {name: groups[name] for name in ODD_FOLDERS}
+    files = read_problem(path)
+    return {"sheet": [files.sheet]} if files.sheet else {"left": files.left, "right": files.right}
+
+
+def _fingerprint(groups: Groups, settings: str) -> str:
+    sizes = {name: len(own) for name, own in groups.items()}
+    digest = hashlib.sha256(ascii((version("whichside"), settings, sizes)).encode())
+    for own in groups.values():
+        for data in own:
+            digest.update(data)
     return digest.hexdigest()[:16]
 
 
-def _measured(
-    outcome: Outcome, left: list[bytes], right: list[bytes], client: Client, effort: Effort
-) -> Outcome:
-    fewest = min(len(left), len(right))
-    if fewest < 2:
-        raise InvalidInputError("each side needs at least two panels, so that one can be held out")
-    sides = {"left": left, "right": right}
-    panels = [(side, index) for side, images in sides.items() for index in range(len(images))]
-    missed: list[tuple[str, int]] = []
-    asked: list[tuple[str, int]] = []
-
-    def solve_without(held_out: list[tuple[str, int]]) -> SolveReply:
-        kept = {
-            side: [image for index, image in enumerate(images) if (side, index) not in held_out]
-            for side, images in sides.items()
-        }
-        unseen = [sides[side][index] for side, index in held_out]
-        reply = client.solve(
-            left=kept["left"], right=kept["right"], queries=unseen, effort=effort, include=()
-        )
-        asked.extend(held_out)
-        pairs = zip(held_out, reply.predictions, strict=True)
-        missed.extend(panel for panel, prediction in pairs if prediction.side != panel[0])
-        return reply
-
-    queries = [panel for panel in panels if panel[1] >= EXAMPLES] if fewest > EXAMPLES else []
-    started = time.perf_counter()
-    whole = solve_without(queries)
-    seconds = time.perf_counter() - started
-    if not queries:
-        for index in range(max(len(left), len(right))):
-            solve_without([panel for panel in panels if panel[1] == index])
-
+def _measured(outcome: Outcome, trials: Trials) -> Outcome:
+    status, rule, _ = trials.run()
     return outcome.model_copy(
         update={
-            "status": whole.status,
-            "right": len(asked) - len(missed),
-            "asked": len(asked),
-            "seconds": round(seconds, 3),
-            "rule": whole.rule.text if whole.rule else "",
-            "unexpectedness": round(whole.rule.unexpectedness, 2) if whole.rule else None,
-            "missed": [f"{side}[{index}]" for side, index in missed],
-            "picture": thumbnail(sides, missed),
+            "status": status,
+            "right": trials.asked - len(trials.missed),
+            "asked": trials.asked,
+            "seconds": round(trials.seconds, 3),
+            "rule": printable(rule.text) if rule else "",
+            "unexpectedness": round(rule.unexpectedness, 2) if rule else None,
+            "missed": [printable(f"{group}[{index}]") for group, index in trials.missed],
+            "picture": thumbnail(trials.groups, trials.missed),
         }
     )

@@ -3,7 +3,7 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -23,6 +23,17 @@ def bench(
     out: Annotated[
         Path | None, output_folder("Where the results go.  [default: bench-FOLDER]")
     ] = None,
+    kind: Annotated[
+        Literal["solve", "check", "describe", "odd-one-out", "classify"],
+        typer.Option(help="The question to ask of each problem."),
+    ] = "solve",
+    examples: Annotated[
+        int | None,
+        typer.Option(
+            min=1, metavar="N", help="Panels to show of each side or group.  [default: 6]"
+        ),
+    ] = None,
+    seed: Annotated[int, typer.Option(help="For the panels that are drawn at random.")] = 0,
     splits: Annotated[
         list[str] | None,
         typer.Option(
@@ -43,19 +54,21 @@ def bench(
 ) -> None:
     """Measure accuracy and speed on a folder of problems. Run it again to resume.
 
-    With more than six panels on both sides, the first six are the examples and the rest are
-    queries. Otherwise each pair of panels is held out in turn.
+    With seven panels a side, as in Bongard-LOGO, one of each is drawn as the query. With more, the
+    first six are the examples. With fewer, each pair of panels is held out in turn.
 
     Example: whichside bench ShapeBongard_V2
     """
     from dataclasses import asdict
 
     from whichside.bench.discovery import printable, survey
+    from whichside.bench.protocols import Settings
     from whichside.bench.results import RESULT_NAMES, markdown_table, result_files, summarise
     from whichside.bench.running import has_journal, run_all
     from whichside.images.folders import named
 
-    problems, passed_over = survey(folder, splits or [], limit)
+    problems, passed_over = survey(folder, splits or [], limit, kind)
+    settings = Settings(kind, effort, examples, seed)
     if passed_over:
         names = printable(named([str(path) for path in passed_over]))
         print(f"Passed over, as part of no readable problem: {names}", file=sys.stderr)
@@ -64,7 +77,7 @@ def bench(
     results.check(RESULT_NAMES)
     with connect(url, shows_progress=False) as client, progress_bar() as progress:
         outcomes = run_all(
-            problems, client, out, effort=effort, jobs=jobs, fresh=fresh, progress=progress
+            problems, client, out, settings=settings, jobs=jobs, fresh=fresh, progress=progress
         )
     summaries = summarise(outcomes)
     results.write(result_files(outcomes, summaries, folder.resolve().name))

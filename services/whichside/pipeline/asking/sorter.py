@@ -5,16 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whichside.api import Effort
+from whichside.api import Effort, Rule, Status
 from whichside.common.arrays import Floats, Indices
 from whichside.common.call import Call
 from whichside.logo.drawing import Drawing
 from whichside.logo.interpreter import run
+from whichside.pipeline.asking.restating import worded
 from whichside.pipeline.asking.study import Study
 from whichside.pipeline.solving.perceiving import Percept, sources_of
 from whichside.scoring import voting
 from whichside.scoring.evidence import Ranked
 from whichside.scoring.matching import Matcher
+from whichside.scoring.status import status_of
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,14 @@ class Sorter:
             ranked.append(study.search(groups == group, effort if size > 1 else "quick"))
         matcher = Matcher.of(_drawings(study.examples), groups, study.context.call)
         return cls(ranked, matcher, bool(voting.are_blank(study.panels).any()))
+
+    def rules(self, study: Study, names: Sequence[str]) -> list[tuple[Rule | None, Status]]:
+        found, groups = [], self.matcher.groups
+        for group, (name, ranked) in enumerate(zip(names, self.ranked, strict=True)):
+            rule = study.present(ranked, groups == group)
+            rule = rule and worded(rule, f"{name}: {rule.left_text}.")
+            found.append((rule, status_of(ranked, len(groups))))
+        return found
 
     def probabilities(self, queries: Percept, call: Call) -> Floats:
         """By query and group."""

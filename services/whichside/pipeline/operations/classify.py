@@ -9,12 +9,10 @@ from whichside.common.context import Context
 from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.images.decoding import encode_png
 from whichside.images.groups import read_group_panels, read_groups_zip
-from whichside.pipeline.asking.restating import worded
 from whichside.pipeline.asking.sorter import Sorter
 from whichside.pipeline.asking.study import Study
 from whichside.pipeline.misdrawn import status_given
 from whichside.pipeline.operation import Operation
-from whichside.scoring.status import status_of
 
 
 def classify(request: ClassifyRequest, context: Context) -> ClassifyReply:
@@ -26,10 +24,8 @@ def classify(request: ClassifyRequest, context: Context) -> ClassifyReply:
     study = Study.of(fields, request, context)
     sorter = Sorter.learned(study, groups, request.effort)
     reply = ClassifyReply(rules={}, statuses={}, predictions=[], misdrawn=study.misdrawn)
-    for group, (name, ranked) in enumerate(zip(files, sorter.ranked, strict=True)):
-        rule = study.present(ranked, groups == group)
-        reply.rules[name] = rule and worded(rule, f"{name}: {rule.left_text}.")
-        reply.statuses[name] = status_given(study.misdrawn, status_of(ranked, len(groups)))
+    for name, (rule, status) in zip(files, sorter.rules(study, list(files)), strict=True):
+        reply.rules[name], reply.statuses[name] = rule, status_given(study.misdrawn, status)
     if queries:
         context.progress("sorting", 3, 4)
         seen = study.advice.perceive({"queries": queries}, [])

@@ -77,9 +77,22 @@ def draw(
         raise _in_users_terms(error, fields) from error
 
 
-def draw_again(sources: Sequence[str], context: Context) -> SynthesizeResponse:
-    """From programs that were written each by itself: now with the figures that recur in them."""
-    return context.ask(SynthesizeRequest(programs=sources, invent=True), SynthesizeResponse)
+def draw_again(
+    sources: Sequence[str],
+    context: Context,
+    *,
+    invent: bool = False,
+    known: Sequence[LibraryFunction] = (),
+) -> SynthesizeResponse:
+    """As `draw` would, for panels that it has already drawn each by itself."""
+    request = SynthesizeRequest(programs=sources, invent=invent, functions=known)
+    return _with_all(known, context.ask(request, SynthesizeResponse))
+
+
+def _with_all(known: Sequence[LibraryFunction], drawn: SynthesizeResponse) -> SynthesizeResponse:
+    called = {function.name for function in drawn.library}
+    drawn.library.extend(function for function in known if function.name not in called)
+    return drawn
 
 
 def describe(
@@ -101,9 +114,7 @@ def perceive(
 ) -> Percept:
     """New panels, which invent nothing but are compared with the `known` invented figures."""
     drawn = draw(fields, library, context, known=known)
-    called = {function.name for function in drawn.library}
-    drawn.library.extend(function for function in known if function.name not in called)
-    return describe(fields, drawn, context, rules)
+    return describe(fields, _with_all(known, drawn), context, rules)
 
 
 def facts_of(

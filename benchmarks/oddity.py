@@ -1,0 +1,89 @@
+"""Odd one out, on generated tasks.
+
+    python benchmarks/oddity.py [--seed 1] [--tasks 200] [--sets outlines ...] [--save FOLDER]
+
+`geometry` and `shapes` have six black panels. `outlines` has four of thin, coloured, irregular
+outlines at 128 px. The weights are fitted on seed 0. `--save` writes tasks for `whichside bench`.
+"""
+
+import argparse
+import contextlib
+import time
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import oddity_geometry
+from oddity_drawing import picture
+from oddity_relations import FAMILIES, NoRoomError, Task
+from tables import header, row
+
+from whichside.client import Client
+
+SETS = {"geometry": 6, "shapes": 6, "outlines": 4}
+
+
+class Puzzle(NamedTuple):
+    family: str
+    title: str
+    panels: list[bytes]
+    odd: int
+
+
+def puzzle(name, seed, index, count=None):
+    rng, count = np.random.default_rng([list(SETS).index(name), seed, index]), count or SETS[name]
+    odd = int(rng.integers(count))
+    if name == "geometry":
+        family = title = list(oddity_geometry.IDEAS)[index % len(oddity_geometry.IDEAS)]
+        own, stance = rng.random(), rng.random(2) < (0.85, 0.7)
+        drawn = [oddity_geometry.panel(rng, title, own, n == odd, stance) for n in range(count)]
+    else:
+        family, drawn = FAMILIES[index % len(FAMILIES)], []
+        while not drawn:
+            task = Task(rng, family, is_plain=name == "shapes")
+            with contextlib.suppress(NoRoomError):
+                drawn = [task.panel(n == odd) for n in range(count)] if task.is_sound else []
+        title = task.title
+    if name == "outlines":
+        style = (128, 1, rng.random() < 0.5)
+    else:
+        style = (int(rng.integers(140, 300)), rng.uniform(1.3, 3), True)
+    return Puzzle(family, title, [picture(lines, *style) for lines in drawn], odd)
+
+
+def save(task, folder):
+    for number, panel in enumerate(task.panels):
+        path = folder / ("odd" if number == task.odd else "others") / f"{number}.png"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(panel)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--tasks", type=int, default=200)
+    parser.add_argument("--sets", nargs="+", default=list(SETS), choices=SETS)
+    parser.add_argument("--save", type=Path)
+    options, client = parser.parse_args(), Client()
+    header("Set", "Tasks", "Right", "Solved", "Right if solved", "Median CPU", "Weakest")
+    for name in options.sets:
+        results, by_family, seconds = [], defaultdict(list), []
+        for index in range(options.tasks):
+            task = puzzle(name, options.seed, index)
+            if options.save:
+                save(task, options.save / name / str(index))
+            started = time.process_time()
+            reply = client.odd_one_out(task.panels, include=())
+            seconds.append(time.process_time() - started)
+            results.append((reply.odd == task.odd, reply.status == "solved"))
+            by_family[task.family].append(results[-1][0])
+        right, solved = np.array(results).T
+        weakest = sorted((np.mean(each), family) for family, each in by_family.items())[:4]
+        shares = (f"{each.mean():.1%}" for each in (right, solved, right[solved]))
+        worst = ", ".join(f"{family} {share:.0%}" for share, family in weakest)
+        row(name, len(right), *shares, f"{np.median(seconds):.2f} s", worst)
+
+
+if __name__ == "__main__":
+    main()

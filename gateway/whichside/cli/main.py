@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import os
 import pkgutil
 import sys
 from typing import Annotated, NoReturn
@@ -61,6 +62,8 @@ def _fail(message: str, code: int) -> NoReturn:
 
 def main() -> None:
     share_cores()
+    # Or pydantic would look through every installed package as soon as an option is parsed.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):  # Files are read as UTF-8, whatever the locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:

@@ -1,8 +1,8 @@
 """`whichside learn`: learns a Prolog theory from an Aleph or Popper task, or from tables."""
 
+import atexit
 import gc
 import json
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -68,10 +68,10 @@ def learn(
         from whichside.ilp.prolog.worker import start_prolog
 
         start_prolog()
-    # Starting up is most of the time that a task takes. Collecting garbage during the imports, and
-    # looking through every package for plug-ins to pydantic, would add a tenth to it.
+    # Starting and ending are most of the time that a task takes, and collecting garbage during
+    # the imports and at exit would add a tenth to it.
     gc.set_threshold(RARE_COLLECTIONS)
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    atexit.register(gc.freeze)
     from whichside.api import LearnReply, LearnRequest
     from whichside.pipeline.operations import ilp
 

@@ -2,6 +2,7 @@
 
 import random
 from itertools import product
+from math import factorial
 
 COUNTING = "zero(0).\n" + "".join(f"next({n},{n + 1}).\n" for n in range(30))
 
@@ -116,3 +117,16 @@ def test_a_long_chain_is_folded_to_keep_to_the_limits(learn, popper):
     assert learn(files).theory == ""
     reply = learn(files, settings={"invention": True})
     assert (reply.stop_reason, reply.size, "inv1" in reply.theory) == ("solved", 9, False)
+
+
+def test_factorials_beside_a_step_that_squares_for_ever(learn, popper):
+    background = """zero(0). one(1). less(A,B) :- A > 0, B is A - 1.
+        times(A,B,C) :- integer(A), integer(B), C is A * B."""
+    bias = """enable_recursion. head_pred(f,2). direction(f,(in,out)).
+        body_pred(zero,1). body_pred(one,1). body_pred(less,2). body_pred(times,3).
+        direction(zero,(in,)). direction(one,(out,)). direction(less,(in,out)).
+        direction(times,(in,in,out))."""
+    positives, negatives = ([f"f({n},{factorial(n) + off})" for n in range(7)] for off in (0, 1))
+    files = popper(background, bias, positives, [*negatives, "f(3,3)", "f(4,12)"])
+    reply = learn(files, test_files={"test.f": f"f(30,{factorial(30)}).", "test.n": "f(8,56)."})
+    assert (reply.stop_reason, reply.test.accuracy) == ("solved", 1)

@@ -44,9 +44,11 @@ next_call(Steps, Arguments, Step, Next) :-
     nth0(Step, Steps, step(_-Arguments, Body, Next)), maplist(take, Body),
     ( ground(Arguments) -> ground(Next) ; maplist(nonvar, Next) ).
 
-% Arithmetic does not run backwards, so a missing whole number is looked for.
+% Arithmetic fails or raises an error if it is run backwards, so a missing whole number is
+% looked for.
 take(forwards(Goal)) :- task:Goal.
-take(backwards(Goal)) :- catch(task:Goal, error(instantiation_error, _), guess(Goal)).
+take(backwards(Goal)) :-
+    ( catch(task:Goal, error(instantiation_error, _), fail) *-> true ; guess(Goal) ).
 
 guess(Goal) :-
     term_variables(Goal, [Missing]), Goal =.. [_|Arguments],

@@ -1,5 +1,5 @@
 /* What a user's program may call, and how its faults are worded. */
-:- module(guard, [must_be_safe/1, link/1, refuse/2, worded/3, explain/2]).
+:- module(guard, [must_be_safe/1, with_capped_integers/2, link/1, refuse/2, worded/3, explain/2]).
 :- use_module(library(sandbox)).
 :- use_module(library(apply)).
 :- use_module(library(lists)).
@@ -32,6 +32,22 @@ sandbox:safe_primitive(writeq(_)).
 sandbox:safe_primitive(nl).
 
 must_be_safe(Goal) :- \+ \+ safe_goal(Goal).
+
+%   A recursion that squares a number fills the memory long before its inferences run out, so a
+%   product or power of more than 65,536 bits fails.
+with_capped_integers(Goal, Goal) :- var(Goal), !.
+with_capped_integers((Head :- Body), (Head :- Capped)) :- !, with_capped_integers(Body, Capped).
+with_capped_integers(X is Value, ( X is Value, ( integer(X) -> abs(X) >> 65536 =:= 0 ; true ) )) :-
+    can_grow_fast(Value), !.
+with_capped_integers(Goal, Capped) :-
+    compound(Goal), compound_name_arguments(Goal, Control, Goals),
+    memberchk(Control, [',', ;, ->, *->, \+]), !,
+    maplist(with_capped_integers, Goals, Each), compound_name_arguments(Capped, Control, Each).
+with_capped_integers(Goal, Goal).
+
+can_grow_fast(Value) :-
+    compound(Value), compound_name_arguments(Value, Name, Operands),
+    ( memberchk(Name, [*, **, ^, <<]) ; member(Operand, Operands), can_grow_fast(Operand) ), !.
 
 refuse(Format, Arguments) :- worded(Format, Arguments, Message), throw(refused(Message)).
 

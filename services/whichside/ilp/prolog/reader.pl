@@ -137,22 +137,27 @@ store(examples(Set, Sign), Atom, Place) :- add_example(Set, Sign, Atom, Place).
 store(labelled(Set), Term, Place) :-
     (   Term = pos(Atom) -> add_example(Set, pos, Atom, Place)
     ;   Term = neg(Atom) -> add_example(Set, neg, Atom, Place)
-    ;   Term = (_, _) -> misplaced_comma(Place)
+    ;   misjoined(Term, Place) -> true
     ;   Term = (Head :- _), ( Head = pos(_) ; Head = neg(_) )
     ->  refuse("examples must be facts, not rules", [])
     ;   assertz(stray(Term, Place)), add_clause(task, Term, Place)
     ).
 
-misplaced_comma(Place) :-
-    at(Place, refuse("examples are joined by a comma: end each with a full stop", [])).
+%   Refuses several examples that are typed as one term, and fails for any other.
+misjoined(Term, Place) :-
+    functor(Term, Mark, 2),
+    memberchk(Mark-Fault, [','-"a comma: end each with a full stop",
+                           (;)-"a semicolon: end each with a full stop",
+                           '.'-"a full stop with no space: put one after it"]),
+    at(Place, refuse("examples are joined by ~w", [Fault])).
 
 add_example(Set, Sign, Atom, Place) :-
     (   callable(Atom), functor(Atom, Name, Arity), first_at(Name, Arity, examples, _)
     ->  flag(example, Index, Index + 1), assertz(example(Set, Sign, Index, Atom))
     ;   ( \+ callable(Atom) ; Atom = (_ :- _) ; Atom = _:_ )
     ->  refuse("the example ~q is not a fact", [Atom])
-    ;   Atom = (_, _)
-    ->  misplaced_comma(Place)
+    ;   misjoined(Atom, Place)
+    ->  true
     ;   functor(Atom, Name, Arity), assertz(first_at(Name, Arity, examples, Place)),
         add_example(Set, Sign, Atom, Place)
     ).
@@ -163,6 +168,8 @@ add_clause(Module, (Head --> Body), Place) :- !,
     dcg_translate_rule((Head --> Body), Clause), add_clause(Module, Clause, Place).
 add_clause(_, (First, Rest), Place) :- !,
     ignored("~q, as a comma stands for a full stop", [(First, Rest)], Place).
+add_clause(_, Clause, Place) :- functor(Clause, '.', 2), !,
+    at(Place, refuse("a full stop between two clauses needs a space after it", [])).
 add_clause(Module, Clause, Place) :-
     (   ( Clause = (Head :- _) ; Clause = (Head, _ => _) ; Clause = (Head => _) )
     ->  true
@@ -172,7 +179,8 @@ add_clause(Module, Clause, Place) :-
     (   (   first_at(Name, Arity, Module, _)
         ;   declare(Module, Name/Arity), assertz(first_at(Name, Arity, Module, Place))
         )
-    ->  assertz(Module:Clause)
+    ->  ( Head == Clause -> Capped = Clause ; with_capped_integers(Clause, Capped) ),
+        assertz(Module:Capped)
     ;   ignored("a clause for ~q, which is built in", [Name/Arity], Place)
     ).
 

@@ -46,7 +46,9 @@ class Fitting:
         self._proves = self._unpack(np.array(unions))
         """Examples by tests: whether the test, as the only base clause, proves the example."""
         self._sound = tests.bases & ~self._proves[positives:].any(0)
-        simplest = self._sound & (tests.sizes == tests.sizes[tests.bases].min(initial=99))
+        proved, wrong = self._proves[:positives].sum(0), self._proves[positives:].sum(0)
+        simplest = tests.bases & (wrong <= (proved // 2 if slack else 0))
+        simplest &= tests.sizes == tests.sizes[tests.bases].min(initial=99)
         self.promise = int(self._proves[:positives, simplest].any(1).sum())
         """How many positives the shortest base clauses prove, which they seldom do by chance."""
         meter.spend(200 + sum(map(len, self._reached)) * (1 + 0.0002 * len(tests.tests)))

@@ -2,6 +2,7 @@
 
 import random
 
+import ilp_generated
 import pytest
 
 ARITHMETIC = """
@@ -87,3 +88,9 @@ def test_wrong_labels_are_found_out_in_alephs_form_too(learn, aleph):
     assert (reply.stop_reason, reply.choice, reply.size) == ("noise", "tolerant", 3)
     strict = learn(files, settings={"noise": 0})
     assert (strict.fp, strict.choice, strict.choice_reason) == (0, "exact", "noise is set to 0")
+
+
+def test_a_clause_that_nearly_fits_in_noise_gives_way_to_the_true_one(learn):
+    task = ilp_generated.generate("noisy", seed=419, count=300)
+    reply = learn(task.files, test_files=task.test_files)
+    assert (reply.choice, reply.test.accuracy) == ("tolerant", 1)

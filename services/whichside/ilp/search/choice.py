@@ -78,6 +78,10 @@ class Choice:
             self.validation, self._validated = validate(), (self._first, self._lenient)
         self.is_tolerance_chosen = self.validation.favours_tolerance(missed)
 
+    def improve_tolerant(self, allowance: float) -> None:
+        self._parts = self._pool.parts()
+        self._lenient = self._covering(self._parts, True, allowance).improved(self._lenient)
+
     def loose(self, allowance: float) -> Rules:
         return Covering(self._joiner(self._parts, True), LOOSE, allowance).greedy()
 

@@ -62,7 +62,7 @@ class Covering:
         starts = [self._extend((), caution) for caution in self._price.cautions]
         if earlier:
             starts.append(self._extend(earlier, self._price.cautions[0]))
-        return self._improve(min(map(self._prune, starts), key=self.cost))
+        return self.improved(min(map(self._prune, starts), key=self.cost))
 
     def greedy(self) -> Rules:
         cautions = self._price.cautions
@@ -95,7 +95,7 @@ class Covering:
             rules = (*rules, chosen)
         return rules
 
-    def _improve(self, rules: Rules) -> Rules:
+    def improved(self, rules: Rules) -> Rules:
         self._stop = self._joiner.meter.work + self._allowance
         tried: set[tuple[int, int]] = set()
         while rules and not self.cut_short:

@@ -39,6 +39,7 @@ CHOICE_BITS = 3
 WEIGHED_AFTER = 500_000
 """Until then, a poor exact theory more likely lacks a part than meets noise."""
 TWINS_IF_GUARDED = 6
+REVISITING = 0.25
 VALIDATING = 0.6
 """The work of all the folds together, as a share of the search's own."""
 
@@ -143,6 +144,9 @@ class Rounds:
                 doubted = now
                 narrow = iter(()) if now.all() else self._explore(replace(aim, wanted=doubted))
             if last or self._is_settled(spent / max(spent_on_best, 1), drained):
+                if self.choice.is_tolerance_chosen:
+                    self._revisit(REVISITING * spent)
+                    yield
                 return
             if self.exact:
                 aim.most_size = min(aim.most_size, size(self.rules) - 2)
@@ -151,6 +155,15 @@ class Rounds:
                 aim.width *= 3
                 broad = self._explore(aim)
             allowance = min(allowance * GROWTH, limit - spent)
+
+    def _revisit(self, work: float) -> None:
+        """Looks for a better part for each clause, among the positives that the others leave."""
+        rules = self.rules
+        for rule in rules:
+            wanted = self._outside(covered(each for each in rules if each is not rule))
+            aim = replace(self._whole_aim(), wanted=wanted, most_size=len(rule.body))
+            self._work_on(self._explore(aim), work / len(rules))
+        self.choice.improve_tolerant(work)
 
     def validation(self, work: float) -> Validation:
         """Searches afresh without each fold, since the pool's parts were picked by every label."""

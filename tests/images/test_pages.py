@@ -8,6 +8,7 @@ import pytest
 from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import encode_png
 from whichside.images.erasing import contrast_of
+from whichside.images.groups import read_group_panels
 from whichside.images.panels import read_panels, read_problem_panels
 from whichside.images.pictures import rgb_of
 
@@ -176,6 +177,13 @@ def test_queries_change_neither_the_examples_nor_each_other(panels):
     alone, among = read_leaves(panels, numbered[:1]), read_leaves(panels, numbered)
     for one, other in zip(every_panel(alone), every_panel(among), strict=False):
         np.testing.assert_array_equal(one, other)
+
+
+def test_any_number_of_groups_lose_their_labels(panels):
+    numbered = page_drawing.leaves(panels[:7], "numbered", np.random.default_rng(0))
+    files = list(map(encode_png, numbered))
+    groups, queries = read_group_panels({"panels": files[:6]}, files[6:])
+    assert_alike(groups["panels"] + queries, panels[:7])
 
 
 def scribble(panels, rng):

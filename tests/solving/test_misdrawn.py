@@ -2,8 +2,10 @@
 
 import cv2
 import numpy as np
+import page_drawing
 
-from whichside.api import SolveRequest
+from whichside.api import SavedRule, SolveRequest
+from whichside.client import Client
 from whichside.common.context import Context
 from whichside.images.decoding import encode_png
 from whichside.pipeline.operations.solve import solve
@@ -16,9 +18,9 @@ def discs(count, seed):
     return panel
 
 
-def solved(left, right):
-    request = SolveRequest(left=list(map(encode_png, left)), right=list(map(encode_png, right)))
-    return solve(request, Context())
+def solved(left, right, queries=()):
+    left, right, queries = (list(map(encode_png, each)) for each in (left, right, queries))
+    return solve(SolveRequest(left=left, right=right, queries=queries), Context())
 
 
 def test_lost_ink_is_named_and_a_scrap_of_frame_is_not():
@@ -32,3 +34,26 @@ def test_lost_ink_is_named_and_a_scrap_of_frame_is_not():
     reply = solved(left, right)
     assert (reply.status, [panel.name for panel in reply.misdrawn]) == ("tentative", ["right[2]"])
     assert "redraws right 3" in reply._repr_html_()
+
+
+def test_a_misdrawn_query_is_named_and_leaves_the_rule_solved():
+    left, right = ([discs(count, seed) for seed in range(8)] for count in (1, 2))
+    queries = [discs(1, 8), discs(1, 10)]
+    cv2.polylines(queries[1], [np.array([(100, 20), (100, 280)])], False, 228)
+    reply = solved(left, right, queries)
+    assert (reply.status, [panel.name for panel in reply.misdrawn]) == ("solved", ["queries[1]"])
+    applied = Client().apply(reply.rule, queries)
+    assert [panel.name for panel in applied.misdrawn] == ["panels[1]"]
+
+
+def test_apply_erases_labels_as_the_examples_or_the_drawings_show_them():
+    plain = [discs(count, seed) for count in (1, 2) for seed in range(8)][2:14]
+    numbered = page_drawing.leaves(plain, "numbered", np.random.default_rng(0))
+
+    def sides(examples, drawings):
+        stored = solved(examples[:6], examples[6:]).rule.saved.model_dump_json()
+        reply = Client().apply(SavedRule.model_validate_json(stored), drawings)
+        return [each.side for each in reply.predictions]
+
+    assert sides(numbered, numbered[:1]) == ["left"]
+    assert sides(plain, numbered) == ["left"] * 6 + ["right"] * 6

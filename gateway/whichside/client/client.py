@@ -212,13 +212,20 @@ class Client:
     def apply(self, rule: AnyRule, drawings: Pictures) -> api.ApplyReply:
         """Sorts any number of drawings by a rule, or by the file in which one was saved."""
         saved, pictures = saved_rule(rule), listed(drawings)
-        predictions: list[api.Prediction] = []
+        whole = api.ApplyReply(predictions=[])
         for files in batches(pictures, "drawings"):
+            done = len(whole.predictions)
             if self._progress:
-                self._progress("sorting", len(predictions), len(pictures))
+                self._progress("sorting", done, len(pictures))
             reply = self._ask(api.ApplyRequest, api.ApplyReply, rule=saved, panels=files)
-            predictions += reply.predictions
-        return api.ApplyReply(predictions=predictions)
+            for panel in reply.misdrawn:
+                panel.name = f"panels[{done + panel.index}]"
+            whole.predictions += reply.predictions
+            whole.misdrawn += reply.misdrawn
+            # The last batch may be too small to show that the drawings have labels.
+            whole.stationery = reply.stationery
+            saved = saved.model_copy(update={"stationery": reply.stationery})
+        return whole
 
     def dream_for(
         self,

@@ -69,6 +69,7 @@ from .model import Model as Model
 from .odd_one_out import OddOneOutReply as OddOneOutReply
 from .odd_one_out import OddOneOutRequest as OddOneOutRequest
 from .panels import Layout as Layout
+from .panels import MisdrawnPanel as MisdrawnPanel
 from .panels import PanelsReply as PanelsReply
 from .panels import PanelsRequest as PanelsRequest
 from .rules import ApplyReply as ApplyReply
@@ -84,7 +85,6 @@ from .rules import Side as Side
 from .solving import STAGES as STAGES
 from .solving import Box as Box
 from .solving import Effort as Effort
-from .solving import MisdrawnPanel as MisdrawnPanel
 from .solving import PanelExplanation as PanelExplanation
 from .solving import ProblemRequest as ProblemRequest
 from .solving import SolveReply as SolveReply

@@ -3,9 +3,9 @@
 from typing import Literal
 
 from whichside.api.model import Model
-from whichside.api.panels import Layout
+from whichside.api.panels import Layout, MisdrawnPanel
 from whichside.api.rules import Rule, Side
-from whichside.api.solving import MisdrawnPanel, PanelExplanation, ProblemRequest, Status
+from whichside.api.solving import PanelExplanation, ProblemRequest, Status
 from whichside.api.terms import TermText
 
 Standing = Literal["better", "as good", "worse"]

@@ -6,12 +6,12 @@ from pydantic import Field
 
 from whichside.api.knowledge import Knowledge
 from whichside.api.model import Model
+from whichside.api.panels import MisdrawnPanel
 from whichside.api.rules import Rule
 from whichside.api.solving import (
     MAX_QUERIES,
     MAX_SIDE_PANELS,
     Effort,
-    MisdrawnPanel,
     PanelExplanation,
 )
 from whichside.images.field import Image

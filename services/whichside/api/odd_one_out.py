@@ -6,8 +6,9 @@ from pydantic import Field
 
 from whichside.api.knowledge import Knowledge
 from whichside.api.model import Model
+from whichside.api.panels import MisdrawnPanel
 from whichside.api.rules import Rule
-from whichside.api.solving import Effort, MisdrawnPanel, PanelExplanation, Status
+from whichside.api.solving import Effort, PanelExplanation, Status
 from whichside.images.field import Image
 
 

@@ -9,6 +9,7 @@ from whichside.images.field import Image
 from whichside.images.layout import Parting, Problem, side_names
 from whichside.images.listing import MAX_ZIP_ENTRIES
 from whichside.images.panels import MAX_PANELS
+from whichside.images.stationery import PLAIN, Stationery
 
 
 class Layout(Model):
@@ -20,15 +21,33 @@ class Layout(Model):
     """One that is as likely. To choose it, send it as the request's `parting`."""
     text: str = ""
     """How the sheet was parted, and what was not taken for drawing."""
+    stationery: Stationery = PLAIN
+    """The ruling and the labels that the examples have. Queries are read by it."""
 
     @classmethod
     def of(cls, problem: Problem) -> Self:
-        text = " ".join(problem.notes)
-        return cls(parting=problem.parting, other_parting=problem.other_parting, text=text)
+        return cls(
+            parting=problem.parting,
+            other_parting=problem.other_parting,
+            text=" ".join(problem.notes),
+            stationery=problem.stationery,
+        )
 
     def name_of(self, side: str) -> str:
         """What a person would call "left" or "right". Any other word is returned as it is."""
         return dict(zip(("left", "right"), side_names(self.parting), strict=True)).get(side, side)
+
+
+class MisdrawnPanel(Model):
+    name: str
+    """Such as "left[0]" or "queries[1]"."""
+    fidelity: float
+    """The F1 of ink between the panel and its redraw, from 0 to 1."""
+
+    @property
+    def index(self) -> int:
+        """Within its own list."""
+        return int(self.name.removesuffix("]").rpartition("[")[2])
 
 
 class PanelsRequest(Model):

@@ -6,8 +6,10 @@ from pydantic import Field, model_validator
 
 from whichside.api.libraries import Function
 from whichside.api.model import Model
+from whichside.api.panels import MisdrawnPanel
 from whichside.api.terms import TermText
 from whichside.images.field import Image
+from whichside.images.stationery import PLAIN, Stationery
 from whichside.rules import version_1
 from whichside.rules.syntax import parse
 from whichside.rules.terms import tests_of
@@ -32,6 +34,8 @@ class SavedRule(Model):
     """The chance that a clear case is sorted rightly."""
     library: list[Function] = Field(default=[], max_length=200)
     """The invented figures that it speaks of."""
+    stationery: Stationery = Field(default=PLAIN, exclude_if=lambda given: given == PLAIN)
+    """The ruling and the labels that its examples had. New drawings are read by it."""
 
     @model_validator(mode="before")
     @classmethod
@@ -98,6 +102,10 @@ class ApplyRequest(Model):
 class ApplyReply(Model):
     predictions: list[Prediction]
     """One for each panel."""
+    misdrawn: list[MisdrawnPanel] = []
+    """The panels that their programs redraw badly. What they show may be missed."""
+    stationery: Stationery = PLAIN
+    """The rule's own. If that has no labels, with any that these panels have."""
 
 
 class RuleDreamRequest(Model):

@@ -8,7 +8,7 @@ from whichside.api.concepts import ConceptFile
 from whichside.api.knowledge import Knowledge
 from whichside.api.libraries import Function, LibraryField
 from whichside.api.model import Model
-from whichside.api.panels import Layout
+from whichside.api.panels import Layout, MisdrawnPanel
 from whichside.api.rules import Prediction, Rule, Side
 from whichside.api.synthesis import Program
 from whichside.images.field import Image
@@ -79,16 +79,9 @@ class PanelExplanation(Model):
     """The program's state diagram, as SVG."""
 
 
-class MisdrawnPanel(Model):
-    name: str
-    """Such as "left[0]"."""
-    fidelity: float
-    """The F1 of ink between the panel and its redraw, from 0 to 1."""
-
-
 class SolveReply(Model):
     status: Status
-    """`tentative`: a rule fits, but could be a coincidence, or a panel is `misdrawn`."""
+    """`tentative`: a rule fits, but could be a coincidence, or an example is `misdrawn`."""
     rule: Rule | None
     """The best rule. If the status is `unsolved`, it is only a guess, or null."""
     alternatives: list[Rule]
@@ -98,7 +91,7 @@ class SolveReply(Model):
     layout: Layout = Layout()
     """How the sides lie, and how a sheet was parted."""
     misdrawn: list[MisdrawnPanel] = []
-    """The examples that their programs redraw badly. The rule may miss what they show."""
+    """The examples and queries that their programs redraw badly. What they show may be missed."""
     checked_by_prolog: bool
     """SWI-Prolog ran the rule on the panels' facts, and agreed."""
     solved_above: float
@@ -111,3 +104,7 @@ class SolveReply(Model):
     """The functions that `programs` call."""
     panels: list[PanelExplanation] | None = None
     """Left panels, right panels, then queries."""
+
+    @property
+    def has_misdrawn_example(self) -> bool:
+        return any(not panel.name.startswith("queries") for panel in self.misdrawn)

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from whichside.common.arrays import Picture
-from whichside.common.errors import InvalidInputError, LimitExceededError
+from whichside.common.errors import InvalidInputError
 from whichside.images.folders import QUERY_NAMES, named, panel_names, queries_in
-from whichside.images.leaves import ruling_in
 from whichside.images.listing import Folder, in_natural_order, in_zip, on_disk
-from whichside.images.panels import MAX_LIST_PIXELS, leaves_of, panel_of
+from whichside.images.panels import read_examples, read_panels
 
 Files = dict[str, bytes]
 """By file name."""
@@ -71,12 +70,5 @@ def read_group_panels(
     groups: Mapping[str, Sequence[bytes]], queries: Sequence[bytes] = ()
 ) -> tuple[dict[str, list[Picture]], list[Picture]]:
     """By field. Only the groups decide what is paper, and each query is then read as they were."""
-    leaves, pixels = {}, 0
-    for field, images in groups.items():
-        leaves[field] = leaves_of(images, field)
-        pixels += sum(leaf.picture.shape[0] * leaf.picture.shape[1] for leaf in leaves[field])
-        if pixels > 2 * MAX_LIST_PIXELS:
-            raise LimitExceededError(f"the groups have over {2 * MAX_LIST_PIXELS:,} pixels in all")
-    ruling = ruling_in(*leaves.values())
-    panels = {field: [panel_of(leaf, ruling) for leaf in own] for field, own in leaves.items()}
-    return panels, [panel_of(leaf, ruling) for leaf in leaves_of(queries, "queries")]
+    panels, stationery = read_examples(groups)
+    return panels, read_panels(queries, "queries", stationery)

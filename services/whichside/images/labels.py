@@ -1,7 +1,6 @@
 """Finds the numbers or letters with which an author names the panels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import combinations, compress
 
 import cv2
@@ -9,6 +8,7 @@ import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Picture
 from whichside.images.erasing import contrast_of, grown, painted
+from whichside.images.stationery import LabelPlace
 
 _TALLEST = 0.16
 _WIDEST = 0.3
@@ -19,21 +19,17 @@ _MOST_PIECES = 60
 """More small pieces than this along the edges are a texture."""
 
 
-@dataclass(frozen=True)
-class LabelPlace:
-    bounds: Floats
-    """Left, top, right and bottom, as shares of a panel."""
-    height: float
-
-    def erased_from(self, panel: Picture) -> Picture:
-        """The same array, if the panel has no label here."""
-        pieces = _Pieces(panel)
-        is_label = pieces.within(self.bounds)
-        if not is_label.any() or not _is_near(_union(pieces.boxes[is_label]), self.height):
-            return panel
-        label = pieces.mask(is_label)
-        reach = max(2, len(panel) // 80)
-        return painted(panel, grown(label, reach) & ~grown(pieces.ink & ~label, 1))
+def without_label(panel: Picture, place: LabelPlace | None) -> Picture:
+    """The same array, if the panel has no label there."""
+    if place is None:
+        return panel
+    pieces = _Pieces(panel)
+    is_label = pieces.within(np.array(place.bounds))
+    if not is_label.any() or not _is_near(_union(pieces.boxes[is_label]), place.height):
+        return panel
+    label = pieces.mask(is_label)
+    reach = max(2, len(panel) // 80)
+    return painted(panel, grown(label, reach) & ~grown(pieces.ink & ~label, 1))
 
 
 class _Pieces:
@@ -109,7 +105,8 @@ def label_place(sides: Sequence[Sequence[Picture]]) -> LabelPlace | None:
         has_more = [not pieces[at].within(word).all() for at, word in found.items()]
         if np.mean(has_more) >= 0.4 and _are_writing(glyphs, side_of):
             boxes = np.array(list(found.values()))
-            return LabelPlace(_union(boxes), float(np.median(boxes[:, 3] - boxes[:, 1])))
+            height = round(float(np.median(boxes[:, 3] - boxes[:, 1])), 4)
+            return LabelPlace(bounds=_union(boxes).round(4).tolist(), height=height)
     return None
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from whichside.common.arrays import Picture
+from whichside.images.stationery import PLAIN, Stationery
 
 Parting = Literal["left-right", "top-bottom"]
 
@@ -21,6 +22,7 @@ class Problem:
     """One that is as likely."""
     notes: list[str] = field(default_factory=list)
     """Sentences on how the panels were found, and on what was not taken for drawing."""
+    stationery: Stationery = PLAIN
 
 
 def side_names(parting: Parting) -> tuple[str, str]:

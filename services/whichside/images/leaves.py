@@ -1,7 +1,6 @@
 """A drawing sent as a picture of its own, and the paper that it is on."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import cv2
 import numpy as np
@@ -13,9 +12,7 @@ from whichside.images.paper import even_out, has_dark_ground
 from whichside.images.pictures import gray_of
 from whichside.images.ruling import without_own_ruling
 from whichside.images.show_through import without_show_through
-
-Ruling = Literal["paper", "drawing"] | None
-"""What a problem's examples show faint, regular lines to be. None if they have no such lines."""
+from whichside.images.stationery import Ruling
 
 
 @dataclass(frozen=True)

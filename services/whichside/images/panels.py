@@ -1,6 +1,6 @@
 """The panels of a request, ready to be read: no frames, no desk, no labels and plain paper."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from whichside.common.arrays import Picture
@@ -8,12 +8,13 @@ from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.images.cutting import MAX_PANEL_SIDE, without_frame
 from whichside.images.decoding import decode, decode_each
 from whichside.images.folders import read_problem_file
-from whichside.images.labels import label_place
+from whichside.images.labels import label_place, without_label
 from whichside.images.layout import Parting, Problem
-from whichside.images.leaves import Leaf, Ruling, ruling_in
+from whichside.images.leaves import Leaf, ruling_in
 from whichside.images.paper import shrink
 from whichside.images.ruling import without_own_ruling
 from whichside.images.sheets import split_sheet
+from whichside.images.stationery import PLAIN, Ruling, Stationery
 
 MAX_PANELS = 1000
 """In one list. An operation may allow fewer."""
@@ -21,10 +22,46 @@ MAX_PANELS = 1000
 MAX_LIST_PIXELS = 256_000_000
 """In one side, or in the queries: twenty photographs from a phone."""
 
+_LABELS_JUDGED_ON = 24
+_RULING = "The lines or dots of the paper were erased."
+_LABELS = "The small mark at the edge of each panel was taken for its label."
 
-def read_panels(images: Sequence[bytes], field: str) -> list[Picture]:
-    """Each by itself, with no problem to tell what belongs to the paper."""
-    return [panel_of(each) for each in leaves_of(images, field)]
+
+def read_panels(
+    images: Sequence[bytes], field: str, stationery: Stationery = PLAIN
+) -> list[Picture]:
+    """Each by itself, as examples with this stationery were read."""
+    panels = (_panel_of(each, stationery.ruling) for each in _leaves_of(images, field))
+    return [without_label(panel, stationery.labels) for panel in panels]
+
+
+def read_new_panels(
+    images: Sequence[bytes], field: str, stationery: Stationery = PLAIN
+) -> tuple[list[Picture], Stationery]:
+    """As `read_panels`, and if the examples had no labels, without any that these have."""
+    panels = read_panels(images, field, stationery)
+    if stationery.labels:
+        return panels, stationery
+    labels = label_place([panels[:_LABELS_JUDGED_ON]])
+    panels = [without_label(panel, labels) for panel in panels]
+    return panels, Stationery(ruling=stationery.ruling, labels=labels)
+
+
+def read_examples(
+    groups: Mapping[str, Sequence[bytes]],
+) -> tuple[dict[str, list[Picture]], Stationery]:
+    """By field. Together they show what is paper and what is a label."""
+    leaves, pixels = {}, 0
+    for field, images in groups.items():
+        leaves[field] = _leaves_of(images, field)
+        pixels += sum(leaf.picture.shape[0] * leaf.picture.shape[1] for leaf in leaves[field])
+        if pixels > 2 * MAX_LIST_PIXELS:
+            raise LimitExceededError(f"the groups have over {2 * MAX_LIST_PIXELS:,} pixels in all")
+    ruling = ruling_in(*leaves.values())
+    panels = {field: [_panel_of(leaf, ruling) for leaf in own] for field, own in leaves.items()}
+    labels = label_place(list(panels.values()))
+    panels = {field: [without_label(each, labels) for each in own] for field, own in panels.items()}
+    return panels, Stationery(ruling=ruling, labels=labels)
 
 
 def read_problem_panels(
@@ -39,13 +76,15 @@ def read_problem_panels(
     The queries that are printed on a sheet come before `queries`. Only the examples decide what is
     paper and what is a label, and each query is then read as they were.
     """
-    problem, ruling = _examples(left, right, sheet, parting)
-    sent = [panel_of(each, ruling) for each in leaves_of(queries, "queries")]
-    lists, notes = [problem.left, problem.right, problem.queries + sent], problem.notes
-    if place := label_place(lists[:2]):
-        lists = [list(map(place.erased_from, panels)) for panels in lists]
-        notes = [*notes, "The small mark at the edge of each panel was taken for its label."]
-    return replace(problem, left=lists[0], right=lists[1], queries=lists[2], notes=notes)
+    if sheet is not None:
+        if left or right:
+            raise InvalidInputError("send either sheet, or left and right, but not both")
+        files = read_problem_file(sheet, "sheet")
+        left, right, sheet = files.left, files.right, files.sheet
+    problem = _from_lists(left, right, parting) if sheet is None else _from_sheet(sheet, parting)
+    sent = read_panels(queries, "queries", problem.stationery)
+    notes = problem.notes + [_LABELS] * bool(problem.stationery.labels)
+    return replace(problem, queries=problem.queries + sent, notes=notes)
 
 
 def read_sides(
@@ -55,39 +94,41 @@ def read_sides(
     return problem.left, problem.right
 
 
-def _examples(
-    left: Sequence[bytes], right: Sequence[bytes], sheet: bytes | None, parting: Parting | None
-) -> tuple[Problem, Ruling]:
-    if sheet is not None:
-        if left or right:
-            raise InvalidInputError("send either sheet, or left and right, but not both")
-        files = read_problem_file(sheet, "sheet")
-        if files.sheet is not None:
-            problem = split_sheet(decode(files.sheet, "sheet"), parting)
-            # What the sheet's own cleaning has left in the panels stops at their frames.
-            is_drawn = any(
-                without_own_ruling(each) is not each for each in problem.left + problem.right
-            )
-            return problem, "drawing" if is_drawn else None
-        left, right = files.left, files.right
+def _from_sheet(sheet: bytes, parting: Parting | None) -> Problem:
+    problem = split_sheet(decode(sheet, "sheet"), parting)
+    # What the sheet's own cleaning has left in the panels stops at their frames.
+    is_drawn = any(without_own_ruling(each) is not each for each in problem.left + problem.right)
+    labels = label_place([problem.left, problem.right])
+    left, right, queries = (
+        [without_label(panel, labels) for panel in panels]
+        for panels in (problem.left, problem.right, problem.queries)
+    )
+    stationery = Stationery(ruling="drawing" if is_drawn else None, labels=labels)
+    return replace(problem, left=left, right=right, queries=queries, stationery=stationery)
+
+
+def _from_lists(left: Sequence[bytes], right: Sequence[bytes], parting: Parting | None) -> Problem:
     if not left and not right:
         raise InvalidInputError("left and right are empty: send their panels, or a sheet")
     for name, side in (("left", left), ("right", right)):
         if not side:
             raise InvalidInputError(f"{name} is empty: each side needs at least one panel")
-    sides = leaves_of(left, "left"), leaves_of(right, "right")
-    ruling = ruling_in(*sides)
-    first, second = ([panel_of(each, ruling) for each in side] for side in sides)
-    notes = ["The lines or dots of the paper were erased."] if ruling == "paper" else []
-    return Problem(first, second, parting=parting or "left-right", notes=notes), ruling
+    sides, stationery = read_examples({"left": left, "right": right})
+    return Problem(
+        sides["left"],
+        sides["right"],
+        parting=parting or "left-right",
+        notes=[_RULING] * (stationery.ruling == "paper"),
+        stationery=stationery,
+    )
 
 
-def leaves_of(images: Sequence[bytes], field: str) -> list[Leaf]:
+def _leaves_of(images: Sequence[bytes], field: str) -> list[Leaf]:
     if len(images) > MAX_PANELS:
         raise LimitExceededError(f"{field} has {len(images)} panels: the limit is {MAX_PANELS}")
     pictures = decode_each(images, field, MAX_LIST_PIXELS)
     return [Leaf.in_picture(shrink(each, MAX_PANEL_SIDE)) for each in pictures]
 
 
-def panel_of(leaf: Leaf, ruling: Ruling = None) -> Picture:
+def _panel_of(leaf: Leaf, ruling: Ruling) -> Picture:
     return without_frame(leaf.on_plain_paper(ruling))

@@ -42,3 +42,8 @@ def apply(
         write_csv(sys.stdout, ("file", "side", "probability_left"), rows)
     else:
         print_predictions(names, reply.predictions)
+    if reply.stationery.labels:
+        print("A small mark at the edge of a drawing was taken for its label.", file=sys.stderr)
+    for panel in reply.misdrawn:
+        name = names[panel.index]
+        print(f"It redraws {name} badly, and may have missed what matters there.", file=sys.stderr)

@@ -129,7 +129,7 @@ def _save_rivals(rivals: list[Rule], path: Path, force: bool) -> None:
 
 def _print_rule(reply: SolveReply) -> None:
     status, colour = _STATUS[reply.status]
-    if reply.misdrawn and reply.status == "tentative":
+    if reply.has_misdrawn_example and reply.status == "tentative":
         status = "Tentative: the rule fits, but some panels were read badly"
     rule = reply.rule
     if rule is None:

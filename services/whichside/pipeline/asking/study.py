@@ -63,7 +63,7 @@ class Study:
 
     @cached_property
     def misdrawn(self) -> list[MisdrawnPanel]:
-        return misdrawn_panels(perceiving.names_of(self.examples.fields), self.examples.drawn)
+        return misdrawn_panels(self.examples)
 
     @cached_property
     def _dreams(self) -> Evaluator:

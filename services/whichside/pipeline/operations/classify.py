@@ -11,7 +11,7 @@ from whichside.images.decoding import encode_png
 from whichside.images.groups import read_group_panels, read_groups_zip
 from whichside.pipeline.asking.sorter import Sorter
 from whichside.pipeline.asking.study import Study
-from whichside.pipeline.misdrawn import status_given
+from whichside.pipeline.misdrawn import misdrawn_panels, status_given
 from whichside.pipeline.operation import Operation
 
 
@@ -29,6 +29,7 @@ def classify(request: ClassifyRequest, context: Context) -> ClassifyReply:
     if queries:
         context.progress("sorting", 3, 4)
         seen = study.advice.perceive({"queries": queries}, [])
+        reply.misdrawn += misdrawn_panels(seen)
         for chances in sorter.probabilities(seen, context.call):
             by_name = dict(zip(files, chances.round(9).tolist(), strict=True))
             best = list(files)[int(chances.argmax())]

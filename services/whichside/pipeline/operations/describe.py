@@ -9,6 +9,7 @@ from whichside.common.context import Context
 from whichside.images.groups import read_group_panels
 from whichside.pipeline.asking.restating import worded
 from whichside.pipeline.asking.study import Study
+from whichside.pipeline.misdrawn import misdrawn_panels
 from whichside.pipeline.operation import Operation
 from whichside.pipeline.solving import perceiving
 from whichside.rules import inventory
@@ -50,6 +51,7 @@ def describe(request: DescribeRequest, context: Context) -> DescribeReply:
     percepts = [study.examples]
     if queries:
         percepts.append(study.advice.perceive({"queries": queries}, []))
+        reply.misdrawn = misdrawn_panels(*percepts)
         seen = percepts[1].evaluator
         for query, chance in enumerate(sharing.belonging(shared, seen).round(9).tolist()):
             broken = [n for n, each in enumerate(order) if not seen.holds(shared[each].rule)[query]]

@@ -11,8 +11,9 @@ from whichside.api import (
 )
 from whichside.common.context import Context
 from whichside.images.decoding import encode_png
-from whichside.images.panels import read_panels
+from whichside.images.panels import read_new_panels
 from whichside.pipeline.libraries import function_messages
+from whichside.pipeline.misdrawn import misdrawn_panels
 from whichside.pipeline.operation import Operation
 from whichside.pipeline.solving import perceiving
 from whichside.pipeline.solving.breeding import Style, breed, dream_puzzle
@@ -24,19 +25,21 @@ from whichside.scoring.concepts import learn_concepts
 
 def apply(request: ApplyRequest, context: Context) -> ApplyReply:
     """Sorts panels by a saved rule."""
-    rule, panels = request.rule, read_panels(request.panels, "panels")
+    rule = request.rule
+    panels, stationery = read_new_panels(request.panels, "panels", rule.stationery)
     seen = perceiving.perceive(
         {"panels": panels}, [], context, function_messages(rule.library), [rule.term]
     )
     evaluator = Evaluator(seen.facts, context.call)
     leanings = voting.saved_leaning(rule, evaluator)
     found = voting.predictions(leanings, rule.reliability, parse(rule.term), evaluator)
-    return ApplyReply(predictions=found)
+    return ApplyReply(predictions=found, misdrawn=misdrawn_panels(seen), stationery=stationery)
 
 
 def dream_for_rule(request: RuleDreamRequest, context: Context) -> RuleDreamReply:
     """Dreams a new puzzle for a rule, or drawings that would settle two rival rules."""
-    like = perceiving.draw({"like": read_panels(request.like, "like")}, [], context)
+    panels, _ = read_new_panels(request.like, "like", request.rule.stationery)
+    like = perceiving.draw({"like": panels}, [], context)
     style = Style(perceiving.sources_of(like), like.library)
     if request.rival:
         dreams = breed([request.rule, request.rival], style, request.count, request.seed, context)

@@ -39,7 +39,6 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
         drawn = perceiving.draw(
             sides, request.library, context, invent=True, redraw=redraw, check=True
         )
-        misdrawn = misdrawn_panels(perceiving.names_of(sides), drawn)
     with watch.stage("describing"):
         advice = Advice(request, drawn.library, context)
         examples = advice.describe(sides, drawn)
@@ -66,12 +65,12 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
         checked = bool(rules) and prolog_agrees(parse(rules[0].term), examples.evaluator, context)
 
     reply = SolveReply(
-        status=status_given(misdrawn, status_of(ranked, len(is_left))),
+        status=status_given(misdrawn_panels(examples), status_of(ranked, len(is_left))),
         rule=rules[0] if rules else None,
         alternatives=rules[1:],
         predictions=predictions,
         layout=layout,
-        misdrawn=misdrawn,
+        misdrawn=misdrawn_panels(*percepts),
         checked_by_prolog=checked,
         solved_above=SOLVED_ABOVE,
         seconds=watch.seconds,

@@ -113,7 +113,7 @@ def perceive(
     rules: Sequence[str] = (),
 ) -> Percept:
     """New panels, which invent nothing but are compared with the `known` invented figures."""
-    drawn = draw(fields, library, context, known=known)
+    drawn = draw(fields, library, context, check=True, known=known)
     return describe(fields, _with_all(known, drawn), context, rules)
 
 

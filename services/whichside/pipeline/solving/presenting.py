@@ -79,6 +79,7 @@ def _rule(
             softness=voting.softness_of(ranked.evidence),
             reliability=voting.reliability(ranked),
             library=_with_callees(_functions_in(rule, examples), library),
+            stationery=layout.stationery,
         ),
     )
 

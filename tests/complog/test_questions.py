@@ -3,6 +3,7 @@
 import json
 import math
 import random
+import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -231,3 +232,26 @@ def test_the_command(tmp_path):
     unfinished = command(file, "--timeout", INSTANT)
     assert unfinished.returncode == 4
     assert "bounds only" in unfinished.stdout
+
+
+def test_no_arrow_passes_behind_a_node():
+    reply = ask("query", FIGURE_1, goals=["x", "y"], pictures=True)
+    for witness in (reply.world, reply.mind):
+        svg = ElementTree.fromstring(witness.picture)
+        sizes = ("x", "y", "width", "height")
+        nodes = [[float(part.get(name)) for name in sizes] for part in svg if part.get("rx")]
+        curves = [re.findall(r"-?[\d.]+", p.get("d")) for p in svg if "Q" in p.get("d", "")]
+        assert (len(nodes), len(curves)) == (4, 7)
+        for x0, y0, x1, y1, x2, y2 in (map(float, curve) for curve in curves):
+            for t in (step / 50 for step in range(51)):
+                x = (1 - t) ** 2 * x0 + 2 * t * (1 - t) * x1 + t**2 * x2
+                y = (1 - t) ** 2 * y0 + 2 * t * (1 - t) * y1 + t**2 * y2
+                assert not any(a < x < a + w and b < y < b + h for a, b, w, h in nodes)
+
+
+def test_a_picture_adds_up_to_the_complexity():
+    program = "3::#storm. 1::#storm => +wet. 2::+wet => +slip. query(slip)."
+    assert "6 bits in all" in ask("query", program, pictures=True).world.picture
+    given = ask("query", program, evidence=["wet"], pictures=True)
+    assert given.world_complexity == 2
+    assert "6 in all − 4 for the evidence = 2 bits" in given.world.picture

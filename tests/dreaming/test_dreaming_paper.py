@@ -67,6 +67,8 @@ def test_any_size_gives_curves_plots_and_progress(span, cycles, runs):
     assert reply == experiment(request, Context())
     assert len(reply.dreaming.reward) == cycles and seen[-1] == ("dreaming", cycles, cycles)
     assert [ElementTree.fromstring(svg).tag[-3:] for svg in reply.plots.values()] == ["svg"] * 4
+    if cycles == 1:
+        assert reply.plots["action-error"].count("<circle") == 2
 
 
 def test_too_large_an_experiment_is_refused():

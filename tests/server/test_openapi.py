@@ -48,3 +48,32 @@ def test_schemathesis_finds_no_5xx_and_no_reply_off_the_schema(stack, tmp_path):
         stack.http.post(f"/v1/jobs/{job['id']}/cancel")
     assert done.returncode == 0, done.stdout + done.stderr
     assert re.search(r"\d+ generated, \d+ passed", done.stdout)
+
+
+def test_every_field_and_parameter_is_described(stack):
+    document = stack.http.get("/openapi.json").json()
+    fields = {
+        f"{model}.{name}": field
+        for model, schema in document["components"]["schemas"].items()
+        for name, field in schema.get("properties", {}).items()
+    }
+    fields |= {
+        f"{path}?{parameter['name']}": parameter
+        for path, methods in document["paths"].items()
+        for method in methods.values()
+        for parameter in method.get("parameters", [])
+    }
+    assert "SolveRequest.left" in fields
+    assert [name for name, field in fields.items() if not field.get("description")] == []
+
+
+def test_solve_comes_first_and_every_example_works_as_it_stands(stack):
+    paths = stack.http.get("/openapi.json").json()["paths"]
+    assert next(iter(paths)) == "/v1/solve"
+    replies = {}
+    for path, methods in paths.items():
+        content = methods.get("post", {}).get("requestBody", {}).get("content", {})
+        if example := content.get("application/json", {}).get("example"):
+            replies[path] = stack.http.post(path, json=example)
+    assert {path: reply.text for path, reply in replies.items() if reply.is_error} == {}
+    assert replies["/v1/solve"].json()["predictions"][0]["side"] == "left"

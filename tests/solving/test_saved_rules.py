@@ -1,5 +1,7 @@
 """Applying a saved rule, dreaming for it, and learning from it."""
 
+from pathlib import Path
+
 import pytest
 
 from whichside.api import ConceptFile, LearnConceptsRequest, SavedRule, SolveReply, SolveRequest
@@ -48,6 +50,15 @@ def test_dreams_settle_two_rivals(client):
     panels = images(dreams.left + dreams.right)
     assert sides_of(client.apply(HIGH, panels)) == ["left", "left", "right", "right"]
     assert sides_of(client.apply(LARGE, panels)) == ["right", "right", "left", "left"]
+
+
+def test_a_dream_that_settles_a_rival_has_one_of_what_each_example_has_one_of(client):
+    rule = SavedRule(term="all(x in figures if triangle(x): altitude(x) > 0)")
+    rival = SavedRule(term="mean(x in figures: altitude(x)) > 0")
+    folder = Path(__file__).parents[2] / "examples/triangle-above-square"
+    dreams = client.dream_for(rule, rival=rival, like=[folder / "left", folder / "right"], count=2)
+    one_triangle = SavedRule(term="count(x in figures if triangle(x)) = 1")
+    assert set(sides_of(client.apply(one_triangle, images(dreams.left + dreams.right)))) == {"left"}
 
 
 def test_a_quantity_that_recurs_is_remembered_and_costs_less(client, sides):

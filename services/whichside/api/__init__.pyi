@@ -68,6 +68,8 @@ from .libraries import LibraryFile as LibraryFile
 from .model import Model as Model
 from .odd_one_out import OddOneOutReply as OddOneOutReply
 from .odd_one_out import OddOneOutRequest as OddOneOutRequest
+from .panels import ExportReply as ExportReply
+from .panels import ExportRequest as ExportRequest
 from .panels import Layout as Layout
 from .panels import MisdrawnPanel as MisdrawnPanel
 from .panels import PanelsReply as PanelsReply

@@ -1,6 +1,6 @@
-"""The panels that a solve would see."""
+"""The panels that a solve would see, and a problem as a file."""
 
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field
 
@@ -70,3 +70,25 @@ class PanelsReply(Model):
     """Those on the sheet, those in the folder, and then those of the request."""
     layout: Layout = Layout()
     """How the sheet was parted."""
+
+
+class ExportRequest(Model):
+    left: list[Image] = Field(default=[], max_length=MAX_PANELS)
+    """The panels of one side."""
+    right: list[Image] = Field(default=[], max_length=MAX_PANELS)
+    """The panels of the other side."""
+    sheet: Image | None = None
+    """A page of panels, or a zip, in place of `left` and `right`."""
+    queries: list[Image] = Field(default=[], max_length=MAX_PANELS)
+    """Drawings to sort. A sheet shows them apart from the sides."""
+    parting: Parting | None = None
+    """How the sides lie. By default as on `sheet`, or else side by side."""
+    format: Literal["png", "pdf", "zip"] = "png"
+    """`png` and `pdf` give a sheet to print, of up to 48 panels a side and 12 queries."""
+
+
+class ExportReply(Model):
+    file: Image
+    """The PNG, PDF or zip. It shows nothing of the answer."""
+    warning: str
+    """What would be lost in reading the sheet back. Usually empty."""

@@ -74,7 +74,7 @@ class PanelExplanation(Model):
     highlights: list[Box]
     """The things that make the rule true or false here."""
     reading: str
-    """What the rule measured here."""
+    """Each claim that the rule tests, and its answer here: "there is a circle: yes"."""
     diagram: str | None = None
     """The program's state diagram, as SVG."""
 

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from whichside.complog.model import SIGNS, Goals, Rule, WorldRule, events_for
@@ -17,6 +18,8 @@ MAX_LABEL = 32
 
 _START = "●"
 _ROW, _GAP, _MARGIN, _HALF_HEIGHT, _CHARACTER = 90, 70, 70, 14, 8
+_DETOURS = sorted(range(-300, 301, 25), key=abs)
+_PROBES = 30
 _INK, _FAINT, _GOAL = "#1f2937", "#8b93a1", "#ea580c"
 
 
@@ -42,8 +45,23 @@ class _Box:
         reach = max(abs(dx) / (self.half_width + 3), abs(dy) / (self.half_height + 3))
         return self.x + dx / reach, self.y + dy / reach
 
+    def is_near(self, x: float, y: float) -> bool:
+        return abs(x - self.x) < self.half_width + 12 and abs(y - self.y) < self.half_height + 10
 
-def draw(model: Mind | World, goals: Goals, steps: Sequence[int]) -> str:
+
+class _Curve(NamedTuple):
+    start: tuple[float, float]
+    control: tuple[float, float]
+    end: tuple[float, float]
+
+    def at(self, t: float) -> tuple[float, float]:
+        x, y = (
+            (1 - t) ** 2 * a + 2 * t * (1 - t) * b + t**2 * c for a, b, c in zip(*self, strict=True)
+        )
+        return x, y
+
+
+def draw(model: Mind | World, goals: Goals, steps: Sequence[int], caption: str = "") -> str:
     """SVG. A world's firings are numbered, and its `:` conditions are dashed."""
     is_world = isinstance(model, World)
     targets = [node for goal in goals for node in (events_for(goal) if is_world else [goal])]
@@ -57,18 +75,28 @@ def draw(model: Mind | World, goals: Goals, steps: Sequence[int]) -> str:
         arrows += _arrows(model.rules[index], index, order, index in turns)
     nodes = [node for arrow in arrows for node in (arrow.source, arrow.end)]
     absent = [g for g in goals[:MAX_STEPS] if {g, *events_for(g)}.isdisjoint(nodes)]
-    boxes, width, height = _layout(arrows, list(dict.fromkeys(nodes + absent)))
+    boxes, width, height = _layout(arrows, list(dict.fromkeys(nodes + absent)), caption)
 
     title = "World: firing sequence" if is_world else "Mind: derivation"
     if len(shown) < len(steps):
         title += f", last {len(shown)} of {len(steps)} steps"
     svg = _canvas(title, width, height)
+    _add(svg, "text", caption, x=width / 2, y=height - 14, fill=_INK)
     repeats: dict[tuple[str, str], int] = defaultdict(int)
     pairs = {(arrow.source, arrow.end) for arrow in arrows}
-    for arrow in sorted(arrows, key=lambda arrow: arrow.used):
+    obstacles, routed = list(boxes.values()), []
+    # The witness gets the straightest curves, and is drawn on top.
+    for arrow in sorted(arrows, key=lambda arrow: not arrow.used):
         pair = arrow.source, arrow.end
-        _draw_arrow(svg, arrow, boxes, repeats[pair], pair[::-1] in pairs)
+        source, end = boxes[arrow.source], boxes[arrow.end]
+        bend = _usual_bend(source, end, repeats[pair], pair[::-1] in pairs)
+        curve = _route(source, end, bend, obstacles, width, height)
         repeats[pair] += 1
+        routed.append((arrow, curve))
+        if arrow.label:
+            obstacles.append(_Box(*curve.at(0.5), len(arrow.label) * _CHARACTER / 2 - 6, 0))
+    for arrow, curve in reversed(routed):
+        _draw_arrow(svg, arrow, curve)
     coloured = {_START} | {end for a in arrows if a.used for end in (a.source, a.end)}
     for node, box in boxes.items():
         _draw_node(svg, node, box, node in coloured, node in targets or node in absent)
@@ -109,7 +137,9 @@ def _label(node: str) -> str:
     return "start" if node == _START else node[:MAX_LABEL] + "…" * (len(node) > MAX_LABEL)
 
 
-def _layout(arrows: list[_Arrow], nodes: list[str]) -> tuple[dict[str, _Box], float, float]:
+def _layout(
+    arrows: list[_Arrow], nodes: list[str], caption: str
+) -> tuple[dict[str, _Box], float, float]:
     """Rows follow the witness downwards; other nodes go just below what first leads to them."""
     depths = {_START: 0}
     for arrow in arrows:
@@ -130,7 +160,7 @@ def _layout(arrows: list[_Arrow], nodes: list[str]) -> tuple[dict[str, _Box], fl
     spans = {
         depth: sum(2 * half[node] + _GAP for node in row) - _GAP for depth, row in rows.items()
     }
-    width = max(*spans.values(), 200) + 2 * _MARGIN
+    width = max(*spans.values(), 200, len(caption) * _CHARACTER - _MARGIN) + 2 * _MARGIN
     boxes: dict[str, _Box] = {}
 
     def pull(node: str) -> float:
@@ -175,18 +205,37 @@ def _canvas(title: str, width: float, height: float) -> Element:
     return svg
 
 
-def _draw_arrow(
-    svg: Element, arrow: _Arrow, boxes: dict[str, _Box], repeat: int, is_two_way: bool
-) -> None:
-    source, end = boxes[arrow.source], boxes[arrow.end]
+def _usual_bend(source: _Box, end: _Box, repeat: int, is_two_way: bool) -> float:
+    """Keeps clear of the rows between, and of other arrows that join the same nodes."""
+    dx, dy = end.x - source.x, end.y - source.y
+    is_straight = abs(dy) == _ROW and not is_two_way
+    bend = 45 * repeat + (0 if is_straight else min(110, 20 + math.hypot(dx, dy) / 4))
+    return -bend if dy > _ROW and dx > 0 and not is_two_way else bend
+
+
+def _route(
+    source: _Box, end: _Box, bend: float, obstacles: list[_Box], width: float, height: float
+) -> _Curve:
+    """Of the curves that stay in sight the most, the one nearest to that bend."""
     dx, dy = end.x - source.x, end.y - source.y
     length = math.hypot(dx, dy)
-    # Curves keep clear of the rows between, and of other arrows that join the same nodes.
-    bend = 45 * repeat + (0 if abs(dy) == _ROW and not is_two_way else min(110, 20 + length / 4))
-    if dy > _ROW and dx > 0 and not is_two_way:
-        bend = -bend
-    x, y = source.x + dx / 2 - bend * dy / length, source.y + dy / 2 + bend * dx / length
-    (x1, y1), (x2, y2) = source.rim(x, y), end.rim(x, y)
+    others = [box for box in obstacles if box not in (source, end)]
+    tried = []
+    for depth in (bend + detour for detour in _DETOURS):
+        control = source.x + dx / 2 - depth * dy / length, source.y + dy / 2 + depth * dx / length
+        curve = _Curve(source.rim(*control), control, end.rim(*control))
+        hidden = sum(
+            not (0 < x < width and 0 < y < height) or any(box.is_near(x, y) for box in others)
+            for x, y in (curve.at(step / _PROBES) for step in range(1, _PROBES))
+        )
+        if not hidden:
+            return curve
+        tried.append((hidden, curve))
+    return min(tried, key=lambda pair: pair[0])[1]
+
+
+def _draw_arrow(svg: Element, arrow: _Arrow, curve: _Curve) -> None:
+    (x1, y1), (x, y), (x2, y2) = curve
     colour = _INK if arrow.used else _FAINT
     _add(
         svg,
@@ -202,7 +251,7 @@ def _draw_arrow(
         place = f"translate({x2:.1f} {y2:.1f}) rotate({angle:.1f})"
         _add(svg, "path", d="M2 0L-8 4V-4Z", fill=colour, transform=place)
     if arrow.label:
-        x, y, span = (x1 + 2 * x + x2) / 4, (y1 + 2 * y + y2) / 4, len(arrow.label) * _CHARACTER
+        (x, y), span = curve.at(0.5), len(arrow.label) * _CHARACTER
         _add(svg, "rect", x=x - span / 2 - 2, y=y - 8, width=span + 4, height=16, fill="white")
         _add(svg, "text", arrow.label, x=x, y=y + 4.5, fill=colour)
 

@@ -193,5 +193,15 @@ def _witness(model: Mind | World, goals: Goals, solution: Solution, pictures: bo
         methods=sorted(set(solution.methods)),
         missing=diagnosis.missing,
         reason=diagnosis.reason,
-        picture=draw(model, goals, solution.steps) if pictures else None,
+        picture=draw(model, goals, solution.steps, _sum_of(model, solution)) if pictures else None,
     )
+
+
+def _sum_of(model: Mind | World, solution: Solution) -> str:
+    """The steps also cover the evidence, which is not charged for."""
+    if solution.upper == math.inf:
+        return ""
+    total = bits(sum(model.rules[step].cost for step in solution.steps))
+    if (given := round(total - solution.upper, 6)) > 0:
+        return f"{total:.6g} in all − {given:.6g} for the evidence = {solution.upper:.6g} bits"
+    return f"{total:.6g} bits in all"

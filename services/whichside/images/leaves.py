@@ -21,14 +21,16 @@ class Leaf:
     """Without the desk."""
     unruled: Picture | None
     """If it has faint, regular lines from edge to edge: the picture without them."""
+    is_bare: bool
+    """It is known to have no frame and no desk."""
 
     @staticmethod
-    def in_picture(picture: Picture) -> "Leaf":
+    def in_picture(picture: Picture, *, is_bare: bool = False) -> "Leaf":
         if _has_two_tones(picture):
-            return Leaf(picture, None)
-        paper, _ = without_desk(picture)
+            return Leaf(picture, None, is_bare)
+        paper = picture if is_bare else without_desk(picture)[0]
         unruled = _unruled(paper)
-        return Leaf(paper, None if unruled is paper else unruled)
+        return Leaf(paper, None if unruled is paper else unruled, is_bare)
 
     def is_only_ruling(self) -> bool:
         if self.unruled is None:

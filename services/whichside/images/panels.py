@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from whichside.common.arrays import Picture
 from whichside.common.errors import InvalidInputError, LimitExceededError
+from whichside.images.bare import is_bare
 from whichside.images.cutting import MAX_PANEL_SIDE, without_frame
 from whichside.images.decoding import decode, decode_each
 from whichside.images.folders import read_problem_file
 from whichside.images.labels import label_place, without_label
 from whichside.images.layout import Parting, Problem
 from whichside.images.leaves import Leaf, ruling_in
-from whichside.images.paper import shrink
+from whichside.images.paper import even_out, shrink
 from whichside.images.ruling import without_own_ruling
 from whichside.images.sheets import split_sheet
 from whichside.images.stationery import PLAIN, Ruling, Stationery
@@ -127,8 +128,12 @@ def _leaves_of(images: Sequence[bytes], field: str) -> list[Leaf]:
     if len(images) > MAX_PANELS:
         raise LimitExceededError(f"{field} has {len(images)} panels: the limit is {MAX_PANELS}")
     pictures = decode_each(images, field, MAX_LIST_PIXELS)
-    return [Leaf.in_picture(shrink(each, MAX_PANEL_SIDE)) for each in pictures]
+    return [
+        Leaf.in_picture(shrink(picture, MAX_PANEL_SIDE), is_bare=is_bare(file))
+        for picture, file in zip(pictures, images, strict=True)
+    ]
 
 
 def _panel_of(leaf: Leaf, ruling: Ruling) -> Picture:
-    return without_frame(leaf.on_plain_paper(ruling))
+    panel = leaf.on_plain_paper(ruling)
+    return even_out(panel) if leaf.is_bare else without_frame(panel)

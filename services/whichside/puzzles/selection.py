@@ -10,7 +10,7 @@ from whichside.common.arrays import Bools, Floats, Picture
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.facts import Facts, concatenate
 from whichside.rules.margins import is_graded, margins
-from whichside.rules.roles import roles_in
+from whichside.rules.roles import Role, roles_in
 from whichside.rules.syntax import parse
 from whichside.rules.terms import TRUE, tests_of
 from whichside.scoring.voting import saved_leaning
@@ -37,7 +37,19 @@ class Population:
         )
 
 
-def fitness(rules: Sequence[SavedRule], panels: Evaluator) -> Floats:
+def singular_roles(rule: SavedRule, examples: Evaluator) -> list[Role]:
+    """What every example has just one of, so that the rule speaks of "the" triangle."""
+    roles = dict.fromkeys(role for _, role in roles_in(parse(rule.term), examples.facts))
+    return [role for role in roles if (examples.number(role.tally) == 1).all()]
+
+
+def fitness(rules: Sequence[SavedRule], panels: Evaluator, singular: Sequence[Role] = ()) -> Floats:
+    """As `_by_rules`, but a panel with two of a `singular` thing, or none, is for neither side."""
+    has_one = np.all([panels.number(role.tally) == 1 for role in singular], axis=0)
+    return np.asarray(_by_rules(rules, panels) * np.where(has_one, 1, 0.3))
+
+
+def _by_rules(rules: Sequence[SavedRule], panels: Evaluator) -> Floats:
     """For the left and for the right, how well each panel would serve there: 0 to 1.
 
     The first rule gives the side, and any other must disagree with it.

@@ -2,8 +2,9 @@
 
 import base64
 import io
-import re
+import string
 from functools import cache
+from itertools import cycle
 from typing import Any
 
 import jinja2
@@ -30,8 +31,6 @@ _TEMPLATES: dict[type[BaseModel], str] = {
     DescribeReply: "describe.html",
     ClassifyReply: "classify.html",
 }
-
-_LABEL = re.compile(r"(?!\s)([^;:]+): ")
 
 
 def explanation(reply: Explained) -> str:
@@ -67,8 +66,7 @@ def _environment() -> jinja2.Environment:
         "image_size": _image_size,
         "bits": lambda bits: f"{bits:.1f}".replace("-", "−"),
         "percent": lambda share: "under 1%" if share < 0.01 else f"{share:.0%}",
-        "shared_labels": _shared_labels,
-        "without_labels": lambda reading: re.sub(_LABEL, "", reading),
+        "findings": _findings,
         "panel_name": panel_name,
         "sentence": lambda text: text[:1].upper() + text[1:],
     }
@@ -96,10 +94,11 @@ def _image_size(png: bytes) -> tuple[int, int]:
         return image.size
 
 
-def _shared_labels(panels: list[PanelExplanation]) -> list[str]:
-    """What every reading ("area: 3; width: 5") measures, to be said once and not on each panel."""
-    labels = {tuple(_LABEL.findall(panel.reading)) for panel in panels}
-    return list(labels.pop()) if len(labels) == 1 else []
+def _findings(panel: PanelExplanation) -> list[tuple[str, str, str]]:
+    """A letter, a claim and an answer for each part of a reading. A lone claim needs no letter."""
+    parts = [part.rpartition(": ") for part in panel.reading.split("; ") if part]
+    letters = cycle(string.ascii_uppercase if len(parts) > 1 else [""])
+    return [(next(letters), claim, answer) for claim, _, answer in parts]
 
 
 def panel_name(field: str, layout: Layout | None = None) -> str:

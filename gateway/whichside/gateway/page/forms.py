@@ -22,20 +22,22 @@ async def request_from_form(form: FormData, model: type[Request]) -> Request:
     values = {}
     for name, given in parts.items():
         field = model.model_fields.get(name)
-        values[name] = await _field(name, given, _bare(field.annotation)) if field else None
+        if field and not field.is_required() and given == [""]:
+            continue  # A browser's form also sends the fields that were left empty.
+        values[name] = await _field(name, given, bare_type(field.annotation)) if field else None
     return model.model_validate(values)
 
 
 async def _field(name: str, parts: list[Part], kind: Any) -> Any:
     container, members = get_origin(kind), get_args(kind)
     if container in (list, set, tuple):
-        return [await _value(name, part, _bare(members[0])) for part in parts]
+        return [await _value(name, part, bare_type(members[0])) for part in parts]
     if container is dict and isinstance(parts[0], UploadFile):
         files = {}
         for part in parts:
             if (filename := getattr(part, "filename", name)) in files:
                 raise InvalidInputError(f"{name} has two files called {filename}: rename one")
-            files[filename] = await _value(name, part, _bare(members[1]))
+            files[filename] = await _value(name, part, bare_type(members[1]))
         return files
     if len(parts) > 1:
         raise InvalidInputError(f"{name} is given {len(parts)} times, but takes one value")
@@ -60,7 +62,7 @@ async def _value(name: str, part: Part, kind: Any) -> Any:
     return part
 
 
-def _bare(kind: Any) -> Any:
+def bare_type(kind: Any) -> Any:
     """The type without its annotations or its `| None`."""
     while get_origin(kind) in (Annotated, Union, UnionType):
         kind = next(member for member in get_args(kind) if member is not NoneType)

@@ -21,6 +21,7 @@ from whichside.gateway.job_models import (
     job_model,
     submission_model,
 )
+from whichside.gateway.request_docs import examples
 from whichside.jobs.records import FINAL_STATES, State
 from whichside.pipeline.operations import all_operations
 
@@ -76,7 +77,11 @@ def router(dispatcher: Dispatcher) -> APIRouter:
 
     submit_job.__annotations__["body"] = submission_model()
     refusals = documented(400, 409, 413, 429)
-    routes.post("", status_code=202, response_model=job, responses=refusals)(submit_job)
+    example = {"example": {"kind": "solve", "request": examples()["solve"]}}
+    extra = {"requestBody": {"content": {"application/json": example}}}
+    routes.post("", status_code=202, response_model=job, responses=refusals, openapi_extra=extra)(
+        submit_job
+    )
 
     @routes.get("")
     async def list_jobs(

@@ -11,6 +11,8 @@ from whichside.dreaming.paper.experiment import PERCEPT_BINS, Cycle
 WIDTH, HEIGHT = 560, 360
 LEFT, RIGHT, TOP, BOTTOM = 64, 540, 56, 312
 COLOURS = {"awake": "#c4541c", "dreaming": "#1c62b0"}
+FEW_CYCLES = 10
+"""Up to so many, each is marked: a line through one point would show nothing."""
 CELL = 7
 HEAT_SIDE = CELL * PERCEPT_BINS
 
@@ -78,6 +80,13 @@ def _chart(title: str, curves: dict[str, Floats]) -> str:
         )
         key = 200 + 100 * index
         parts.append(f'<polyline points="{points}" {style}/><path d="M{key} 40h26" {style}/>')
+        if count <= FEW_CYCLES:
+            # Their sizes differ, so that neither hides the other.
+            ring = f'r="{6 - 3 * index}" fill="none" stroke="{COLOURS[agent]}" stroke-width="2"'
+            parts += [
+                f'<circle cx="{x(at):.1f}" cy="{y(value):.1f}" {ring}/>'
+                for at, value in enumerate(curve, 1)
+            ]
         parts.append(_text(key + 32, 44, agent, "start"))
     return _svg(title, parts)
 

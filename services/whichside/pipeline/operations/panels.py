@@ -4,7 +4,7 @@ from whichside.api import Layout, PanelsReply, PanelsRequest
 from whichside.common.arrays import Picture
 from whichside.common.context import Context
 from whichside.common.errors import InvalidInputError
-from whichside.images.decoding import encode_png
+from whichside.images.bare import bare_png
 from whichside.images.folders import (
     ProblemFiles,
     read_problem_file,
@@ -40,7 +40,7 @@ def cut_panels(request: PanelsRequest, context: Context) -> PanelsReply:
 
 
 def _pngs(panels: list[Picture]) -> list[bytes]:
-    return [encode_png(panel) for panel in panels]
+    return [bare_png(panel) for panel in panels]
 
 
 OPERATIONS = [Operation("panels", "/v1/panels", PanelsRequest, PanelsReply, cut_panels)]

@@ -8,6 +8,7 @@ from whichside.api import (
     LearnConceptsRequest,
     RuleDreamReply,
     RuleDreamRequest,
+    SavedRule,
 )
 from whichside.common.context import Context
 from whichside.images.decoding import encode_png
@@ -17,7 +18,9 @@ from whichside.pipeline.misdrawn import misdrawn_panels
 from whichside.pipeline.operation import Operation
 from whichside.pipeline.solving import perceiving
 from whichside.pipeline.solving.breeding import Style, breed, dream_puzzle
+from whichside.puzzles.selection import singular_roles
 from whichside.rules.evaluation import Evaluator
+from whichside.rules.roles import Role
 from whichside.rules.syntax import parse
 from whichside.scoring import voting
 from whichside.scoring.concepts import learn_concepts
@@ -42,7 +45,8 @@ def dream_for_rule(request: RuleDreamRequest, context: Context) -> RuleDreamRepl
     like = perceiving.draw({"like": panels}, [], context)
     style = Style(perceiving.sources_of(like), like.library)
     if request.rival:
-        dreams = breed([request.rule, request.rival], style, request.count, request.seed, context)
+        rules, singular = [request.rule, request.rival], _singular(request.rule, style, context)
+        dreams = breed(rules, style, request.count, request.seed, context, singular=singular)
         chosen = list(range(len(dreams.sources)))
     else:
         dreams, chosen = dream_puzzle(request.rule, style, request.count, request.seed, context)
@@ -51,6 +55,16 @@ def dream_for_rule(request: RuleDreamRequest, context: Context) -> RuleDreamRepl
         side = reply.left if dreams.is_left[index] else reply.right
         side.append(Dream(image=encode_png(dreams.images[index]), source=dreams.sources[index]))
     return reply
+
+
+def _singular(rule: SavedRule, style: Style, context: Context) -> list[Role]:
+    if not style.sources:
+        return []
+    functions = {f.name: f for f in (*function_messages(rule.library), *style.library)}
+    facts = perceiving.facts_of(style.sources, functions.values(), context, [rule.term])
+    examples = Evaluator(facts, context.call)
+    voting.saved_leaning(rule, examples)  # Refuses a rule that makes no sense.
+    return singular_roles(rule, examples)
 
 
 def learn_from_rules(request: LearnConceptsRequest, context: Context) -> ConceptFile:

@@ -17,6 +17,7 @@ from whichside.puzzles.selection import CLEAR, Population, fitness
 from whichside.rules.cost import cost_of
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.facts import Facts, concatenate, only_panels, to_message
+from whichside.rules.roles import Role
 from whichside.rules.syntax import parse, text_of
 from whichside.scoring.evidence import Ranked
 from whichside.scoring.voting import softness_of
@@ -44,6 +45,7 @@ def breed(
     seed: int,
     context: Context,
     generations: int = GENERATIONS,
+    singular: Sequence[Role] = (),
 ) -> Population:
     """Up to `wanted` dreams for each side of the first rule. Any other must disagree on them."""
     known = list({f.name: f for rule in rules for f in function_messages(rule.library)}.values())
@@ -67,14 +69,16 @@ def breed(
         dreams = context.ask(request, DreamDrawingsResponse).dreams
         meant = perceiving.facts_of([dream.source for dream in dreams], known, context, terms)
         room = [wanted - sides.count(True), wanted - sides.count(False)]
-        orders = np.argsort(-fitness(rules, Evaluator(meant, context.call)), kind="stable")
+        orders = np.argsort(
+            -fitness(rules, Evaluator(meant, context.call), singular), kind="stable"
+        )
         # A shaky hand can change what a dream shows, so the best are judged again from pixels.
         chosen = list(
             dict.fromkeys(i for o, n in zip(orders, room, strict=True) for i in o[: 2 * n])
         )
         pictures = [from_raster(dreams[i].raster) for i in chosen]
         seen = perceiving.perceive({"dreams": pictures}, [], context, known, terms).facts
-        clear = fitness(rules, Evaluator(seen, context.call)) > CLEAR
+        clear = fitness(rules, Evaluator(seen, context.call), singular) > CLEAR
         lefts, rights = (
             np.flatnonzero(row)[: min(n, wanted // 2 + 1)]
             for row, n in zip(clear, room, strict=True)

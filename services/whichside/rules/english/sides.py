@@ -8,7 +8,7 @@ import numpy as np
 from whichside.common.arrays import Bools
 from whichside.rules.binders import EXTREMES, QUANTIFIERS
 from whichside.rules.english.clauses import clause
-from whichside.rules.english.nouns import noun, words
+from whichside.rules.english.nouns import noun
 from whichside.rules.english.scope import Scope
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.margins import margins
@@ -144,19 +144,25 @@ def _absence(test: Compound, panels: Bools, examples: Evaluator) -> str:
 
 
 def readings(test: Compound, examples: Evaluator) -> list[str]:
-    """What the test finds in each panel."""
-    scope = Scope(examples)
-    if test[0] in QUANTIFIERS:
-        body = opposite(test[4]) if test[0] == "all" else test[4]
-        test = ("=", ("count", *test[1:3], conjunction(test[3], body)), 0.0)
-    columns = []
-    for quantity in (part for part in test[1:] if isinstance(part, tuple)):
-        values = examples.value(quantity)
-        if getattr(values, "dtype", None) != np.float64:
-            return ["yes" if holds else "no" for holds in examples.holds(test)]
-        if quantity[0] == "count":
-            columns.append(list(map(noun(quantity, scope).counted, values.tolist())))
-        else:
-            name = words(quantity, scope).removeprefix("the ")
-            columns.append([f"{name}: {'none' if np.isnan(v) else f'{v:.3g}'}" for v in values])
-    return ["; ".join(each) for each in zip(*columns, strict=True)] or [""] * len(examples.facts)
+    """For each panel, the test's claim and its answer: "there is a circle: yes (2 circles)"."""
+    holds = examples.holds(test)
+    claim = _say(test, True, holds, examples)
+    answers = np.where(holds, "yes", "no").astype(object)
+    if amounts := _amounts(test, claim, examples):
+        answers += [f" ({amount})" for amount in amounts]
+    answers[np.isnan(margins(test, examples))] = "nothing to measure"
+    return [f"{claim}: {answer}" for answer in answers]
+
+
+def _amounts(test: Compound, claim: str, examples: Evaluator) -> list[str]:
+    """Counts of plainly named things, or the values that the claim gives a number for."""
+    if test[0] in ("some", "no"):
+        test = ("=", ("count", *test[1:3], conjunction(*test[3:])), 0.0)
+    quantities = [part for part in test[1:] if isinstance(part, tuple)]
+    if test[0] not in COMPARISONS or len(quantities) != 1:
+        return []
+    quantity, scope = quantities[0], Scope(examples)
+    values = examples.number(quantity).tolist()
+    if quantity[0] == "count" and not (things := noun(quantity, scope)).clauses:
+        return list(map(things.counted, values))
+    return [f"{value:.3g}" for value in values] if re.search(r"\d", claim) else []

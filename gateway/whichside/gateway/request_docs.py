@@ -37,6 +37,10 @@ def examples() -> dict[str, dict[str, Any]]:
     square = "(repeat 4 (forward 30) (turn 90))"
     return {
         "solve": sides | {"queries": query},
+        "check": sides | {"rule": rule["term"]},
+        "classify": {"groups": {"triangles": triangles, "squares": squares}, "queries": query},
+        "describe": {"panels": triangles, "queries": query},
+        "odd_one_out": {"panels": [*triangles[:3], squares[3], *triangles[4:]]},
         "apply": {"rule": rule, "panels": [*query, squares[0]]},
         "export": sides | {"format": "pdf"},
         "panels": {"queries": query},

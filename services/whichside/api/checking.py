@@ -24,6 +24,7 @@ class CheckReply(Model):
     exceptions: list[PanelExplanation]
     """The panels that it puts on the wrong side."""
     unexpectedness: float
+    """That of `rule`, in bits."""
     verdicts: list[Side]
     """Where it puts each panel, left ones first."""
     best: Rule | None
@@ -33,7 +34,12 @@ class CheckReply(Model):
     same_verdicts: bool
     """Whether it sorts every panel as `best` does."""
     panels: list[PanelExplanation]
+    """What the rule makes of each panel, left ones first."""
     layout: Layout = Layout()
+    """How the sides lie, and how a sheet was parted."""
     misdrawn: list[MisdrawnPanel] = []
+    """The examples that their programs redraw badly."""
     checked_by_prolog: bool
+    """SWI-Prolog ran the rule on the panels' facts, and agreed."""
     solved_above: float
+    """The unexpectedness, in bits, above which a rule counts as solved."""

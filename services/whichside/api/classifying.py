@@ -33,20 +33,27 @@ class ClassifyRequest(Knowledge):
     queries: list[Image] = Field(default=[], max_length=MAX_QUERIES)
     """Panels to sort. They affect neither the rules nor each other."""
     effort: Effort = "normal"
+    """How many terms to try, as for a solve."""
     include: list[Literal["panels"]] = []
+    """`panels` adds `examples` and `queries` to the reply."""
 
 
 class GroupPrediction(Model):
     group: str
+    """The likeliest."""
     probabilities: dict[str, float]
+    """For each group, that the drawing belongs there."""
 
 
 class ClassifyReply(Model):
     rules: dict[str, Rule | None]
     """What sets each group, which is its rule's left, apart from all the others."""
     statuses: dict[str, Status]
+    """For each group's rule, as for a solve."""
     predictions: list[GroupPrediction]
+    """For the archive's queries, if any, and then for `queries`."""
     misdrawn: list[MisdrawnPanel] = []
+    """The examples that their programs redraw badly."""
     examples: dict[str, list[PanelExplanation]] | None = None
     """Each group's panels, as its rule sees them."""
     queries: list[Image] | None = None

@@ -14,8 +14,11 @@ from whichside.images.field import Image
 
 class OddOneOutRequest(Knowledge):
     panels: list[Image] = Field(min_length=3, max_length=12)
+    """From 3 to 12, of which one does not belong."""
     effort: Effort = "normal"
+    """How many terms to try, as for a solve."""
     include: list[Literal["panels"]] = []
+    """`panels` adds the panels, as they were read, to the reply."""
 
 
 class OddOneOutReply(Model):
@@ -24,9 +27,12 @@ class OddOneOutReply(Model):
     probabilities: list[float]
     """For each panel, that it is the odd one."""
     status: Status
+    """How far to trust the choice, as for a solve."""
     rule: Rule | None
     """What the others share. They are its left, and the odd one is its right."""
     alternatives: list[Rule] = []
     """The best reasons to choose other panels. Each says which in its `text`."""
     misdrawn: list[MisdrawnPanel] = []
+    """The panels that their programs redraw badly."""
     panels: list[PanelExplanation] | None = None
+    """What the rule makes of each panel."""

@@ -3,6 +3,7 @@
 import inspect
 import itertools
 import sys
+from dataclasses import replace
 
 from whichside.rules.facts import HAS
 from whichside.rules.library import library
@@ -80,7 +81,13 @@ def list_kinds(definitions):
 
 def list_primitives(definitions):
     print(PRIMITIVES)
-    spoken = (d for d in definitions if d.predicate.name != HAS)
+    # A lent primitive may be computed another way, but it means the same.
+    originals = {d.compute.__name__: d.compute for d in definitions}
+    spoken = (
+        replace(d, compute=originals[d.predicate.name])
+        for d in definitions
+        if d.predicate.name != HAS
+    )
     in_order = sorted(spoken, key=lambda d: (d.compute.__module__, d.predicate.name))
     for module, members in itertools.groupby(in_order, lambda d: d.compute.__module__):
         print(f"\n### {module.rpartition('.')[2].title()}\n")

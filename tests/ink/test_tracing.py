@@ -298,3 +298,38 @@ def test_noise_and_photographs_are_refused():
     dots[::3, ::3] = 0
     with pytest.raises(LimitExceededError, match="limit is 2000"):
         trace(dots)
+
+
+def test_a_lens_has_two_tips_and_an_ellipse_has_none():
+    arc = 45 * np.exp(1j * np.linspace(math.pi / 2 - 0.8, math.pi / 2 + 0.8, 40))
+    arc -= 1j * arc[0].imag
+    (found,) = trace(clean([line(*arc, *-arc[1:])]))[0]
+    assert len(corners(found)) == 2
+    turns = np.linspace(0, math.tau, 200)
+    assert names(trace(clean([line(*(32 * np.cos(turns) + 14j * np.sin(turns)))]))[0]) == ["oval"]
+
+
+def test_a_cleanly_drawn_ellipse_is_no_circle_though_it_is_nearly_round():
+    turns = np.linspace(0, math.tau, 200)
+    assert names(trace(clean([line(*(33 * np.cos(turns) + 30j * np.sin(turns)))]))[0]) == ["oval"]
+
+
+def test_tiny_rings_on_lines_are_kept_if_there_are_several():
+    panel = np.full((100, 100), 255, np.uint8)
+    places = np.array([(20, 20), (80, 25), (70, 80), (25, 70)])
+    cv2.polylines(panel, [places], True, 0)
+    for place in places.tolist():
+        cv2.circle(panel, place, 2, 255, cv2.FILLED)
+        cv2.circle(panel, place, 2, 0)
+    assert names(trace(panel)[0]).count("circle") == 4
+
+
+def test_a_short_line_between_two_outlines_is_kept():
+    found = trace(clean([circle(15, -17, 1), circle(15, 17, 1), line(-2, 2, width=1)]))[0]
+    assert names(found) == ["circle", "circle", "line"]
+
+
+def test_a_scrap_that_a_faint_line_has_shed_is_no_figure():
+    panel = np.full((100, 100), 255, np.uint8)
+    panel[50, 20:70] = panel[50, 71:74] = 0
+    assert names(trace(panel, rivals=0)[0]) == ["line"]

@@ -185,3 +185,48 @@ def test_a_blank_panel_is_one_white_region():
     tables = facts("(pen_up)").tables
     kinds = ("shapes", "silhouettes", "subclusters", "superclusters", "nodes", "spaces")
     assert [len(tables[kind]) for kind in kinds] == [0, 0, 0, 0, 0, 1]
+
+
+def test_clusters_are_kept_at_every_scale():
+    pairs = [complex(x + step, y) for x in (-34, 34) for y in (-13, 13) for step in (-5, 5)]
+    dots = [disc(0.5, at + step) for at in pairs for step in (-1.6j, 1.6j)]
+    assert value("count(x in subclusters)", *dots) == 8
+    assert value("count(x in superclusters if level(x) = 2 and member_count(x) = 2)", *dots) == 4
+    assert value("count(x in superclusters if level(x) = 3 and member_count(x) = 2)", *dots) == 2
+
+
+@pytest.mark.parametrize(
+    ("usual", "other"),
+    [
+        (lambda at: circle(5, at), lambda at: disc(5, at)),
+        (lambda at: circle(4, at), lambda at: circle(10, at)),
+        (lambda at: circle(6, at), lambda at: closed(corners(3, 7, at))),
+    ],
+    ids=["fill", "size", "shape"],
+)
+def test_classes_form_by_whichever_likeness_parts_the_things(usual, other):
+    parts = [(other if k % 2 else usual)(at) for k, at in enumerate(corners(5, 32))]
+    assert value("count(x in classes)", *parts) == 2
+    assert value("least(x in classes: member_count(x))", *parts) == 2
+
+
+def test_a_link_is_a_thing_with_its_nodes():
+    parts = *graph([-20j, 20j, -20 + 0j], [(0, 2), (1, 2)]), circle(20, sweep=180)
+    assert value("count(x in links if straight(x) and count(y in nodes(x)) = 2)", *parts) == 2
+    assert value("most(x in links: path_length(x))", *parts) == pytest.approx(60, abs=6)
+
+
+def test_a_silhouette_has_the_figures_that_make_it():
+    marks = [circle(2, at) for at in round_about(corners(3, 40), 8)]
+    assert value("most(x in silhouettes: count(y in figures(x)))", *marks, disc(9)) == 24
+
+
+def test_a_side_points_out_of_its_outline():
+    term = "pointing(last(x in sides: altitude(x)))"
+    square = [20 + 20j, -20 + 20j, -20 - 20j, 20 - 20j]
+    assert value(term, closed(square)) == value(term, closed(square[::-1])) == pytest.approx(90)
+
+
+def test_the_mouth_of_a_bay_is_its_narrowest_passage():
+    width = value("most(x in bays: mouth_width(x))", circle(20, sweep=300))
+    assert width == pytest.approx(20, abs=2)

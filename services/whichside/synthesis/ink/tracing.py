@@ -20,6 +20,7 @@ from whichside.synthesis.ink.pixels.grain import grain_of
 from whichside.synthesis.ink.pixels.limits import check_picture
 from whichside.synthesis.ink.pixels.regions import Region, clean_regions
 from whichside.synthesis.ink.routing.routes import route
+from whichside.synthesis.ink.routing.rungs import lost_rungs, may_be_rung
 from whichside.synthesis.ink.thinning.graph import skeleton_graph
 from whichside.synthesis.ink.thinning.repairs import mend_gaps, prune_bumps, restore_tips
 from whichside.synthesis.ink.wholes.beads import find_beads
@@ -81,6 +82,7 @@ def _figures(
     restore_tips(graph, at_solid)
     doubts = [Doubt.GAP] if flipped != Doubt.GAP and mend_gaps(graph, at_solid) else []
     tangles = find_tangles(graph, at_solid) if flipped != Doubt.LOOP else []
+    rungs = [edge for edge in graph.edges if may_be_rung(edge, graph, at_solid)]
     lobes = take_lobes(graph, at_solid)
     beads = find_beads(graph, [hole for r in regions for hole in r.holes], at_solid, bitmap)
     if flipped != Doubt.LOOP and any(bead.doubtful for bead in beads):
@@ -100,4 +102,5 @@ def _figures(
         land_ends(paths, shapes, figures)
     routed = [Line(s, path.width, path.edges) for path, s in zip(paths, shapes, strict=True)]
     lines = separated([*routed, *beads], tangles, bitmap)
+    lines += lost_rungs(rungs, lines)
     return painted + [Stroke(line.shape.segments(), line.width) for line in lines], doubts

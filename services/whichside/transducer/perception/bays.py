@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from whichside.logo.geometry import Points
+from whichside.transducer.geometry.fitting import distances_to
 from whichside.transducer.geometry.polygons import resample
 from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.thing import Thing
@@ -18,6 +19,12 @@ class Bay(Thing):
     mouth: float
     pointing: float
     """The direction from its far end to its mouth."""
+
+    @property
+    def passage(self) -> float:
+        """The least distance between the first and the last quarter of its shore."""
+        shore = resample(np.concatenate((self.outline, self.outline[-2:0:-1])), 96)
+        return float(distances_to(shore[:13], shore[36:49]).min())
 
 
 def find_bays(figures: Things[Figure]) -> list[list[Bay]]:

@@ -58,10 +58,14 @@ def group_related(things: Things[Thing], related: Bools) -> list[list[Group]]:
 
 def group_linked(things: Things[Thing], kept: Bools) -> list[list[Group]]:
     """The pieces into which the tree falls when only some things keep their link."""
-    roots = np.where(kept, things.of(links)[0], np.arange(len(things)))
+    return _by_root(things, roots_of(things.of(links)[0], kept))
+
+
+def roots_of(parents: Indices, kept: Bools) -> Indices:
+    roots = np.where(kept, parents, np.arange(len(parents)))
     while (roots != roots[roots]).any():
         roots = roots[roots]
-    return _by_root(things, roots)
+    return roots
 
 
 def _by_root(things: Things[Thing], roots: Indices) -> list[list[Group]]:

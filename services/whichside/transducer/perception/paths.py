@@ -83,11 +83,15 @@ class Path(Thing):
     @property
     def straightness(self) -> float:
         """The steps by which it is straight."""
-        return -math.inf if self.is_closed else 3 - 3 * abs(self.sag) / (0.45 + 0.025 * self.length)
+        return -math.inf if self.is_closed else straightness_of(self.sag, self.length)
 
     @cached_property
     def joints(self) -> list["Joint"]:
         return _joints_of(self)
+
+
+def straightness_of(sag: float, length: float) -> float:
+    return 3 - 3 * abs(sag) / (0.45 + 0.025 * length)
 
 
 class Joint(NamedTuple):

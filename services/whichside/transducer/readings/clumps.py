@@ -9,7 +9,6 @@ from whichside.logo.geometry import Points
 from whichside.transducer.geometry import polygons
 from whichside.transducer.geometry.fitting import circle_outline
 from whichside.transducer.perception import canvas
-from whichside.transducer.perception.figures import Figure
 
 CONVEX = 0.975
 MOST_DISCS = 40
@@ -34,9 +33,9 @@ def _rim_shares(centres: Points, radii: Floats, edge: Points) -> Floats:
     return shares / (5.66 * radii)  # So many pixels go round a circle.
 
 
-def discs_of(figure: Figure) -> list[Points]:
+def discs_of(ink: canvas.Mask, corner: tuple[int, int]) -> list[Points]:
     """The discs that make it up, if it is two or more and nothing else."""
-    ink = np.pad(figure.ink, 1)
+    ink = np.pad(ink, 1)
     room = cv2.distanceTransform(ink, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
     room = room.round(2)  # Its last bits vary from call to call.
     ridge = (room > cv2.dilate(room, np.ones((3, 3))) - 0.6) & (room > max(3, 0.3 * room.max()))
@@ -57,7 +56,7 @@ def discs_of(figure: Figure) -> list[Points]:
     if len(discs) < 2 or _uncovered(ink, discs).sum() > 0.04 * ink.sum():
         return []
     return [
-        circle_outline(complex(*canvas.to_units(at + figure.corner - 1)[0]), radius / canvas.SCALE)
+        circle_outline(complex(*canvas.to_units(at + corner - 1)[0]), radius / canvas.SCALE)
         for at, radius in discs
     ]
 

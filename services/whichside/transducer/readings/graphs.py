@@ -13,20 +13,31 @@ from whichside.transducer.geometry.fitting import as_points, circle_outline, dis
 from whichside.transducer.geometry.polygons import moments
 from whichside.transducer.geometry.shapes import Complex
 from whichside.transducer.perception import canvas
-from whichside.transducer.perception.paths import Path
+from whichside.transducer.perception.paths import Path, straightness_of
 from whichside.transducer.perception.scene import Scene
+from whichside.transducer.perception.thing import Thing
 from whichside.transducer.readings.ruling import ruled
 from whichside.transducer.readings.seen import Seen
 
 MOST_NODES = 48
 LARGEST_RADIUS = 9.0
 SHORTEST_LINK = 4.0
+LONGEST_MERGE = 5.0
+"""Links that near a node at a sharp angle fuse, and one of them ends so far short of it."""
 
 
 @dataclass(eq=False, kw_only=True)
 class GraphNode(Seen):
-    neighbours: list[int] = field(default_factory=list)
-    """By their index in the panel."""
+    links: list["Link"] = field(default_factory=list)
+    """To the nodes that come after it."""
+
+
+@dataclass(eq=False, kw_only=True)
+class Link(Thing):
+    members: tuple[int, int]
+    """Its nodes, by their index in the panel."""
+    length: float
+    straightness: float
 
 
 def graph_in(scene: Scene) -> list[GraphNode]:
@@ -40,15 +51,31 @@ def graph_in(scene: Scene) -> list[GraphNode]:
     for ring in rings:
         cv2.fillPoly(ink, [np.rint(canvas.to_pixels(ring)).astype(np.int32)], 1)
     centres, radii = _blobs(ink, float(np.median([line.stroke.width for line in lines])))
-    if not 0 < len(centres) <= MOST_NODES:
+    if not 0 < len(centres) <= MOST_NODES or not (drawn := _are_drawn(centres, radii, scene)).any():
         return []
+    centres, radii = centres[drawn], radii[drawn]
     centres, radii = _with_misdrawn(centres, radii, scene, ink)
     linked = _straight_links(centres, radii, ink)
-    linked |= _bent_links(centres, radii, lines, linked)
-    bare = (np.abs(centres[:, None] - centres) - radii[:, None] - radii)[linked]
-    if not len(bare) or np.median(bare) < SHORTEST_LINK:  # Beads that touch are no graph.
+    courses = {(a, b): centres[[a, b]] for a, b in np.argwhere(np.triu(linked)).tolist()}
+    courses |= _bent_links(centres, radii, lines, linked)
+    bare = [abs(centres[a] - centres[b]) - radii[a] - radii[b] for a, b in courses]
+    if not bare or np.median(bare) < SHORTEST_LINK:  # Beads that touch are no graph.
         return []
-    return [_node(scene, *each) for each in zip(centres, radii, linked, strict=True)]
+    nodes = [_node(scene, *each) for each in zip(centres, radii, strict=True)]
+    for pair, course in courses.items():
+        nodes[pair[0]].links.append(_link(pair, course))
+    return nodes
+
+
+def _link(pair: tuple[int, int], course: Complex) -> Link:
+    length, way = np.abs(np.diff(course)).sum(), course[-1] - course[0]
+    sag = np.abs(((course - course[0]) * way.conjugate()).imag).max() / (abs(way) + 1e-9)
+    return Link(
+        outline=as_points(np.concatenate((course, course[-2:0:-1]))),
+        members=pair,
+        length=length,
+        straightness=straightness_of(sag, length),
+    )
 
 
 def _is_ring(hole: Points) -> bool:
@@ -82,6 +109,16 @@ def _blobs(ink: canvas.Mask, line_width: float) -> tuple[Complex, Floats]:
     return places[kept], radii[kept]
 
 
+def _are_drawn(centres: Complex, radii: Floats | float, scene: Scene) -> Bools:
+    """Where lines only run straight past each other, their ink may be as thick as a node."""
+    places = [corner.outline for figure in scene.figures for corner in figure.corners]
+    places += [
+        path.points.mean(axis=0, keepdims=True) if path.is_closed else path.points[[0, -1]]
+        for path in scene.paths
+    ]
+    return distances_to(as_points(centres), np.concatenate(places)) < radii + 1.5
+
+
 def _with_misdrawn(
     centres: Complex, radii: Floats, scene: Scene, ink: canvas.Mask
 ) -> tuple[Complex, Floats]:
@@ -97,6 +134,7 @@ def _with_misdrawn(
             places += [*knots, *(each.outline[0] for each in (*stops, *figure.corners))]
     doubtful = np.array(places).reshape(-1, 2) @ (1, 1j)
     doubtful = doubtful[(np.abs(doubtful[:, None] - centres) > radii + radius + 1.5).all(axis=1)]
+    doubtful = doubtful[_are_drawn(doubtful, radius, scene)]
     knots = []
     while len(doubtful):
         together = np.abs(doubtful - doubtful[0]) < 2 * radius + 1
@@ -134,25 +172,31 @@ def _straight_links(centres: Complex, radii: Floats, ink: canvas.Mask) -> Bools:
     return linked
 
 
-def _bent_links(centres: Complex, radii: Floats, lines: list[Path], straight: Bools) -> Bools:
+def _bent_links(
+    centres: Complex, radii: Floats, lines: list[Path], straight: Bools
+) -> dict[tuple[int, int], Complex]:
     """Strokes from one node to another that the straight links do not account for."""
     a, b = np.nonzero(np.triu(straight))
     explained = as_points(
         np.concatenate((centres, np.linspace(centres[a], centres[b], 60).ravel()))
     )
-    linked = np.zeros_like(straight)
+    courses = {}
     for line in lines:
         clearances = np.abs((line.points @ (1, 1j))[:, None] - centres) - radii
-        visits, nearest = np.flatnonzero(clearances.min(axis=1) < 1.5), clearances.argmin(axis=1)
+        reach = np.full(len(clearances), 1.5)
+        reach[[0, -1]] = LONGEST_MERGE
+        visits, nearest = np.flatnonzero(clearances.min(axis=1) < reach), clearances.argmin(axis=1)
         for start, end in pairwise(visits.tolist()):
-            one, other = nearest[start], nearest[end]
+            one, other = sorted(nearest[[start, end]].tolist())
             if one != other and end > start + 1 and not straight[one, other]:
-                is_new = np.mean(distances_to(line.points[start:end], explained) > 1.5) > 0.4
-                linked[one, other] = linked[other, one] = linked[one, other] or is_new
-    return linked
+                course = line.points[start : end + 1]
+                is_new = np.mean(distances_to(course[:-1], explained) > 1.5) > 0.4
+                if is_new or (line.is_straight and end - start > SHORTEST_LINK):
+                    courses[one, other] = np.asarray(course @ (1, 1j), complex)
+    return courses
 
 
-def _node(scene: Scene, centre: complex, radius: float, linked: Bools) -> GraphNode:
+def _node(scene: Scene, centre: complex, radius: float) -> GraphNode:
     outline = circle_outline(centre, radius, 16)
     drawn = min(scene.paths, key=lambda path: np.abs(path.points[::3] @ (1, 1j) - centre).max())
     # The centre of a ring at the edge may lie outside the panel.
@@ -162,5 +206,4 @@ def _node(scene: Scene, centre: complex, radius: float, linked: Bools) -> GraphN
         owner=drawn.owner,
         colour=drawn.colour,
         is_solid=bool(scene.ink[y, x]),
-        neighbours=np.flatnonzero(linked).tolist(),
     )

@@ -1,22 +1,34 @@
-"""Clusters at the finest and the coarsest scale that has a clear gap."""
+"""Clusters at every scale that has a clear gap."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from whichside.common.arrays import Floats
+from whichside.transducer.geometry.polygons import hull_of
 from whichside.transducer.perception.groups import (
     CLUSTER_JUMP,
     MOST_LINKED,
     Group,
     group_linked,
-    group_of,
     ladder_of,
     links,
+    roots_of,
 )
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
 
 FEWEST_NESTED = 6
 """Among fewer things, a second gap is chance."""
+
+
+@dataclass(eq=False, kw_only=True)
+class Supercluster(Group):
+    """Its `rows` are all the finest clusters in it."""
+
+    level: int
+    member_count: int
+    """Of the clusters one level below."""
 
 
 def _scales(things: Things[Thing], rows: slice) -> Floats:
@@ -36,21 +48,31 @@ def finest_clusters(things: Things[Thing]) -> list[list[Group]]:
     return group_linked(things, things.of(links)[1] <= longest)
 
 
-def clusters_of(clusters: Things[Group], things: Things[Thing]) -> list[list[Group]]:
-    """The coarsest groups of the things' finest clusters, in each panel that has two scales."""
+def clusters_of(clusters: Things[Group], things: Things[Thing]) -> list[list[Supercluster]]:
+    """The groups of the things' finest clusters, at each coarser scale.
 
-    def coarsest(rows: slice) -> float:
-        scales = _scales(things, rows)
-        return float(scales[-1]) if len(scales) > 1 else np.nan
-
-    found: list[list[Group]] = [[] for _ in things.counts]
-    longest = things.by_panel(coarsest, MOST_LINKED)
-    if np.isnan(longest).all():
-        return found
+    Where there is no coarser scale, several clusters make one group.
+    """
+    found: list[list[Supercluster]] = [[] for _ in things.counts]
     firsts = clusters.each(lambda cluster: cluster.rows[0], int)
-    for panel, groups in enumerate(group_linked(things, ~(things.of(links)[1] > longest))):
-        if len(groups) > 1:
-            found[panel] = [
-                group_of(clusters, np.flatnonzero(np.isin(firsts, group.rows))) for group in groups
-            ]
+    parents, lengths = things.of(links)
+    for rows in things.panels():
+        panel = things.panel[rows.start]
+        if clusters.counts[panel] < 2 or things.counts[panel] > MOST_LINKED:
+            continue
+        own = below = np.arange(clusters.starts[panel], clusters.starts[panel + 1])
+        for level, longest in enumerate(_scales(things, rows)[1:].tolist() or [np.inf], 2):
+            roots = roots_of(parents[rows] - rows.start, lengths[rows] <= longest)
+            homes = roots[firsts[own] - rows.start]
+            for members in (homes == home for home in np.unique(homes)):
+                found[panel].append(
+                    Supercluster(
+                        outline=hull_of(clusters.shapes.centre_points[own[members]]),
+                        kind=clusters.kind.name,
+                        rows=own[members],
+                        level=level,
+                        member_count=len(set(below[members].tolist())),
+                    )
+                )
+            below = homes
     return found

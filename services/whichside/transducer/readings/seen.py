@@ -1,6 +1,6 @@
 """A shape that is seen in the ink, though no one figure has its outline."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -16,6 +16,8 @@ Manner = Literal["plain", "occluded", "dotted", "hatched", "speckled", "jagged",
 class Seen(Part):
     is_solid: bool = False
     manner: Manner = "plain"
+    members: list[int] = field(default_factory=list)
+    """The figures that make a silhouette, by their index in the panel."""
 
     @cached_property
     def vertex_count(self) -> int:

@@ -46,8 +46,8 @@ def silhouettes(things: Things[Figure], looks: Indices) -> list[list[Shape]]:
         }
         grouped = {member for members, _ in groups for member in members.tolist()}
         alone = (figure for index, figure in enumerate(figures) if index not in grouped)
-        found[panel] += [_like(figures[members[0]], seen) for members, seen in groups]
-        found[panel] += [_like(f, s) if (s := _silhouette(f, pens)) else f for f in alone]
+        found[panel] += [_made_of([figures[m] for m in members], seen) for members, seen in groups]
+        found[panel] += [_made_of([f], s) if (s := _silhouette(f, pens)) else f for f in alone]
     return found
 
 
@@ -58,8 +58,9 @@ def _pattern_of(stroke: Stroke) -> Pattern:
     return max(patterned, key=lambda segment: segment.length).pen.pattern
 
 
-def _like(figure: Figure, seen: Seen) -> Seen:
-    seen.owner, seen.colour = figure.owner, figure.colour
+def _made_of(figures: list[Figure], seen: Seen) -> Seen:
+    seen.owner, seen.colour = figures[0].owner, figures[0].colour
+    seen.members = [figure.owner for figure in figures]
     return seen
 
 

@@ -20,7 +20,7 @@ PANEL = np.array([[-50.0, -50.0], [50, -50], [50, 50], [-50, 50]])
 
 @dataclass(eq=False, kw_only=True)
 class Space(Thing):
-    contents: list[int] = field(default_factory=list)
+    members: list[int] = field(default_factory=list)
     """The figures that it surrounds and that none of them does, by their index in the panel."""
 
 
@@ -38,7 +38,7 @@ def spaces_in(scene: Scene) -> list[Space]:
             s for s, a in zip(spaces, areas, strict=True) if a > area and contains(s.outline, x, y)
         )
         if np.abs(figure.outline).max() < 50 - RIM / canvas.SCALE and (space := next(around, None)):
-            space.contents.append(index)
+            space.members.append(index)
     return spaces
 
 

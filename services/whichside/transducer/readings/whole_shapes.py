@@ -1,6 +1,12 @@
 """Whole shapes: those that cross, touch or hide each other, and outlines that almost close."""
 
+from dataclasses import replace
+
+import cv2
+
+from whichside.common.colours import BLACK
 from whichside.transducer.geometry.polygons import anticlockwise, hull_of, signed_area
+from whichside.transducer.perception import canvas
 from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.paths import Path
 from whichside.transducer.readings.clumps import cut_at_necks, discs_of, is_convex
@@ -17,7 +23,23 @@ def whole_shapes(figure: Figure) -> list[Shape]:
     found = _shapes_in(figure)
     for shape in found:
         shape.owner, shape.colour = figure.owner, figure.colour
-    return [*found] or [figure]
+    inked: list[Shape] = [*found] or [figure]
+    return [*inked, *_white_shapes(figure)]
+
+
+def _white_shapes(figure: Figure) -> list[Seen]:
+    """A hole in a solid is a shape that lies on it, and white discs may touch as black ones do."""
+    found = []
+    for hole in (path for path in figure.paths if path.stroke.erases and path.is_solid):
+        outlines = [hole.outline]
+        if not is_convex(hole.outline):
+            ink = canvas.ink_of((replace(hole.stroke, erases=False, colour=BLACK),))
+            left, top, width, height = cv2.boundingRect(ink)
+            outlines = (
+                discs_of(ink[top : top + height, left : left + width], (left, top)) or outlines
+            )
+        found += [Seen(outline=each, owner=figure.owner, colour=hole.colour) for each in outlines]
+    return found
 
 
 def _shapes_in(figure: Figure) -> list[Seen]:
@@ -41,7 +63,7 @@ def _solids(figure: Figure) -> list[Seen]:
     outlines = [path.outline for path in figure.solids]
     if figure.is_solid and not all(map(is_convex, outlines)):
         pieces = (piece for outline in outlines for piece in cut_at_necks(outline))
-        outlines = discs_of(figure) or list(pieces)
+        outlines = discs_of(figure.ink, figure.corner) or list(pieces)
     return [Seen(outline=outline, is_solid=True) for outline in outlines]
 
 

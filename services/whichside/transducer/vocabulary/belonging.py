@@ -5,10 +5,14 @@ from typing import Any
 import numpy as np
 
 from whichside.common.arrays import Indices
+from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.groups import Group
 from whichside.transducer.perception.things import Things
+from whichside.transducer.readings.graphs import Link
+from whichside.transducer.readings.seen import Shape
+from whichside.transducer.readings.spaces import Space
 from whichside.transducer.vocabulary.defining import link
-from whichside.transducer.vocabulary.graphs import NODE
+from whichside.transducer.vocabulary.graphs import LINK, NODE
 from whichside.transducer.vocabulary.groups import CLUSTER, FAMILY, HULL, HULLED, RUN
 from whichside.transducer.vocabulary.kinds import (
     ARM,
@@ -23,9 +27,9 @@ from whichside.transducer.vocabulary.kinds import (
     owners,
 )
 from whichside.transducer.vocabulary.program import LOOP, STEP, figures_drawn
-from whichside.transducer.vocabulary.scales import SUBCLUSTER, SUPERCLUSTER
+from whichside.transducer.vocabulary.scales import CLASS, SUBCLUSTER, SUPERCLUSTER
 from whichside.transducer.vocabulary.silhouettes import SILHOUETTE
-from whichside.transducer.vocabulary.spaces import SPACE, figures_within
+from whichside.transducer.vocabulary.spaces import SPACE
 from whichside.transducer.vocabulary.whole_shapes import SHAPE
 
 
@@ -37,7 +41,8 @@ from whichside.transducer.vocabulary.whole_shapes import SHAPE
         (CLUSTER, FIGURE), (FAMILY, FIGURE), (RUN, PART), (STEP, FIGURE), (LOOP, FIGURE),
         (STROKE, SIDE), (STROKE, CORNER), (JUNCTION, ARM),
         (FIGURE, SHAPE), (WHOLE, SHAPE), (WHOLE, SILHOUETTE), (WHOLE, NODE),
-        (SPACE, FIGURE), (SUBCLUSTER, SHAPE), (SUPERCLUSTER, SUBCLUSTER),
+        (SPACE, FIGURE), (SUBCLUSTER, SHAPE), (SUPERCLUSTER, SUBCLUSTER), (CLASS, SHAPE),
+        (SILHOUETTE, FIGURE), (LINK, NODE),
     ],
     verb="has",
 )  # fmt: skip
@@ -53,12 +58,18 @@ def has(wholes: Things[Any], parts: Things[Any]) -> tuple[Indices, Indices]:
     if wholes.kind is STROKE:
         strokes = _strokes_of(wholes, parts)
         return strokes[strokes >= 0], rows[strokes >= 0]
-    if wholes.kind is SPACE:
-        members = figures_within(wholes)
+    if wholes.kind in (SPACE, SILHOUETTE, LINK):
+        starts = parts.starts[wholes.panel]
+        members = [_held_by(each) + start for each, start in zip(wholes.items, starts, strict=True)]
     else:
         members = figures_drawn(wholes) if wholes.kind in (STEP, LOOP) else _members(wholes, parts)
     lengths = np.array([len(each) for each in members], np.intp)
     return np.arange(len(wholes)).repeat(lengths), np.concatenate([rows[:0], *members])
+
+
+def _held_by(thing: Space | Shape | Link) -> Indices:
+    """By their index in the panel."""
+    return np.array([thing.owner] if isinstance(thing, Figure) else thing.members, np.intp)
 
 
 def _members(groups: Things[Group], things: Things[Any]) -> list[Indices]:

@@ -19,6 +19,7 @@ from whichside.transducer.vocabulary.kinds import (
     FIGURE,
     NECK,
     PART,
+    SIDE,
     STROKE,
     WHOLE,
 )
@@ -41,11 +42,14 @@ def axis(things: Things[Any]) -> Floats:
 
 
 @measure(
-    stated=[FIGURE, PART, CORNER, END, ARM, BAY], cost=3, topic="direction", step=8,
+    stated=[FIGURE, PART, CORNER, END, ARM, BAY, SIDE], cost=3, topic="direction", step=8,
     noun="direction",
 )  # fmt: skip
 def pointing(things: Things[Any]) -> Floats:
-    """The way that it points: for a figure, to its arrowhead or its narrow end."""
+    """The way that it points: a figure to its arrowhead or narrow end, and a side outwards."""
+    if things.kind is SIDE:
+        outward = things.each(lambda side: -1j * side.chord * side.handedness, complex)
+        return np.where(np.abs(outward) > 1, np.angle(outward, deg=True), np.nan)
     if things.kind is END:
         return things.each(lambda end: end.arms[0] + 180)
     if things.kind in (CORNER, ARM, BAY):

@@ -91,6 +91,15 @@ def bay_depth(bays: Things[Bay]) -> Floats:
 
 
 @measure(
+    BAY, cost=4, topic="size", step=0.5, knee=5, noun="width of the mouth",
+    high="has a wide mouth", low="has a narrow mouth",
+)  # fmt: skip
+def mouth_width(bays: Things[Bay]) -> Floats:
+    """The narrowest passage on the way to its middle."""
+    return bays.each(lambda bay: bay.passage)
+
+
+@measure(
     CORNER, ANGLE, cost=1.5, step=6, noun="angle", high="is blunt", low="is sharp",
     more="is wider than", low_under=88, high_over=80,
 )  # fmt: skip

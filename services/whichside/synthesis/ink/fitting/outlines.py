@@ -12,11 +12,12 @@ import numpy as np
 
 from whichside.common.arrays import Indices
 from whichside.common.jit import kernel
-from whichside.synthesis.ink.curves import Chain, Circle, Curve, Shape, resample
+from whichside.synthesis.ink.curves import Chain, Circle, Curve, Shape, distances_to, resample, unit
 from whichside.synthesis.ink.fitting.chains import STEP, Fit, best_fit, cornered, starting_at
 
 MOST_CORNERS = 12
 SMALL_RADIUS = 7.0
+LENS_ERROR, SHAKE = 0.8, 0.4
 
 
 class Profile(NamedTuple):
@@ -33,6 +34,11 @@ class Profile(NamedTuple):
     @property
     def elongation(self) -> float:
         return (1 + abs(self.stretch)) / (1 - abs(self.stretch) + 1e-9)
+
+    @property
+    def pointedness(self) -> float:
+        """A lens has its sharpest places on its long axis, where a rounded bar has its bluntest."""
+        return float((self.harmonics[4] * unit(self.stretch).conjugate() ** 2).real)
 
     def corners(self) -> tuple[int, float]:
         """The likeliest number of corners, and their strength: 1 if sharp and 0 if absent."""
@@ -63,7 +69,8 @@ def is_round(profile: Profile) -> bool:
 
 def oval(profile: Profile) -> Shape:
     """The circle, or failing that the ellipse, that stands for a round outline."""
-    if abs(profile.stretch) * profile.radius < 0.5 + 0.03 * profile.radius:
+    # Only a shaky hand draws a large circle out of true.
+    if abs(profile.stretch) < 0.5 / profile.radius + min(0.03, 2 * profile.roughness):
         return Circle(profile.centre, profile.radius)
     return _ellipse(profile)
 
@@ -75,7 +82,7 @@ def fit_closed(outline: Curve) -> Shape:
         return Circle(centre, float(np.abs(curve - centre).mean()))
     profile = profile_of(curve)
     if is_round(profile):
-        return oval(profile)
+        return _lens(curve, profile) or oval(profile)
     is_small = profile.radius < SMALL_RADIUS * (1.5 if profile.corners()[1] > 0.6 else 1)
     if not is_small or profile.roughness > 0.3:
         return best_fit(curve, closed=True).chain
@@ -95,6 +102,21 @@ def corner_places(curve: Curve, profile: Profile) -> Indices:
     offsets = curve[:-1] - profile.centre
     offsets -= profile.stretch * offsets.conj()
     return np.unique((offsets[:, None] * np.exp(-1j * turns)).real.argmax(axis=0))
+
+
+def _lens(curve: Curve, profile: Profile) -> Chain | None:
+    """Two arcs that meet at points, if they fit it clearly better than an ellipse does."""
+    if profile.elongation < 1.5 or profile.pointedness < 0.02:
+        return None
+    along = ((curve[:-1] - profile.centre) * cmath.rect(1, -cmath.phase(profile.stretch) / 2)).real
+    curve = starting_at(curve, int(along.argmax()))
+    cuts = np.array([0, (along.argmin() - along.argmax()) % len(along), len(along)])
+    lens = cornered(curve, cuts, np.zeros(2, np.bool_), True)
+    arcs, ellipse = (
+        np.mean(distances_to(curve, shape.points(0.3)) ** 2)
+        for shape in (lens.chain, _ellipse(profile))
+    )
+    return lens.chain if arcs < min(LENS_ERROR * ellipse, SHAKE**2) else None
 
 
 def _polygon(curve: Curve, profile: Profile) -> Fit:

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import cv2
+import numpy as np
 
 from whichside.common.arrays import Gray
 from whichside.synthesis.ink.pixels.bitmap import Bitmap, Contour
+from whichside.synthesis.ink.pixels.eyelets import eyelets_among
 from whichside.synthesis.ink.pixels.limits import check_outlines
 from whichside.synthesis.ink.pixels.printing import fill_halftones, remove_frame
 
@@ -17,6 +19,10 @@ STIPPLE = 9
 PINHOLE_AREA = 2.6
 SLIVER_AREA = 12.0
 SMALL_RING = 10.0
+SHORTEST_SCRAP, LONGEST_SCRAP, WIDEST_SCRAP = 2.0, 5.0, 1.6
+WIDEST_BREAK = 2.2
+MOST_SCRAPS = 5
+"""More are a dashed line."""
 
 
 @dataclass(eq=False, slots=True)
@@ -50,7 +56,7 @@ def clean_regions(bitmap: Bitmap) -> list[Region]:
     remove_frame(bitmap)
     regions = regions_of(bitmap.mask)
     contours = [contour for region in regions for contour in (region.outer, *region.holes)]
-    if fill_halftones(contours, bitmap):
+    if fill_halftones(contours, bitmap) or _rejoin_scraps(regions, bitmap):
         regions = regions_of(bitmap.mask)
     tiny = [r for r in regions if extent_of(r.outer, bitmap) < SPECK_EXTENT]
     specks = [region for region in tiny if _area(region.outer, bitmap, 1) < SPECK_AREA]
@@ -61,6 +67,27 @@ def clean_regions(bitmap: Bitmap) -> list[Region]:
         elif region.holes:
             _fill_pinholes(region, bitmap)
     return [region for region in regions if region not in dropped]
+
+
+def _rejoin_scraps(regions: list[Region], bitmap: Bitmap) -> bool:
+    """Joins the few bits that a faint line has shed to the ink beside them. Tells if it did."""
+    extents = {region: extent_of(region.outer, bitmap) for region in regions}
+    scraps = [
+        region
+        for region, extent in extents.items()
+        if SHORTEST_SCRAP < extent < LONGEST_SCRAP
+        and _area(region.outer, bitmap, 1) < min(WIDEST_SCRAP, 0.55 * extent) * extent
+    ]
+    lines = [region.outer[:, 0] for region, extent in extents.items() if extent > SMALL_RING]
+    joined = False
+    for scrap in scraps if len(scraps) <= MOST_SCRAPS else ():
+        for line in lines:
+            gaps = np.abs((scrap.outer - line) @ (1, 1j))
+            if gaps.min() < WIDEST_BREAK * bitmap.scale:
+                own, other = np.unravel_index(gaps.argmin(), gaps.shape)
+                cv2.line(bitmap.mask, scrap.outer[own, 0].tolist(), line[other].tolist(), 1, 2)
+                joined = True
+    return joined
 
 
 def extent_of(contour: Contour, bitmap: Bitmap) -> float:
@@ -77,10 +104,12 @@ def _fill_pinholes(region: Region, bitmap: Bitmap) -> None:
     is_small = extent_of(region.outer, bitmap) < SMALL_RING
     is_ring = is_small and len(region.holes) == 1
     holes, region.holes = region.holes, []
-    for hole in holes:
+    eyelets = eyelets_among(holes, bitmap)
+    for index, hole in enumerate(holes):
         area = _area(hole, bitmap, -1)
         is_sliver = area < SLIVER_AREA and 2 * area * bitmap.scale < 1.05 * len(hole)
-        if area < 0.4 if is_ring else area < PINHOLE_AREA or is_sliver:
+        is_flaw = area < 0.4 if is_ring else area < PINHOLE_AREA or is_sliver
+        if is_flaw and index not in eyelets:
             paint(bitmap.mask, [hole], 1)
         else:
             region.holes.append(hole)

@@ -6,10 +6,20 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from whichside.synthesis.ink.curves import Circle, Curve, as_rows, distances_to, dot, unit, widened
+from whichside.synthesis.ink.curves import (
+    Circle,
+    Curve,
+    Shape,
+    as_rows,
+    distances_to,
+    dot,
+    unit,
+    widened,
+)
 from whichside.synthesis.ink.fitting.lines import Line
 from whichside.synthesis.ink.fitting.outlines import Profile, fit_closed, is_round, oval, profile_of
 from whichside.synthesis.ink.pixels.bitmap import Bitmap, Contour
+from whichside.synthesis.ink.pixels.eyelets import eyelets_among
 from whichside.synthesis.ink.thinning.graph import Edge, Graph
 
 SMALLEST_HOLE = 1.5
@@ -32,11 +42,11 @@ def find_beads(
         return []
     middles = np.array([edge.points[len(edge.points) // 2] for edge in edges])
     reaches = np.array([edge.radii[len(edge.radii) // 2] for edge in edges]) + 0.8
-    beads = []
-    for contour in holes:
+    beads, eyelets = [], eyelets_among(holes, bitmap)
+    for index, contour in enumerate(holes):
         hole = bitmap.outline(contour)[::-1].copy()
         profile = profile_of(hole)
-        is_oval = _may_be_oval(profile)
+        is_oval = index in eyelets or _may_be_oval(profile)
         if not is_oval and not (at_solid and profile.radius > 2.5):
             continue
         near = [edges[index] for index in np.flatnonzero(distances_to(middles, hole) < reaches)]
@@ -49,11 +59,14 @@ def find_beads(
             continue
         is_oval = is_oval and _bulging(rim, profile.centre) > (0.6 if is_round(profile) else 1.5)
         nodes = {node for edge in rim for node in edge.nodes}
-        if is_oval or (nodes & at_solid and _is_convex(hole)):
+        if is_oval or index in eyelets or (nodes & at_solid and _is_convex(hole)):
             radii = np.sort(np.concatenate([edge.radii for edge in rim]))
             radius = radii.item(len(radii) // 3)
             outline = widened(hole, radius - 0.5 / bitmap.scale)
-            shape = oval(profile_of(outline)) if is_oval else fit_closed(outline)
+            if index in eyelets:
+                shape: Shape = Circle(profile.centre, profile_of(outline).radius)
+            else:
+                shape = oval(profile_of(outline)) if is_oval else fit_closed(outline)
             doubtful = not isinstance(shape, Circle) and not nodes & at_solid
             beads.append(Bead(shape, 2 * radius, rim, doubtful and _hangs_by_ends(profile, rim)))
     return beads
@@ -67,9 +80,7 @@ def _stands_alone(edge: Edge, graph: Graph, at_solid: set[int]) -> bool:
 def _may_be_oval(hole: Profile) -> bool:
     if hole.radius * (1 - abs(hole.stretch)) < SMALLEST_HOLE:
         return False
-    # A lens has its sharpest places on its long axis, where a rounded bead has its bluntest.
-    pointedness = (hole.harmonics[4] * unit(hole.stretch).conjugate() ** 2).real
-    if hole.elongation > 1.7 and pointedness > 0.03:
+    if hole.elongation > 1.7 and hole.pointedness > 0.03:
         return False
     if hole.radius > LARGEST_ROUGH_BEAD or hole.elongation > 4:
         return is_round(hole)

@@ -20,6 +20,8 @@ from whichside.synthesis.ink.wholes.fills import filled
 
 LARGEST_MARK = 20.0
 LARGEST_DOT = 2.6
+LARGEST_ROUGH_DOT = 5.6
+"""Up to this size, a few stray pixels give a dot the arms of a cross."""
 LARGEST_BLOT = 7.5
 RAYS = 48
 _DIRECTIONS = np.exp(1j * math.tau * (np.arange(RAYS + 1) % RAYS) / RAYS)
@@ -85,6 +87,8 @@ def _read_mark(region: Region, bitmap: Bitmap) -> list[Stroke]:
         )
         return _ring(outer, bitmap.outline(region.holes[0]), bitmap) if is_ring else []
     profile = profile_of(outer)
+    if extent < LARGEST_ROUGH_DOT and profile.elongation < 1.7 and _is_plump(region.outer):
+        return [filled(fit_closed(outer), bitmap)]
     if strokes := _cross(outer, profile):
         return strokes
     breadth = 2 * profile.radius * (1 - abs(profile.stretch))
@@ -128,6 +132,10 @@ def _cross(outer: Curve, profile: Profile) -> list[Stroke]:
     insets = [unit(span) * (width / 2 - 0.3) for span in spans]
     lines = [np.array([tips[i] + insets[i], tips[i + 2] - insets[i]]) for i in (0, 1)]
     return [Stroke(Chain(line, np.zeros(1)).segments(), width) for line in lines]
+
+
+def _is_plump(contour: Contour) -> bool:
+    return cv2.contourArea(contour) > 0.7 * cv2.contourArea(cv2.convexHull(contour))
 
 
 def _is_convex(contour: Contour, bitmap: Bitmap) -> bool:

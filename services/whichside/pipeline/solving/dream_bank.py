@@ -18,6 +18,8 @@ from whichside.v1.transducer_pb2 import TabulateResponse
 DREAMS = 400
 SAMPLE = 16
 BATCH = 25
+OTHER_BANKS = 4
+"""How many are kept for other versions, which may be installed beside this one."""
 
 _lock = threading.Lock()
 _banks: list[Facts] = []
@@ -51,7 +53,8 @@ def _stored(context: Context) -> TabulateResponse:
     bank = _dream(DREAMS, context)
     with contextlib.suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        for outdated in path.parent.glob("dreams-*.pb"):
+        others = sorted(path.parent.glob("dreams-*.pb"), key=lambda each: each.stat().st_mtime)
+        for outdated in others[:-OTHER_BANKS]:
             outdated.unlink()
         with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
             file.write(bank.SerializeToString())

@@ -4,13 +4,11 @@ name: whichside
 x-part: &part
   image: whichside
   pull_policy: never
-  platform: linux/amd64  # stitch-core has no wheel for Linux on Arm.
   init: true
   restart: unless-stopped
   stop_grace_period: 20s
   read_only: true
   tmpfs: [/tmp]
-  volumes: ["kernels:/var/cache/whichside"]
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   mem_limit: 4g
@@ -107,4 +105,3 @@ networks:
 
 volumes:
   jobs: {}
-  kernels: {}

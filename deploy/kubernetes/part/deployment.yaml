@@ -45,7 +45,5 @@ spec:
             capabilities: { drop: [ALL] }
           volumeMounts:
             - { name: scratch, mountPath: /tmp }
-            - { name: kernels, mountPath: /var/cache/whichside }
       volumes:
         - { name: scratch, emptyDir: { sizeLimit: 1Gi } }
-        - { name: kernels, emptyDir: { sizeLimit: 1Gi } }

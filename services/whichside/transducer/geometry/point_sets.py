@@ -70,25 +70,6 @@ def distances_within(points: Points) -> Floats:
 
 
 @kernel
-def bends(points: Points) -> Floats:
-    """For each point, the least angle by which a path from one other to a third turns at it."""
-    found = np.full(len(points), np.nan)
-    for middle in range(len(points) * (len(points) > 2)):
-        straightest = -1.0
-        for a in range(len(points)):
-            ux, uy = points[middle, 0] - points[a, 0], points[middle, 1] - points[a, 1]
-            for b in range(a):
-                vx, vy = points[b, 0] - points[middle, 0], points[b, 1] - points[middle, 1]
-                lengths = math.sqrt((ux * ux + uy * uy) * (vx * vx + vy * vy))
-                if a != middle and b != middle:
-                    # Points at one place are in line with anything.
-                    cosine = (ux * vx + uy * vy) / lengths if lengths > 1 else 1.0
-                    straightest = max(straightest, cosine)
-        found[middle] = math.degrees(math.acos(min(straightest, 1.0)))
-    return found
-
-
-@kernel
 def widest_views(centres: Points, rings: Floats) -> Floats:
     """From each centre, the widest angle in which none of the other rings is seen."""
     sectors = 120

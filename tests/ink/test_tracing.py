@@ -333,3 +333,12 @@ def test_a_scrap_that_a_faint_line_has_shed_is_no_figure():
     panel = np.full((100, 100), 255, np.uint8)
     panel[50, 20:70] = panel[50, 71:74] = 0
     assert names(trace(panel, rivals=0)[0]) == ["line"]
+
+
+def test_a_pencil_line_is_whole_where_it_fades_and_broken_where_it_stops():
+    panel, places = np.full((100, 100), 255, np.uint8), np.arange(10, 90)
+    panel[places, places // 2 + 20] = np.where(places % 4, 150, 0)
+    assert len(trace(panel)) == 1
+    assert names(trace(panel)[0]) == ["line"]
+    panel[46:54] = 255
+    assert names(trace(panel)[0]) == ["line", "line"]

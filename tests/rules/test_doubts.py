@@ -46,8 +46,8 @@ def dots(gap):
 @pytest.mark.parametrize(
     ("term", "drawn", "clearly", "barely", "almost", "far"),
     [
-        ("some(x in corners)", bent, 90, 18, 14, 0),
-        ("least(x in figures: corner_count(x)) = 1", bent, 90, 18, 14, 0),
+        ("some(x in corners)", bent, 90, 14, 10, 0),
+        ("least(x in figures: corner_count(x)) = 1", bent, 90, 14, 10, 0),
         ("odd(count(x in corners))", house, 15, 3.2, 2.5, 0),
         ("count(x in sides) - count(x in figures) > 3", house, 15, 3.2, 2.5, 0),
         ("some(x in figures: some(y in others(x): same_shape(x, y)))", boxes, 30, 25, 24, 8),

@@ -230,3 +230,20 @@ def test_a_side_points_out_of_its_outline():
 def test_the_mouth_of_a_bay_is_its_narrowest_passage():
     width = value("most(x in bays: mouth_width(x))", circle(20, sweep=300))
     assert width == pytest.approx(20, abs=2)
+
+
+def test_the_ink_between_discs_that_all_but_touch_is_no_shape():
+    parts = disc(3, -3.4), disc(3, 3.4), line(-0.9, 0.9), f"(white {disc(0.1, 1j)})"
+    assert value("count(x in shapes)", *parts) == 2
+
+
+@pytest.mark.parametrize(("headland", "bays"), [(18, 2), (4, 1)])
+def test_dents_side_by_side_are_two_bays_if_a_headland_parts_them(headland, bays):
+    shore = [25 + 20j, 15 + 20j, 10, headland * 1j, -10, -15 + 20j, -25 + 20j]
+    assert value("count(x in bays)", closed([*shore, -25 - 20j, 25 - 20j])) == bays
+
+
+@pytest.mark.parametrize(("length", "count"), [(40, 1), (12, 0)])
+def test_a_slight_turn_is_a_corner_only_between_long_lines(length, count):
+    bent = line(-length, 0j, cmath.rect(length, math.radians(14)))
+    assert value("count(x in corners)", bent) == count

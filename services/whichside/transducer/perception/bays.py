@@ -1,16 +1,21 @@
 """What concavity makes of a figure: bays between it and its hull, and lobes beside a neck."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from whichside.common.arrays import Floats
 from whichside.logo.geometry import Points
 from whichside.transducer.geometry.fitting import distances_to
 from whichside.transducer.geometry.polygons import resample
 from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Things
+
+HEADLAND, LEAST_HEADLAND = 0.4, 3.0
+"""A headland parts a bay if it comes back this share of the way out, and this far."""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -32,27 +37,47 @@ def find_bays(figures: Things[Figure]) -> list[list[Bay]]:
     for panel, figure, rows in zip(
         figures.panel, figures.items, figures.shapes.pockets, strict=True
     ):
-        for first, last, deepest, depth in rows.tolist():
-            size = len(figure.outline)
-            shore = figure.outline[int(last) - np.arange(int(last - first) % size + 1)]
-            dx, dy = _entrance(shore, depth) - figure.outline[int(deepest)]
-            bays[panel].append(
-                Bay(
-                    outline=shore,
-                    owner=figure.owner,
-                    depth=depth,
-                    mouth=math.dist(shore[0], shore[-1]),
-                    pointing=math.degrees(math.atan2(dy, dx)),
-                )
-            )
+        for first, last in rows[:, :2].astype(int).tolist():
+            shore = figure.outline[last - np.arange((last - first) % len(figure.outline) + 1)]
+            is_parted = figure.is_closed
+            bays[panel] += [_bay(s, figure) for s in (_parted(shore) if is_parted else [shore])]
     return bays
+
+
+def _depths(places: Points, shore: Points) -> Floats:
+    """From the line across its mouth."""
+    dx, dy = shore[-1] - shore[0]
+    return np.asarray(np.abs((places - shore[0]) @ (-dy, dx)) / (math.hypot(dx, dy) + 1e-9))
+
+
+def _parted(shore: Points) -> Iterator[Points]:
+    """Dents that lie side by side share one edge of the hull."""
+    depths = _depths(shore, shore)
+    beside = np.minimum(np.maximum.accumulate(depths), np.maximum.accumulate(depths[::-1])[::-1])
+    tip = int((beside - depths).argmax())
+    if beside[tip] - depths[tip] < max(HEADLAND * beside[tip], LEAST_HEADLAND):
+        yield shore
+    else:
+        yield from _parted(shore[: tip + 1])
+        yield from _parted(shore[tip:])
+
+
+def _bay(shore: Points, figure: Figure) -> Bay:
+    depths = _depths(shore, shore)
+    dx, dy = _entrance(shore, depths.max()) - shore[depths.argmax()]
+    return Bay(
+        outline=shore,
+        owner=figure.owner,
+        depth=depths.max(),
+        mouth=math.dist(shore[0], shore[-1]),
+        pointing=math.degrees(math.atan2(dy, dx)),
+    )
 
 
 def _entrance(shore: Points, depth: float) -> Points:
     """Midway between where the shore first and last lies a third of the way in."""
     ring = resample(shore, 60)
-    dx, dy = shore[-1] - shore[0]
-    within = ring[np.abs((ring - shore[0]) @ (-dy, dx)) >= depth / 3 * math.hypot(dx, dy)]
+    within = ring[_depths(ring, shore) >= depth / 3]
     return np.asarray((within[0] + within[-1]) / 2 if len(within) else (shore[0] + shore[-1]) / 2)
 
 

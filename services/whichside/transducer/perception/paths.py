@@ -18,8 +18,8 @@ THINNEST = 0.7
 SLIP = 3.0
 """An outline that misses its start by less than this was meant to close."""
 CORNER_TURN = 33.0
-POLYGON_CORNER_TURN = 16.0
-"""Between two long straight lines, a slighter turn is seen as a corner."""
+POLYGON_CORNER_TURN, SLIGHTEST_TURN = 16.0, 11.0
+"""Between two straight lines a slighter turn is a corner, the more so if both are long."""
 TURN_STEP = 8.0
 CUSP_TURN = 150.0
 STUB = 2.2
@@ -139,6 +139,13 @@ def _is_line(segment: Segment) -> bool:
     return segment.length > 5 and abs(segment.sweep) < 5
 
 
+def _least_turn(before: Segment, after: Segment) -> float:
+    if not (_is_line(before) and _is_line(after)):
+        return CORNER_TURN
+    shorter = min(before.length, after.length)
+    return float(np.interp(shorter, (20, 35), (POLYGON_CORNER_TURN, SLIGHTEST_TURN)))
+
+
 def _turn_between(segments: tuple[Segment, ...], first: int, last: int) -> float:
     """From the end of one segment to the start of a later one, which may wrap around."""
     turn = 0.0
@@ -163,7 +170,7 @@ def _joints_of(path: Path) -> list[Joint]:
             beyond = geometry.advance(after.x, after.y, after.heading, -2)
             inward = contains(path.outline, beyond.x, beyond.y)
             turn = math.copysign(turn, -path.handedness if inward else path.handedness)
-        least = POLYGON_CORNER_TURN if _is_line(before) and _is_line(after) else CORNER_TURN
+        least = _least_turn(before, after)
         # Beside a segment that is almost a stub, two corners are almost one.
         room = 2 * (min(before.length, after.length) / (shortest + 1e-9) - 0.9)
         joints.append(Joint(first, last, turn, min((abs(turn) - least) / TURN_STEP, room)))

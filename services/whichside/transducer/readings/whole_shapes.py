@@ -17,6 +17,8 @@ WIDEST_GAP = 0.12
 """Of an outline that is still seen as closed, as a share of its length."""
 SMALLEST = 12.0
 """The area of the smallest figure that may be several shapes."""
+SPECK, BRIDGE = 8.0, 3.0
+"""Where solids all but touch, their ink leaves holes and lines up to these lengths."""
 
 
 def whole_shapes(figure: Figure) -> list[Shape]:
@@ -30,7 +32,7 @@ def whole_shapes(figure: Figure) -> list[Shape]:
 def _white_shapes(figure: Figure) -> list[Seen]:
     """A hole in a solid is a shape that lies on it, and white discs may touch as black ones do."""
     found = []
-    for hole in (path for path in figure.paths if path.stroke.erases and path.is_solid):
+    for hole in (p for p in figure.paths if p.stroke.erases and p.is_solid and p.length > SPECK):
         outlines = [hole.outline]
         if not is_convex(hole.outline):
             ink = canvas.ink_of((replace(hole.stroke, erases=False, colour=BLACK),))
@@ -51,7 +53,7 @@ def _shapes_in(figure: Figure) -> list[Seen]:
         return [] if figure.is_closed else _almost_closed(lines[0])
     if signed_area(figure.outline) < SMALLEST or any(path.stroke.erases for path in lines):
         return []
-    found = _solids(figure)
+    found, lines = _solids(figure), [path for path in lines if path.length > BRIDGE]
     if lines and (figure.holes or found) and not (figure.is_solid and len(lines) > 2):
         found += untangle(figure) or [
             Seen(outline=p.outline, is_closed=False) for p in lines if found

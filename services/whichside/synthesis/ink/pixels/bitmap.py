@@ -22,6 +22,7 @@ MARGIN = 2
 FAINTEST_INK = 30
 SMOOTHING = 0.38
 SHARPENING = 1.0
+MOST_TRAILS, LARGEST_TRAIL = 300, 12.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,5 +135,23 @@ def _ink_in_greys(gray: Gray, scale: float) -> Gray:
     sharp = cv2.addWeighted(dark, 1 + SHARPENING, blurred, -SHARPENING, 0)
     peaks = cv2.dilate(sharp, np.ones((int(2.5 * scale) | 1,) * 2, np.uint8))
     mask = np.zeros(gray.shape, np.uint8)
-    mask[window] = sharp > peaks.clip(int(0.45 * contrast), contrast) // 2
+    firm = sharp > peaks.clip(int(0.45 * contrast), contrast) // 2
+    # The paper between two lines may be as dark as a faint line, but it is no ridge.
+    faint = (dark > blurred) & (sharp > 0.2 * contrast) & ~firm
+    mask[window] = _bridged(firm.view(np.uint8), faint.view(np.uint8), scale)
     return mask
+
+
+def _bridged(firm: Gray, faint: Gray, scale: float) -> Gray:
+    """Where a pencil lifted, a faint trail still leads from one stretch of its line to the next."""
+    count, trails, stats, _ = cv2.connectedComponentsWithStats(faint)
+    if not 1 < count <= MOST_TRAILS:
+        return firm
+    inked = firm.copy()
+    for trail, (left, top, width, height, area) in enumerate(stats.tolist()):
+        if trail and area < LARGEST_TRAIL * scale**2:
+            near = np.s_[max(top - 1, 0) : top + height + 1, max(left - 1, 0) : left + width + 1]
+            own = (trails[near] == trail).view(np.uint8)
+            if cv2.connectedComponents(cv2.dilate(own, np.ones((3, 3))) * firm[near])[0] > 2:
+                inked[near] |= own
+    return inked

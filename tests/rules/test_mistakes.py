@@ -169,6 +169,17 @@ def test_the_deepest_nest_of_binders_runs_on_a_crowd(crowd):
     assert (saved_leaning(rule, Evaluator(facts_of(crowd))) < 0.5).all()
 
 
+@pytest.mark.parametrize(
+    "wrapper", ["{}", "not {}", "no(v in figures: {})", "count(v in figures if {}) = 0"]
+)
+def test_no_term_is_decided_by_a_binder_that_was_cut_short(scenes, crowd, wrapper):
+    nest = "some(x in figures: some(y in figures: some(z in figures: some(w in others(x, y, z)))))"
+    panels, term = Evaluator(facts_of(crowd, scenes[1])), parse(wrapper.format(nest))
+    assert panels.too_crowded(term).tolist() == [True, False]
+    assert not panels.holds(term)[0]
+    assert not panels.too_crowded(parse("count(x in figures) > 3")).any()
+
+
 def test_a_long_term_stops_part_way_when_its_caller_has_gone(facts):
     rule = SavedRule(term=" and ".join(f"count(x in figures) < {n}" for n in range(100)))
     answers = iter([False] * 20 + [True])

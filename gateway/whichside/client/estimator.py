@@ -90,7 +90,7 @@ class WhichsideClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             batch = pictures[start : start + BATCH]
             drawn = perceiving.draw_again(_programs_of(batch, start), context, known=library)
             seen = advice.describe(_fields(batch), drawn)
-            found.append(self._sorter.probabilities(seen, context.call))
+            found.append(self._sorter.probabilities(seen, advice, context.call))
         return np.vstack(found)
 
     def predict(self, X: Iterable[Picture]) -> NDArray[Any]:

@@ -4,7 +4,7 @@ A case is a panel, with a thing for each variable in scope. A binder multiplies 
 things that it ranges over, evaluates its body on them all, and reduces the values again.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -19,7 +19,7 @@ from whichside.rules.operators import OPERATORS
 from whichside.rules.terms import TRUE, Compound, Term, conjuncts, free_variables
 
 MOST_CASES = 100_000
-"""In one panel, for a binder within another. Past it, the binder is undefined or false."""
+"""In one panel, for a binder within another. Past it, the panel is too crowded for the term."""
 BATCH = 20_000
 NOTHING = -1
 
@@ -37,11 +37,9 @@ class Things(NamedTuple):
     kind: str
     owners: Indices
     rows: Indices
-    too_many: Bools | None = None
-    """The cases that lack some of theirs, for passing MOST_CASES."""
 
     def where(self, kept: Bools) -> "Things":
-        return Things(self.kind, self.owners[kept], self.rows[kept], self.too_many)
+        return Things(self.kind, self.owners[kept], self.rows[kept])
 
 
 class Cases(NamedTuple):
@@ -60,6 +58,11 @@ class Cases(NamedTuple):
     def binding(self, variable: str, things: Things) -> "Cases":
         panels, bound = self.take(things.owners)
         return Cases(panels, {**bound, variable: Thing(things.kind, things.rows)})
+
+
+class _Found(NamedTuple):
+    value: Any
+    crowded: set[int]
 
 
 def _take(value: Any, chosen: Indices | Bools) -> Any:
@@ -89,7 +92,9 @@ class Evaluator:
         """The kind and rows of things whose hull a term needed, and the facts lack."""
         self.margins: dict[Term, Floats] = {}
         """Of the tests that `margins` has been asked about."""
-        self._known: dict[Term, Any] = {}
+        self._known: dict[Term, _Found] = {}
+        self._crowded: set[int] = set()
+        """The panels that have passed MOST_CASES, in the term being worked out."""
 
     def holds(self, term: Term, cases: Cases | None = None) -> Bools:
         truths: Bools = self.value(term, cases)
@@ -103,6 +108,13 @@ class Evaluator:
         """For each case, which by default is each panel."""
         with np.errstate(all="ignore"):
             return self._value(term, self.panels if cases is None else cases)
+
+    def too_crowded(self, term: Term) -> Bools:
+        """The panels where it has too many cases to work out. It is undefined or false there."""
+        self.value(term)
+        crowded = np.zeros(self.panels.size, np.bool_)
+        crowded[list(self._known[term].crowded if term in self._known else ())] = True
+        return crowded
 
     def every(self, kind: str, variable: str) -> Cases:
         """A case for each thing of the kind."""
@@ -126,15 +138,40 @@ class Evaluator:
         if free_variables(term):
             return self._compute(term, cases)
         if term not in self._known:
-            self._known[term] = self._compute(term, self.panels)
-        known = self._known[term]
+            self._known[term] = self._work_out(self._compute, term, self.panels)
+        known = self._recall(self._known[term], cases)
         if cases is self.panels:
             return known
         if not isinstance(known, Things):
             return _take(known, cases.panels)
         starts = starts_of(np.bincount(known.owners, minlength=self.panels.size))
-        runs = _runs(known.kind, starts, cases.panels, cases)
+        runs = self._runs(known.kind, starts, cases.panels, cases)
         return runs._replace(rows=known.rows[runs.rows])
+
+    def _work_out(self, how: Callable[[Any, Cases], Any], term: Term, cases: Cases) -> _Found:
+        """What was cut short in a panel is no value at all."""
+        outer, self._crowded = self._crowded, set()
+        value = how(term, cases)
+        crowded, self._crowded = self._crowded, outer
+        if crowded and not isinstance(value, Things):
+            whole = ~np.isin(cases.panels, list(crowded))
+            value = _scatter(_take(value, whole), whole)
+        return _Found(value, crowded)
+
+    def _recall(self, found: _Found, cases: Cases) -> Any:
+        if found.crowded:
+            self._crowded |= found.crowded.intersection(cases.panels.tolist())
+        return found.value
+
+    def _runs(self, kind: str, starts: Indices, runs: Indices, cases: Cases) -> Things:
+        lengths = starts[runs + 1] - starts[runs]
+        if lengths.sum() <= MOST_CASES:
+            return Things(kind, *rows_of_runs(starts, runs))
+        is_crowded = np.bincount(cases.panels, lengths) > MOST_CASES
+        self._crowded.update(np.flatnonzero(is_crowded).tolist())
+        kept = np.flatnonzero(~is_crowded[cases.panels])
+        owners, rows = rows_of_runs(starts, runs[kept])
+        return Things(kind, kept[owners], rows)
 
     def _compute(self, term: Compound, cases: Cases) -> Any:
         name = term[0]
@@ -168,21 +205,21 @@ class Evaluator:
         if arguments:
             starts, rows = self.facts.belonging(arguments[0].kind, kind)
             present = arguments[0].rows != NOTHING
-            runs = _runs(kind, starts, arguments[0].rows[present], cases.take(present))
-            too_many = None if runs.too_many is None else _scatter(runs.too_many, present)
-            return Things(kind, np.flatnonzero(present)[runs.owners], rows[runs.rows], too_many)
+            runs = self._runs(kind, starts, arguments[0].rows[present], cases.take(present))
+            return Things(kind, np.flatnonzero(present)[runs.owners], rows[runs.rows])
         if table.kind.is_single:
             return Thing(kind, np.where(table.counts > 0, table.starts[:-1], NOTHING))
         return Things(kind, table.panels, np.arange(len(table)))
 
     def _others(self, given: list[Thing], cases: Cases) -> Things:
-        things = _runs(given[0].kind, self.facts.tables[given[0].kind].starts, cases.panels, cases)
+        kind = given[0].kind
+        things = self._runs(kind, self.facts.tables[kind].starts, cases.panels, cases)
         theirs = [thing.rows[things.owners] for thing in given]
         return things.where(np.all([(r != things.rows) & (r != NOTHING) for r in theirs], axis=0))
 
     def _call(self, name: str, arguments: list[Any], cases: Cases) -> Any:
         if len(arguments) == 1 and isinstance(arguments[0], Thing):
-            return self._column(name, arguments[0].kind)[arguments[0].rows]
+            return self._recall(self._column(name, arguments[0].kind), cases)[arguments[0].rows]
         kinds = tuple(each.kind for each in arguments if isinstance(each, Thing))
         if (name, kinds) in self.facts.primitives:
             predicate, relation = self.facts.primitives[name, kinds]
@@ -197,18 +234,20 @@ class Evaluator:
             return self._value(definition.body, inner)
         return _scatter(self._value(definition.body, inner.take(defined)), defined)
 
-    def _column(self, name: str, kind: str) -> Any:
+    def _column(self, name: str, kind: str) -> _Found:
         """Its value for each thing of the kind, and last for NOTHING."""
         if (name, kind) not in self.facts.derived:
             if (name, (kind,)) in self.facts.primitives:
                 predicate, values = self.facts.primitives[name, (kind,)]
-                column: Any = values if predicate.step else values == 1
+                column, crowded = _Found(values if predicate.step else values == 1, set())
             else:
                 definition = library()[name]
-                column = self._value(definition.body, self.every(kind, definition.parameters[0]))
+                cases = self.every(kind, definition.parameters[0])
+                column, crowded = self._work_out(self._value, definition.body, cases)
             last = False if column.dtype == np.bool_ else np.nan
-            self.facts.derived[name, kind] = np.concatenate((column, (last,)))
-        return self.facts.derived[name, kind]
+            self.facts.derived[name, kind] = _Found(np.concatenate((column, (last,))), crowded)
+        found: _Found = self.facts.derived[name, kind]
+        return found
 
     def _bind(self, term: Compound, cases: Cases) -> Any:
         name, binder = term[0], BINDERS[term[0]]
@@ -219,9 +258,6 @@ class Evaluator:
             return things
         if name == "reach":
             return self._reach(term, things, cases)
-        if things.too_many is not None:
-            kept = ~things.too_many[things.owners]
-            things, inner = things.where(kept), inner.take(kept)
         if binder.reduce is None:
             return self._hull(things, cases.size)
         bodies = [self._value(body, inner) for body in term[4:]]
@@ -231,8 +267,6 @@ class Evaluator:
         found = binder.reduce(things.owners, cases.size, *bodies)
         if binder.gives == "thing":
             return Thing(things.kind, np.append(things.rows, NOTHING)[found])
-        if things.too_many is not None:
-            return _scatter(found[~things.too_many], ~things.too_many)
         return found
 
     def _bind_in_halves(self, term: Compound, cases: Cases) -> Any:
@@ -250,11 +284,8 @@ class Evaluator:
         newest = reached
         while len(newest.rows):
             steps = _as_things(self._value(term[4], cases.binding(term[1], newest)))
-            known, too_many = _keys(reached), None
-            if steps.too_many is not None:
-                too_many = np.bincount(newest.owners[steps.too_many], minlength=cases.size) > 0
-            further = Things(steps.kind, newest.owners[steps.owners], steps.rows, too_many)
-            reached = _union(reached, further)
+            known = _keys(reached)
+            reached = _union(reached, Things(steps.kind, newest.owners[steps.owners], steps.rows))
             newest = reached.where(~np.isin(_keys(reached), known))
         return reached
 
@@ -274,15 +305,6 @@ class Evaluator:
         return Thing(HULLS, rows)
 
 
-def _runs(kind: str, starts: Indices, runs: Indices, cases: Cases) -> Things:
-    lengths = starts[runs + 1] - starts[runs]
-    if lengths.sum() <= MOST_CASES:
-        return Things(kind, *rows_of_runs(starts, runs))
-    too_many = np.bincount(cases.panels, lengths)[cases.panels] > MOST_CASES
-    owners, rows = rows_of_runs(starts, runs[~too_many])
-    return Things(kind, np.flatnonzero(~too_many)[owners], rows, too_many)
-
-
 def _as_things(value: Thing | Things) -> Things:
     if isinstance(value, Things):
         return value
@@ -296,9 +318,7 @@ def _keys(things: Things) -> Indices:
 
 def _union(first: Things, second: Things) -> Things:
     keys = np.union1d(_keys(first), _keys(second))
-    cut_short = [each.too_many for each in (first, second) if each.too_many is not None]
-    too_many = reduce(np.logical_or, cut_short) if cut_short else None
-    return Things(first.kind, keys >> 32, keys & 0xFFFFFFFF, too_many)
+    return Things(first.kind, keys >> 32, keys & 0xFFFFFFFF)
 
 
 def _fingerprints(owners: Indices, rows: Indices, size: int) -> list[int]:

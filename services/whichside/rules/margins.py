@@ -22,6 +22,7 @@ def margins(test: Term, panels: Evaluator) -> Floats:
         with np.errstate(all="ignore"):
             steps = np.abs(_margins(test, panels, panels.panels, {}))
             steps = np.minimum(steps, doubts(test, panels))
+        steps[panels.too_crowded(test)] = np.nan
         panels.margins[test] = np.where(panels.holds(test), 1, -1) * (steps + EPSILON)
     return panels.margins[test]
 

@@ -91,6 +91,8 @@ def predictions(
         applies = (
             ~np.isnan([margins(test, panels) for test in tests_of(rule)]).all(axis=0) & ~strange
         )
+        crowded = panels.too_crowded(rule)
+        applies, leanings = applies & ~crowded, np.where(crowded, 0.5, leanings)
     weights = (2 * trust - 1) * np.where(strange, BLANK_TRUST, 1)
     chances = (0.5 + (leanings - 0.5) * weights).round(9).tolist()
     return [

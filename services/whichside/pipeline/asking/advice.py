@@ -11,13 +11,13 @@ import numpy as np
 
 from whichside.api import Knowledge, Rule
 from whichside.common.context import Context
-from whichside.common.errors import InvalidInputError
+from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.pipeline.asking.restating import with_term
 from whichside.pipeline.solving import perceiving
 from whichside.pipeline.solving.perceiving import Fields, Library, Percept
 from whichside.rules.checking import BUILT_IN, names_in, objection_to, unknown_name
 from whichside.rules.definitions import Definition, expanded, read_definitions, read_rule
-from whichside.rules.evaluation import Evaluator
+from whichside.rules.evaluation import MOST_CASES, Evaluator
 from whichside.rules.facts import Facts, Relation, Rivals, to_message
 from whichside.rules.library import library
 from whichside.rules.scales import PLAIN, scale_of_term
@@ -73,6 +73,16 @@ class Advice:
         seen = perceiving.perceive(fields, library, self._context, self._functions, self._needs())
         return self._advised(seen)
 
+    def with_hulls(self, seen: Percept, rules: Iterable[Term]) -> Percept:
+        """New panels may lack a hull that every example had."""
+        hulled = [rule for rule in rules if "hull" in map(head_of, subterms(rule))]
+        for rule in hulled:
+            seen.evaluator.value(rule)
+        if not seen.evaluator.missing_hulls:
+            return seen
+        needs = [*self._needs(), *(text_of(expanded(rule, self._definitions)) for rule in hulled)]
+        return self._advised(perceiving.describe(seen.fields, seen.drawn, self._context, needs))
+
     def facts_of(self, sources: Sequence[str]) -> Facts:
         facts = perceiving.facts_of(sources, self._functions, self._context, self._needs())
         return self.added_to(facts)
@@ -108,8 +118,9 @@ class Advice:
     def allows(self, term: Term) -> bool:
         return all(self._price_changes.get(head_of(part), 0) <= 0 for part in subterms(term))
 
-    def allowed(self, terms: Iterable[Term]) -> list[Term]:
-        return list(filter(self.allows, terms))
+    def allowed(self, terms: Iterable[Term], examples: Evaluator) -> list[Term]:
+        """Without any that cannot be worked out on every example."""
+        return [t for t in terms if self.allows(t) and not examples.too_crowded(t).any()]
 
     def spelt_out(self, rule: Rule, facts: Facts) -> Rule:
         """Its term, Prolog and saved form then run without the definitions."""
@@ -119,8 +130,21 @@ class Advice:
         return with_term(rule, term, facts).model_copy(update={"term_as_defined": rule.term})
 
     def _advised(self, percept: Percept) -> Percept:
+        self._refuse_crowds(percept)
         facts = self.added_to(percept.facts)
         return percept if facts is percept.facts else replace(percept, message=to_message(facts))
+
+    def _refuse_crowds(self, percept: Percept) -> None:
+        panels = Evaluator(percept.facts, self._context.call)
+        searched = filter(_is_searched, self._definitions.values())
+        terms = {"the rule": self.rule} | {f'"{each.name}"': _closed(each) for each in searched}
+        for name, term in terms.items():
+            if not objection_to(term, percept.facts) and panels.too_crowded(term).any():
+                panel = perceiving.names_of(percept.fields)[panels.too_crowded(term).argmax()]
+                raise LimitExceededError(
+                    f"{panel} is too crowded for {name}, which has over {MOST_CASES:,} cases there."
+                    ' Narrow its outer variables with "if"'
+                )
 
     def _needs(self) -> list[str]:
         """Terms that make the transducer construct each hull that may be asked about."""

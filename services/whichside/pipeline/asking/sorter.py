@@ -10,6 +10,7 @@ from whichside.common.arrays import Floats, Indices
 from whichside.common.call import Call
 from whichside.logo.drawing import Drawing
 from whichside.logo.interpreter import run
+from whichside.pipeline.asking.advice import Advice
 from whichside.pipeline.asking.restating import worded
 from whichside.pipeline.asking.study import Study
 from whichside.pipeline.solving.perceiving import Percept, sources_of
@@ -45,8 +46,9 @@ class Sorter:
             found.append((rule, status_of(ranked, len(groups))))
         return found
 
-    def probabilities(self, queries: Percept, call: Call) -> Floats:
+    def probabilities(self, queries: Percept, advice: Advice, call: Call) -> Floats:
         """By query and group."""
+        queries = advice.with_hulls(queries, (each.rule for own in self.ranked for each in own))
         matched = []
         for drawing in _drawings(queries):
             call.check()

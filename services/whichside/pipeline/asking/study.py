@@ -73,7 +73,7 @@ class Study:
         self, is_left: Bools, effort: Effort, concepts: ConceptFile | None = None
     ) -> list[Ranked]:
         found = ranking.learn(self.examples.message, is_left, self.context, effort)
-        return self.rank(self.advice.allowed(found), is_left, concepts)
+        return self.rank(self.advice.allowed(found, self.panels), is_left, concepts)
 
     def rank(
         self, rules: Sequence[Term], is_left: Bools, concepts: ConceptFile | None = None

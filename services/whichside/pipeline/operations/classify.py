@@ -30,7 +30,7 @@ def classify(request: ClassifyRequest, context: Context) -> ClassifyReply:
         context.progress("sorting", 3, 4)
         seen = study.advice.perceive({"queries": queries}, [])
         reply.misdrawn += misdrawn_panels(seen)
-        for chances in sorter.probabilities(seen, context.call):
+        for chances in sorter.probabilities(seen, study.advice, context.call):
             by_name = dict(zip(files, chances.round(9).tolist(), strict=True))
             best = list(files)[int(chances.argmax())]
             reply.predictions.append(GroupPrediction(group=best, probabilities=by_name))

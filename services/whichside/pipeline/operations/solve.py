@@ -47,7 +47,7 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
             percepts.append(advice.perceive(queries, request.library))
     with watch.stage("learning"):
         candidates = advice.allowed(
-            ranking.learn(examples.message, is_left, context, request.effort)
+            ranking.learn(examples.message, is_left, context, request.effort), examples.evaluator
         )
     with watch.stage("ranking"):
         dreams = Evaluator(advice.added_to(dream_bank(context)))
@@ -57,6 +57,7 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
         shown = [ranked[0], *rivals_of(ranked, examples.facts, dreams)] if ranked else []
         rules = presenting.rules_of(shown, ranked, examples, is_left, layout, context)
         rules = [advice.spelt_out(rule, examples.facts) for rule in rules]
+        percepts[1:] = [advice.with_hulls(p, (r.rule for r in ranked)) for p in percepts[1:]]
         blanks_seen = bool(voting.are_blank(examples.evaluator).any())
         predictions = (
             voting.vote(ranked, percepts[1].evaluator, blanks_seen) if problem.queries else []

@@ -1,0 +1,75 @@
+"""New panels that need more than the examples did: other hulls, or too many cases."""
+
+import cmath
+import math
+
+import pytest
+
+from whichside.api import ApplyRequest, CheckRequest, SavedRule, SolveRequest
+from whichside.common.context import Context
+from whichside.common.errors import LimitExceededError
+from whichside.images.decoding import encode_png
+from whichside.logo.interpreter import run
+from whichside.logo.render import render
+from whichside.pipeline.operations.check import check
+from whichside.pipeline.operations.rules import apply
+from whichside.pipeline.operations.solve import solve
+from whichside.pipeline.solving import ranking
+from whichside.rules.syntax import parse
+
+NEST = (
+    "some(x in figures: some(y in others(x): some(z in others(x, y): some(w in others(x, y, z)))))"
+)
+
+
+def dots(places):
+    source = " ".join(
+        f"(pen_up) (goto {at.real:.1f} {at.imag:.1f}) (pen_down) (fill (arc 1.5 360))"
+        for at in places
+    )
+    return encode_png(render(run(source).drawing, 160, 160))
+
+
+def ring(count, turn=0):
+    return dots(cmath.rect(38, turn + math.tau * k / count) for k in range(count))
+
+
+def row_and_one(count, height):
+    return dots([*(complex(80 * k / (count - 2) - 40, height) for k in range(count - 1)), 35j])
+
+
+@pytest.fixture
+def proposing(monkeypatch):
+    """Makes the search find just these terms."""
+    return lambda *terms: monkeypatch.setattr(ranking, "learn", lambda *_: list(map(parse, terms)))
+
+
+def test_a_query_gets_the_hulls_that_apply_would_build(proposing):
+    proposing("least(x in figures: scatter(hull(y in others(x)))) < 0.1")
+    left = [row_and_one(5 + n % 3, -5 * n) for n in range(6)]
+    right, queries = [ring(5 + n % 3, n) for n in range(6)], [row_and_one(10, -20), ring(10)]
+    reply = solve(SolveRequest(left=left, right=right, queries=queries), Context())
+    applied = apply(ApplyRequest(rule=reply.rule.saved, panels=queries), Context())
+    for each in (reply, applied):
+        assert [(p.side, p.applies) for p in each.predictions] == [("left", True), ("right", True)]
+
+
+@pytest.mark.parametrize("term", [NEST, f"not {NEST}", f"{NEST} and count(x in figures) > 1"])
+def test_a_rule_does_not_apply_to_a_panel_that_is_too_crowded_for_it(term):
+    request = ApplyRequest(rule=SavedRule(term=term), panels=[ring(24), ring(5)])
+    crowded, plain = apply(request, Context()).predictions
+    assert (crowded.applies, crowded.probability_left, plain.applies) == (False, 0.5, True)
+
+
+def test_a_term_that_an_example_is_too_crowded_for_is_never_the_rule(proposing):
+    proposing(NEST)
+    request = SolveRequest(left=[ring(5), ring(6)], right=[ring(24), ring(25)])
+    assert solve(request, Context()).rule is None
+
+
+def test_a_users_own_term_is_refused_by_an_example_that_is_too_crowded_for_it():
+    sides = {"left": [ring(5), ring(6)], "right": [ring(3), ring(24)]}
+    with pytest.raises(LimitExceededError, match=r"right\[1] is too crowded for the rule"):
+        check(CheckRequest(rule=NEST, **sides), Context())
+    with pytest.raises(LimitExceededError, match=r'right\[1] is too crowded for "many"'):
+        solve(SolveRequest(define=f"many = {NEST}", **sides), Context())

@@ -12,20 +12,22 @@ from whichside.common.context import Context
 from whichside.images.folders import read_problem
 from whichside.images.panels import read_problem_panels
 from whichside.pipeline.solving import perceiving, ranking
-from whichside.pipeline.solving.dream_bank import dream_bank
+from whichside.pipeline.solving.dreams import ProblemDreams
 from whichside.rules.cost import cost_of
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.facts import Facts, only_panels, to_message
 from whichside.rules.syntax import parse
 from whichside.rules.terms import tests_of
+from whichside.scoring.learning import learn
 from whichside.v1.common_pb2 import LibraryFunction
 
 EXAMPLES = 6
+CORPUS = Path(__file__).with_name("corpus")
 
 
 @cache
 def corpus(name):
-    path = Path(__file__).with_name("corpus") / f"{name}.toml"
+    path = CORPUS / f"{name}.toml"
     return tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
 
 
@@ -44,32 +46,42 @@ def problem_folders(folder):
 class Fold:
     examples: Evaluator
     is_left: np.ndarray
+    dreams: ProblemDreams
     queries: Evaluator | None
-    """A left panel and a right one."""
+    """The first half belong on the left."""
 
     def candidates(self, effort="normal"):
         return ranking.learn(to_message(self.examples.facts), self.is_left, Context(), effort)
 
     def ranked(self, candidates):
-        dreams = Evaluator(dream_bank(Context()))
-        return ranking.rank(candidates, self.is_left, self.examples, dreams, Context())
+        return ranking.rank(candidates, self.is_left, self.examples, self.dreams, Context())
 
 
 @dataclass(frozen=True)
 class Problem:
     facts: Facts
-    """Six left panels, six right ones, and then any two queries."""
+    """Six left panels, six right ones, and then any queries."""
     ideas: list
+    sources: list
+    library: list
 
     def fold(self, examples, queries=()):
+        """The first half of the examples are put on the left."""
+        facts = only_panels(self.facts, examples)
         return Fold(
-            Evaluator(only_panels(self.facts, examples)),
-            np.array(examples) < EXAMPLES,
+            Evaluator(facts),
+            np.arange(len(examples)) < len(examples) // 2,
+            ProblemDreams([self.sources[i] for i in examples], self.library, facts, Context()),
             Evaluator(only_panels(self.facts, queries)) if queries else None,
         )
 
     def whole(self):
         return self.fold(range(2 * EXAMPLES), range(2 * EXAMPLES, len(self.facts)))
+
+    def shuffled(self, rng):
+        """With half of each side's panels on the other."""
+        left, right = (side * EXAMPLES + rng.permutation(EXAMPLES) for side in range(2))
+        return self.fold([*left[::2], *right[::2], *left[1::2], *right[1::2]])
 
     def held_out(self):
         """Each pair in turn, unless it has queries of its own."""
@@ -94,9 +106,8 @@ def read(folder, cache_folder):
         path.write_text(json.dumps(_programs(folder)))
     programs, functions, *rivals = json.loads(path.read_text())
     library = [LibraryFunction(name=name, source=source) for name, source in functions.items()]
-    return Problem(
-        perceiving.facts_of(programs, library, Context(), ideas, rivals), list(map(parse, ideas))
-    )
+    facts = perceiving.facts_of(programs, library, Context(), ideas, rivals)
+    return Problem(facts, list(map(parse, ideas)), programs, library)
 
 
 def _programs(folder):
@@ -111,3 +122,24 @@ def _programs(folder):
     functions = {function.name: function.source for each in drawn for function in each.library}
     rivals = [sources for each in drawn for sources in perceiving.rivals_of(each)]
     return [source for each in drawn for source in perceiving.sources_of(each)], functions, *rivals
+
+
+def general_ideas():
+    lines = (CORPUS / "general.txt").read_text(encoding="utf-8").splitlines()
+    return [parse(line) for line in lines if line and not line.startswith("#")]
+
+
+def ideas(left_out=lambda name, number: False):
+    """The general ideas, and the first wording of each development problem's."""
+    names = [path.stem for path in sorted(CORPUS.glob("*.toml"))]
+    known = [
+        parse(wordings[0])
+        for name in names
+        for number, wordings in corpus(name).items()
+        if not left_out(name, number)
+    ]
+    return list(dict.fromkeys(general_ideas() + known))
+
+
+def learned_prior(left_out=lambda name, number: False):
+    return learn(ideas(left_out), perceiving.facts_of([""], (), Context()), least_uses=3)

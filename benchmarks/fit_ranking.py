@@ -1,169 +1,145 @@
-"""Fits the ranking's weights and the operators' prices, and cross-validates them by problem.
+"""Learns the prior from the corpus, fits the ranking's weights, and cross-validates both.
 
     python benchmarks/fit_ranking.py DATA/classic DATA/later DATA/newer DATA/logo/abstract \
-        --cache FOLDER --write
+        DATA/logo/freeform --cache FOLDER --write
 
-The vote should sort held-out panels rightly, and should go to a rule that states the idea in the
-corpus. Each weight is drawn towards its present value, and none may be negative.
+The vote should sort held-out panels rightly, in these problems and in dreamed ones, and should go
+to a rule that states the idea. Each weight is drawn towards its starting value, and keeps its sign.
 """
 
-import argparse
 import json
-import pickle
-from functools import partial
-from multiprocessing import Pool
-from pathlib import Path
 
+import candidates
 import development
 import numpy as np
 import tables
+from candidates import GROUPS, group_of
 
-from whichside.common.context import Context
-from whichside.pipeline.solving.dream_bank import dream_bank
-from whichside.rules import cost
-from whichside.rules.evaluation import Evaluator
-from whichside.rules.syntax import text_of
-from whichside.scoring import evidence, voting, weights, world
+from whichside.scoring import mind, voting, weights
 
-KEPT = 60
-GROUPS = 5
-ROUNDS = 200
-PANEL_WEIGHT, IDEA_WEIGHT = 0.35, 0.25
-"""The folds of one problem are far from independent, so each counts for less than one."""
-SHARPNESS = voting.TEMPERING * np.log(2)
-
-
-def candidates_of(folder, cache):
-    """For each fold, each candidate's amounts, its other bits, and how it sorts the queries."""
-    problem, dreams = development.read(folder, cache), Evaluator(dream_bank(Context()))
-    folds = []
-    for fold in (problem.whole(), *problem.held_out()):
-        found = [evidence.evidence_for(r, fold.is_left, fold.examples) for r in fold.candidates()]
-        rows = []
-        for each in evidence.with_dreams(found, dreams, KEPT):
-            costs = {**each.excuses, **{f"op {n}": k for n, k in each.cost.operators.items()}}
-            softness = iter(voting.softness_of(each))
-            left, right = (
-                voting.leaning(each.rule, softness, fold.queries) if fold.queries else (0.5, 0.5)
-            )
-            rows.append(
-                {
-                    "amounts": each.accidents | {name: -amount for name, amount in costs.items()},
-                    "bits": world.split_bits(fold.is_left) - sum(each.cost.names.values()),
-                    "rightness": (left - 0.5, 0.5 - right),
-                    "is_idea": problem.states_idea(each.rule),
-                    "names": list(each.cost.names),
-                    "text": text_of(each.rule),
-                }
-            )
-        folds.append({"rows": rows, "has_queries": bool(fold.queries)})
-    return folds
+ROUNDS = 150
+PANEL_WEIGHT, IDEA_WEIGHT = 0.7, 0.08
+"""For a fold. Those of one problem are far from independent, so each counts for less than one."""
+FOLD_WEIGHTS = {"abstract": 2, "freeform": 2, "basic": 2, "dreamed": 1.5}
+START = {
+    "tempering": 0.8, "rule": -8, "exceptions": -1.15, "narrow_exceptions": 1, "undefined": -1.1,
+    "measure_margin": 2.8, "tally_margin": 2.2, "truth_margin": 2.2,
+    "measure": 0.5, "tally": 3, "truth": 2.5,
+    "steady": 0.15, "both_extremes": 0.5, "coupling": 0.3, "alternation": 0.5, "number_truth": -1.5,
+    "role": 1.5, "property_of_role": 3.4, "sole": 1.0, "contrary": 5.0,
+    "bystanders": -0.7, "unnamed": -0.5, "needless": -0.5,
+    "near_misses": 0.7, "far_misses": -3, "bands": 0.25, "presence": 1.0,
+    "fragile": 1.5, "own_bands": 0.1, "own_presence": 0.2, "both_rare": 0.2,
+    "side_effects": 0.9, "prior_names": 0.1, "prior_contexts": 0.4, "prior_library": 0.5,
+}  # fmt: skip
+"""Set by hand, on the development problems."""
+TEMPERING = list(START).index("tempering")
 
 
-class Model:
-    """The vote, as a function of the weights."""
+class Vote:
+    """As a function of the weights, each multiplied by the tempering."""
 
-    def __init__(self, folds, names):
-        rows = [row for fold in folds for row in fold["rows"]]
-        self.folds = np.repeat(np.arange(len(folds)), [len(fold["rows"]) for fold in folds])
-        self.count = len(folds)
-        self.amounts = np.array([[row["amounts"].get(n, 0) for n in names] for row in rows], float)
-        self.bits, self.rightness, self.is_idea = (
-            np.array([row[key] for row in rows]) for key in ("bits", "rightness", "is_idea")
+    def __init__(self, folds):
+        rows = [row for fold in folds for row in fold.candidates]
+        self.count, self.sets = len(folds), np.array([fold.set for fold in folds])
+        self.groups = np.array([group_of(fold.number) for fold in folds])
+        self.is_whole = np.array([fold.sort == "whole" for fold in folds])
+        self.folds = np.repeat(np.arange(len(folds)), [len(fold.candidates) for fold in folds])
+        self.amounts = np.array([[row.amounts.get(name, 0) for name in START] for row in rows])
+        self.amounts[:, TEMPERING] -= voting.NO_RULE_BITS
+        self.is_idea = np.array([row.states_idea for row in rows])
+        self.fold_weights = np.array(
+            [FOLD_WEIGHTS.get(fold.set, 1) * (fold.sort != "shuffled") for fold in folds]
         )
+        # One ballot for each candidate and query.
+        self.sizes = np.array([fold.queries for fold in folds])
+        self.query_folds = np.repeat(np.arange(len(folds)), self.sizes)
+        self.ballots = np.concatenate([row.leanings for row in rows])
+        self.voters = np.repeat(np.arange(len(rows)), self.sizes[self.folds])
+        firsts = np.cumsum(self.sizes) - self.sizes
+        self.queries = np.concatenate([firsts[f] + np.arange(self.sizes[f]) for f in self.folds])
 
     def total(self, values):
         return np.bincount(self.folds, values, self.count)
 
-    def shares(self, values):
-        odds = np.exp(SHARPNESS * (self.bits + self.amounts @ values - voting.NO_RULE_BITS))
+    def shares(self, bits):
+        odds = 2 ** np.minimum(bits, 200)
         return odds / (1 + self.total(odds))[self.folds]
 
-    def leanings(self, shares):
-        return np.column_stack([self.total(shares * each) for each in self.rightness.T])
+    def chances(self, shares):
+        """That the vote gives to each query's own side."""
+        leanings = np.bincount(self.queries, shares[self.voters] * self.ballots, self.sizes.sum())
+        return 0.5 + (1 - 2 * voting.MISREAD) * leanings
 
     def gradient(self, values, used):
-        shares = self.shares(values)
-        leanings, trust = self.leanings(shares), 1 - 2 * voting.MISREAD
-        pull = (trust / (0.5 + trust * leanings))[self.folds]
-        gain = PANEL_WEIGHT * ((self.rightness - leanings[self.folds]) * pull).sum(axis=1)
+        """Of the loss."""
+        shares = self.shares(self.amounts @ values)
+        chances = self.chances(shares)[self.queries]
+        pulls = (0.5 + (1 - 2 * voting.MISREAD) * self.ballots) / chances - 1
+        gain = np.bincount(self.voters, pulls, len(shares)) / np.maximum(self.sizes, 1)[self.folds]
         # Among the rules alone, and with a floor, so that a hopeless problem pulls little.
         among = 1 / self.total(shares)[self.folds]
         of_idea = self.total(shares * self.is_idea)[self.folds] * among
-        gain += IDEA_WEIGHT * among * (self.is_idea - of_idea) / (of_idea + 0.02)
-        return -SHARPNESS * (shares * gain * used[self.folds]) @ self.amounts
+        gain = PANEL_WEIGHT * gain + IDEA_WEIGHT * among * (self.is_idea - of_idea) / (
+            of_idea + 0.02
+        )
+        return -np.log(2) * (shares * gain * (used * self.fold_weights)[self.folds]) @ self.amounts
 
     def fit(self, start, used):
         """By Adam, in units of how far each weight is expected to move."""
-        leeway = np.clip(0.4 * start, 0.3, 1.0)
+        leeway = np.maximum(0.4 * np.abs(start), np.minimum(1 / (self.amounts.std(0) + 1e-9), 1.5))
         moved, mean, square = (np.zeros(len(start)) for _ in range(3))
         for step in range(1, ROUNDS + 1):
             gradient = self.gradient(start + leeway * moved, used) * leeway + moved
             mean, square = 0.9 * mean + 0.1 * gradient, 0.99 * square + 0.01 * gradient**2
             change = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
-            moved = np.maximum(moved - 0.1 * (1 - step / ROUNDS) * change, -start / leeway)
+            moved -= 0.15 * (1 - step / ROUNDS) * change
+            moved = np.where((start + leeway * moved) * start > 0, moved, -start / leeway)
         return start + leeway * moved
 
-    def outcomes(self, values):
-        """For each fold: the share of its queries sorted rightly, and whether the idea is first."""
-        shares = self.shares(values)
-        leanings, best = self.leanings(shares), np.zeros(self.count)
-        np.maximum.at(best, self.folds, shares)
-        right = ((leanings[:, 0] > 0).astype(float) + (leanings[:, 1] >= 0)) / 2
-        return np.column_stack((right, self.total((shares == best[self.folds]) * self.is_idea) > 0))
+    def cross_validated(self, start):
+        """Each candidate's vote and its unexpectedness, by weights fitted without its problem."""
+        bits, unexpectedness = np.zeros((2, len(self.folds)))
+        for group in range(GROUPS):
+            left_out = self.groups[self.folds] == group
+            fitted = self.fit(start, self.groups != group)
+            bits[left_out] = self.amounts[left_out] @ fitted
+            unexpectedness[left_out] = bits[left_out] / fitted[TEMPERING] + voting.NO_RULE_BITS
+        return bits, unexpectedness
+
+    def cells(self, bits):
+        """For each set: queries sorted rightly, their mean loss in bits, and ideas first."""
+        chances, best = self.chances(self.shares(bits)), np.full(self.count, -np.inf)
+        np.maximum.at(best, self.folds, bits)
+        is_first = self.is_whole & (self.total((bits == best[self.folds]) * self.is_idea) > 0)
+        for name in dict.fromkeys(self.sets):
+            own = chances[self.sets[self.query_folds] == name]
+            right = np.mean((own > 0.5) + (own == 0.5) / 2)
+            yield f"{right:.1%}, {-np.log2(own).mean():.3f}, {is_first[self.sets == name].sum()}"
 
 
-def gather(args):
-    path = args.cache / "candidates.pickle"
-    if not args.reuse:
-        dream_bank(Context())
-        folders = [each for folder in args.folders for each in development.problem_folders(folder)]
-        with Pool(args.jobs) as pool:
-            found = pool.map(partial(candidates_of, cache=args.cache), folders, 1)
-        path.write_bytes(pickle.dumps(dict(zip(folders, found, strict=True))))
-    return pickle.loads(path.read_bytes())
+def starting_values(without=()):
+    values = [n * START["tempering"] ** (name != "tempering") for name, n in START.items()]
+    return np.array(values) * ~np.isin(list(START), without)
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folders", type=Path, nargs="+")
-    parser.add_argument("--cache", type=Path, required=True)
-    parser.add_argument("--reuse", action="store_true", help="keep the last run's candidates")
-    parser.add_argument("--write", action="store_true", help="replace the shipped values")
-    parser.add_argument("--jobs", type=int, default=2)
+    parser = candidates.parser_of(__doc__)
+    parser.add_argument("--write", action="store_true", help="replace the prior and the weights")
     args = parser.parse_args()
-    found = gather(args)
-    shipped = weights.weights() | {f"op {n}": bits for n, bits in cost.operator_prices().items()}
-    folds = [fold for each in found.values() for fold in each]
-    model, start = Model(folds, list(shipped)), np.array(list(shipped.values()))
-    problems = np.repeat(np.arange(len(found)), [len(each) for each in found.values()])
-    fitted, validated = model.fit(start, problems >= 0), np.zeros((len(folds), 2))
-    for group in range(GROUPS):
-        left_out = problems % GROUPS == group
-        validated[left_out] = model.outcomes(model.fit(start, ~left_out))[left_out]
-
-    sets = np.array([folder.parent.name for folder in found])[problems]
-    has_queries = np.array([fold["has_queries"] for fold in folds])
-    is_whole = np.diff(problems, prepend=-1) > 0
-    tables.header("Held-out panels right, and ideas first", *dict.fromkeys(sets))
-    rows = {"Shipped": model.outcomes(start), "Refitted": model.outcomes(fitted)}
-    for name, outcomes in (rows | {"Refitted without the problem": validated}).items():
-        right, first = outcomes.T
-        each = (sets == one for one in dict.fromkeys(sets))
-        tables.row(
-            name,
-            *(
-                f"{right[s & has_queries].mean():.1%}, {first[s & is_whole].sum():.0f}"
-                for s in each
-            ),
-        )
-    values = dict(zip(shipped, fitted.round(2).tolist(), strict=True))
+    vote, start = Vote(candidates.gather(args)), starting_values()
+    fitted = vote.fit(start, np.ones(vote.count))
+    tables.header("Right, loss, ideas first", *dict.fromkeys(vote.sets))
+    tables.row("Starting values", *vote.cells(vote.amounts @ start))
+    tables.row("Fitted", *vote.cells(vote.amounts @ fitted))
+    tables.row("Fitted without the problem", *vote.cells(vote.cross_validated(start)[0]))
+    values = dict(zip(START, ((fitted / fitted[TEMPERING]).round(2) + 0.0).tolist(), strict=True))
+    values |= {"split": 1.0, "tempering": round(float(fitted[TEMPERING]), 2)}
+    values["prior_library"] = min(values["prior_library"], 1.0)
     print(values)
     if args.write:
-        prices = {name: values[f"op {name}"] for name in cost.operator_prices()}
-        cost.PRICES.write_text(json.dumps(prices, indent=1) + "\n")
-        refitted = {name: values[name] for name in weights.weights()}
-        weights.PATH.write_text(json.dumps(refitted, indent=1) + "\n")
+        weights.PATH.write_text(json.dumps(values, indent=1) + "\n")
+        mind.SHIPPED.write_text(development.learned_prior().model_dump_json(indent=1) + "\n")
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ from tables import header, row
 
 from whichside.common.context import Context
 from whichside.pipeline.solving import perceiving, ranking
-from whichside.pipeline.solving.dream_bank import dream_bank
+from whichside.pipeline.solving.dreams import ProblemDreams
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.facts import Facts, from_message, only_panels, to_message
 from whichside.rules.syntax import text_of
@@ -83,7 +83,8 @@ def labels_for(setting: Setting) -> np.ndarray:
 def solve(facts: Facts, setting: Setting) -> tuple[float, str, float]:
     """The share of new panels sorted rightly, the rule, and the CPU seconds taken to find it."""
     context, is_left = Context(), labels_for(setting)
-    examples, dreams = only_panels(facts, range(len(is_left))), Evaluator(dream_bank(context))
+    examples = only_panels(facts, range(len(is_left)))
+    dreams = ProblemDreams([], [], examples, context)  # So many examples have no mutants.
     started = time.process_time()
     candidates = ranking.learn(to_message(examples), is_left, context)
     ranked = ranking.rank(candidates, is_left, Evaluator(examples), dreams, context)

@@ -138,7 +138,7 @@ def test_a_full_disk_is_named(whichside):
 def test_a_panel_on_the_wrong_side_is_counted_from_one(whichside):
     shutil.copytree(ABOVE, "puzzle")
     shutil.copy(ABOVE / "queries/2.png", "puzzle/left/7.png")
-    assert "It puts left 7 on the wrong side" in whichside("solve", "puzzle").out
+    assert "with 1 exception (left 7)" in whichside("solve", "puzzle").out
 
 
 def test_help_loads_no_heavy_library():

@@ -17,6 +17,7 @@ PANEL = ABOVE / "left/1.png"
 FILE_COMMANDS = {
     "why.html": ["solve", ABOVE, "--report"],
     "rule.json": ["solve", ABOVE, "--save-rule"],
+    "mind.complog": ["solve", ABOVE, "--save-complog"],
     "drawing.png": ["render", "line.logo", "-o"],
     "drawing.svg": ["render", "line.logo", "-o"],
     "library.json": ["learn-library", ABOVE / "left", "-o"],

@@ -184,6 +184,24 @@ def test_minds_agree_with_clingo(widths, method, real):
     assert methods[method] > 40
 
 
+def test_minds_without_cycles_agree_with_clingo():
+    methods = Counter()
+    for seed in range(120):
+        rng = random.Random(seed)
+        names = [f"n{number}" for number in range(10)]
+        rules = [
+            MindRule(rng.choice(COSTS), tuple(rng.sample(names[:i], min(i, width))), (name,))
+            for i, name in enumerate(names)
+            for width in rng.choices((0, 1, 2, 2, 3), k=2)
+        ]
+        goals = rng.sample(names, 3)
+        solution = Mind(rules, Budget(Call())).solve(goals)
+        assert solution.upper == pytest.approx(by_clingo(MIND, rules, goals)), seed
+        check_derivation(solution, rules, goals)
+        methods.update(solution.methods)
+    assert methods["branch and bound"] > 40
+
+
 @pytest.mark.parametrize("strategy", asp.STRATEGIES)
 def test_every_clingo_strategy_is_exact_when_its_turns_are_cut_short(strategy, monkeypatch):
     monkeypatch.setattr(asp, "STRATEGIES", (strategy, strategy))

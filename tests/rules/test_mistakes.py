@@ -22,7 +22,7 @@ from whichside.rules.prolog import all_definitions, rule_text
 from whichside.rules.prolog_facts import facts_text
 from whichside.rules.syntax import parse, text_of
 from whichside.rules.types import TRUTH
-from whichside.scoring.concepts import learn_concepts
+from whichside.scoring.learning import learn
 from whichside.scoring.voting import saved_leaning
 
 STRAYS = [*BINDERS, *OPERATORS, *FORMS, *"(),:.xyX3'\"{}é\0\n", "in", "if", "hulls", "has", "1e9"]
@@ -62,7 +62,8 @@ def test_a_damaged_term_is_refused_or_runs(facts, tmp_path):
             continue
         term = parse(text)
         assert parse(text_of(term)) == term
-        learn_concepts([term, term])
+        if rng.random() < 0.1:
+            learn([term, term], facts, least_uses=2)
         try:
             leanings = saved_leaning(rule, panels)
         except InvalidInputError:

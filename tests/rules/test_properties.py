@@ -117,3 +117,12 @@ def test_witnesses_are_things_of_their_own_panel(sample):
     for rule in sample.rules:
         found = enumerate(witness_boxes(rule, sample.panels))
         assert {(p, *box) for p, boxes in found for box in boxes.tolist()} <= things, text_of(rule)
+
+
+def test_facts_made_for_some_rules_alone_give_the_same_verdicts(sample):
+    rules = sample.rules[::12]
+    found = [
+        Evaluator(facts_of(*sample.sources, rules=[rule], only_for_rules=True)).holds(rule).tolist()
+        for rule in rules
+    ]
+    assert disagreements(sample, rules, found) == []

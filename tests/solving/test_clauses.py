@@ -14,6 +14,7 @@ from whichside.ilp.terms.clauses import Clause, Use
 from whichside.ilp.terms.joins import GUARD, join
 from whichside.ilp.terms.literals import Literals
 from whichside.ilp.terms.space import Space
+from whichside.pipeline.solving.dreams import ProblemDreams
 from whichside.pipeline.solving.perceiving import facts_of
 from whichside.pipeline.solving.ranking import learn, rank
 from whichside.rules.evaluation import Evaluator
@@ -97,7 +98,9 @@ def test_the_best_rule_sorts_new_scenes(template, examples, misfiled):
     seen, new = only_panels(facts, range(examples)), only_panels(facts, range(examples, len(facts)))
     filed = is_left[:examples] ^ (np.arange(examples) < misfiled)
     candidates = learn(to_message(seen), filed, Context())
-    best = rank(candidates, filed, Evaluator(seen), Evaluator(seen), Context())[0]
+    best = rank(
+        candidates, filed, Evaluator(seen), ProblemDreams([], [], seen, Context()), Context()
+    )[0]
     assert (Evaluator(new).holds(best.rule) == is_left[examples:]).mean() >= 0.95, best.rule
 
 

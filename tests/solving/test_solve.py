@@ -12,6 +12,7 @@ import pytest
 
 from whichside.api import SolveRequest, TransduceRequest
 from whichside.common.context import Context
+from whichside.complog.reasoner import Reasoner
 from whichside.images.decoding import encode_png
 from whichside.logo.render import render
 from whichside.pipeline.operations.solve import solve
@@ -72,6 +73,12 @@ def test_the_rule_runs_in_plain_prolog_on_the_transducers_text(sides, tmp_path):
     assert (ran.stdout.split(), ran.stderr) == (["p1", "p2", "p3", "p4", "p5", "p6"], "")
 
 
+def test_its_mind_model_runs_in_complog_to_the_same_figure(sides):
+    reply = solved(*sides, include=["complog"])
+    answer = Reasoner(reply.complog).query(["sorted"])
+    assert answer.unexpectedness == pytest.approx(reply.rule.unexpectedness, abs=0.01)
+
+
 def test_queries_affect_neither_the_rule_nor_each_other(sides):
     queries = [*paper_problem(36, seed=3)[0], BLANK]
     together = solved(*sides, queries=queries)
@@ -92,6 +99,7 @@ def test_a_misplaced_panel_is_an_exception():
     reply = solved([*left, right.pop()], right)
     assert "anticlockwise" in reply.rule.left_text
     assert reply.rule.exceptions == ["left[8]"]
+    assert "with 1 exception (left 9)" in reply.verdict
 
 
 def test_shuffled_sides_are_not_called_solved():
@@ -103,7 +111,7 @@ def test_shuffled_sides_are_not_called_solved():
 
 
 def test_one_panel_a_side_is_never_enough(sides):
-    assert solved(sides[0][:1], sides[1][:1]).status == "tentative"
+    assert solved(sides[0][:1], sides[1][:1]).status != "solved"
 
 
 @pytest.mark.parametrize("blank", [True, False])
@@ -138,6 +146,7 @@ def test_an_unintended_solution_is_shown_as_a_rival():
     texts = " ".join(rule.text for rule in (reply.rule, *reply.alternatives))
     assert "solid" in texts
     assert "triangle" in texts
+    assert reply.status == "tentative"
 
 
 def test_without_prolog_it_says_that_the_rule_was_not_checked(examples):

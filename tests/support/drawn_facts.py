@@ -11,10 +11,11 @@ from whichside.transducer.tabulation import tabulate
 from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
 
 
-def facts_of(*panels, rules=()):
+def facts_of(*panels, rules=(), only_for_rules=False):
     """Each panel is a program's source or a drawing."""
     runs = (run(each) if isinstance(each, str) else Run(each, ()) for each in panels)
-    return tabulate(Batch(list(map(Scene, runs)), {}, ["forward", "arc"]), rules, Call())
+    batch = Batch(list(map(Scene, runs)), {}, ["forward", "arc"])
+    return tabulate(batch, rules, Call(), only_for_rules)
 
 
 def column(facts, kind, term):

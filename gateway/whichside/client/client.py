@@ -29,7 +29,7 @@ from whichside.images.folders import ProblemFiles
 from whichside.images.groups import GroupFiles, read_groups
 from whichside.images.layout import Parting
 
-Extra = Literal["programs", "panels", "diagrams"]
+Extra = Literal["programs", "panels", "diagrams", "complog"]
 EVERYTHING: tuple[Extra, ...] = ("programs", "panels", "diagrams")
 
 

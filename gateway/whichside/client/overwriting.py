@@ -20,7 +20,7 @@ from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import encode_png
 from whichside.v1.dreaming_pb2 import SavedAgent
 
-Kind = Literal["report", "rule", "library", "saved agent", "drawing"]
+Kind = Literal["report", "rule", "library", "saved agent", "drawing", "mind model"]
 
 _OWN_SVG = re.compile(rb'<svg [^>]*><rect width="100%" height="100%" [^>]*><g transform="translate')
 
@@ -79,4 +79,5 @@ _RECOGNISERS: dict[Kind, Callable[[bytes], bool]] = {
     "library": partial(_parses_as, LibraryFile),
     "saved agent": _is_agent,
     "drawing": _is_drawing,
+    "mind model": lambda content: content.startswith(b"% Whichside's mind"),
 }

@@ -37,6 +37,12 @@ class Layout(Model):
         """What a person would call "left" or "right". Any other word is returned as it is."""
         return dict(zip(("left", "right"), side_names(self.parting), strict=True)).get(side, side)
 
+    def panel_name(self, field: str) -> str:
+        """People count from one: "left[0]" is "left 1"."""
+        side, _, index = field.removesuffix("]").rpartition("[")
+        name = {"queries": "new", "panels": "panel"}.get(side) or self.name_of(side)
+        return f"{name.removeprefix('groups.')} {int(index) + 1}" if index.isdecimal() else field
+
 
 class MisdrawnPanel(Model):
     name: str

@@ -45,7 +45,7 @@ class ProblemRequest(Knowledge):
 class SolveRequest(ProblemRequest):
     queries: list[Image] = Field(default=[], max_length=MAX_QUERIES)
     """Panels to sort. They affect neither the rule nor each other."""
-    include: list[Literal["programs", "panels", "diagrams"]] = []
+    include: list[Literal["programs", "panels", "diagrams", "complog"]] = []
     """More to return. `diagrams` adds each state diagram to `panels`."""
 
 
@@ -81,7 +81,10 @@ class PanelExplanation(Model):
 
 class SolveReply(Model):
     status: Status
-    """`tentative`: a rule fits, but could be a coincidence, or an example is `misdrawn`."""
+    """`solved`: this is very likely the idea, and no different rule is nearly as good.
+    `tentative`: it fits, but may be a coincidence or a side effect. `unsolved`: none was found."""
+    verdict: str = ""
+    """The status as a sentence, with its reason and the rule's exceptions."""
     rule: Rule | None
     """The best rule. If the status is `unsolved`, it is only a guess, or null."""
     alternatives: list[Rule]
@@ -95,7 +98,7 @@ class SolveReply(Model):
     checked_by_prolog: bool
     """SWI-Prolog ran the rule on the panels' facts, and agreed."""
     solved_above: float
-    """The unexpectedness, in bits, above which a rule counts as solved."""
+    """The unexpectedness, in bits, that a rule needs to count as solved."""
     seconds: dict[str, float]
     """The time that each stage took."""
     programs: list[Program] | None = None
@@ -104,6 +107,8 @@ class SolveReply(Model):
     """The functions that `programs` call."""
     panels: list[PanelExplanation] | None = None
     """Left panels, right panels, then queries."""
+    complog: str | None = None
+    """The rule's mind and world, as a CompLog program that gives its unexpectedness."""
 
     @property
     def has_misdrawn_example(self) -> bool:

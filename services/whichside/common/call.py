@@ -13,7 +13,7 @@ class Call:
     """A deadline on the `time.monotonic` clock, and a way to see that the caller has gone."""
 
     deadline: float = math.inf
-    is_cancelled: Callable[[], bool] = lambda: False
+    is_cancelled: Callable[[], bool] = bool  # Never, and unlike a lambda it can be pickled.
 
     @property
     def seconds_left(self) -> float:

@@ -4,10 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from whichside.common.arrays import Bools
 from whichside.puzzles.selection import Population
 from whichside.rules.evaluation import Evaluator
-from whichside.rules.facts import Facts, only_panels
 from whichside.scoring.evidence import Ranked
 
 ROUNDS = 12
@@ -16,7 +14,7 @@ LEAD = 2.0
 
 
 def choose(
-    dreams: Population, count: int, solve: Callable[[Facts, Bools], Sequence[Ranked]]
+    dreams: Population, count: int, solve: Callable[[list[int]], Sequence[Ranked]]
 ) -> tuple[list[int], Ranked | None]:
     """Solves the puzzle, swaps in a panel that refutes the best unintended rule, and repeats.
 
@@ -29,7 +27,7 @@ def choose(
     everyone = Evaluator(dreams.facts)
     for _ in range(ROUNDS * all(chosen)):
         panels = chosen[0] + chosen[1]
-        if not (ranked := solve(only_panels(dreams.facts, panels), dreams.is_left[panels])):
+        if not (ranked := solve(panels)):
             break
         wrong = np.array([everyone.holds(each.rule) != dreams.is_left for each in ranked])
         bits = np.array([each.unexpectedness for each in ranked])

@@ -102,8 +102,4 @@ def _findings(panel: PanelExplanation) -> list[tuple[str, str, str]]:
 
 
 def panel_name(field: str, layout: Layout | None = None) -> str:
-    """People count from one: "left[0]" is "left 1"."""
-    side, _, index = field.removesuffix("]").rpartition("[")
-    name = {"queries": "new", "panels": "panel"}.get(side) or (layout or Layout()).name_of(side)
-    name = name.removeprefix("groups.")
-    return f"{name} {int(index) + 1}" if index.isdecimal() else field
+    return (layout or Layout()).panel_name(field)

@@ -2,7 +2,6 @@
 
 import json
 import math
-from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -12,8 +11,9 @@ from whichside.rules.binders import BINDERS, EXTREMES, QUANTIFIERS
 from whichside.rules.checking import Kinds, kind_of, predicate_of, within
 from whichside.rules.facts import Facts
 from whichside.rules.operators import COMPARISONS
+from whichside.rules.productions import Shape, compound_parts, production_of
 from whichside.rules.scales import compared, scale_of_term
-from whichside.rules.terms import TRUE, Compound, Term, conjuncts, head_of
+from whichside.rules.terms import CONNECTIVES, TRUE, Compound, Term, head_of
 
 PRICES = Path(__file__).with_name("prices.json")
 UNLISTED_BITS = 4.0
@@ -30,22 +30,44 @@ def operator_prices() -> dict[str, float]:
 class Cost(NamedTuple):
     names: dict[str, float]
     """The bits of each kind, primitive and library term."""
-    operators: Counter[str]
+    bits: float
+    """With the operators."""
+
+
+class Step(NamedTuple):
+    """One production in the derivation of a term."""
+
+    term: Compound
+    shape: Shape
+    context: str
+    """The place in the nearest binder, such as "count if"."""
+    operators: tuple[str, ...]
+    parts: tuple["Step", ...]
+    name: str = ""
+    """The kind, primitive or library term that it uses, if any."""
+    name_bits: float = 0.0
+    about: tuple[str, ...] = ()
+    """The kinds that the name is said of."""
 
     @property
     def operator_bits(self) -> float:
-        prices = operator_prices()
-        return sum(prices.get(name, UNLISTED_BITS) * n for name, n in self.operators.items())
+        return sum(operator_prices().get(name, UNLISTED_BITS) for name in self.operators)
 
-    @property
-    def bits(self) -> float:
-        return sum(self.names.values()) + self.operator_bits
+    def steps(self) -> Iterator["Step"]:
+        yield self
+        for part in self.parts:
+            yield from part.steps()
+
+
+def derivation_of(term: Term, facts: Facts) -> Step:
+    assert isinstance(term, tuple)
+    return _step(term, "rule", {}, facts, is_outermost=True)
 
 
 def cost_of(term: Term, facts: Facts) -> Cost:
-    cost = Cost({}, Counter())
-    _add(cost, term, {}, facts, is_outermost=True)
-    return cost
+    steps = list(derivation_of(term, facts).steps())
+    names = {step.name: step.name_bits for step in steps if step.name}
+    return Cost(names, sum(names.values()) + sum(step.operator_bits for step in steps))
 
 
 def exception_bits(exceptions: int, panels: int) -> float:
@@ -61,42 +83,56 @@ def name_of(call: Compound, kinds: tuple[str, ...]) -> str:
     return ".".join((*dict.fromkeys(kinds), call[0] + "".join(constants)))
 
 
-def _add(cost: Cost, term: Term, kinds: Kinds, facts: Facts, is_outermost: bool = False) -> None:
-    if not isinstance(term, tuple) or term == TRUE:
-        return
-    name, parts = term[0], term[1:]
-    if name in BINDERS:
-        cost.operators.update(_binder_operators(term, is_nested=bool(kinds)))
-        _add(cost, term[2], kinds, facts)
-        kinds, parts = within(term, kinds, facts), (*conjuncts(term[3]), *term[4:])
-    elif name in facts.tables:
-        cost.names[name] = facts.tables[name].kind.cost
-        cost.operators.update(["belonging"] * len(parts))
+def _step(
+    term: Compound, context: str, kinds: Kinds, facts: Facts, is_outermost: bool = False
+) -> Step:
+    head, arguments = term[0], term[1:]
+    name, bits, about, operators = "", 0.0, tuple[str, ...](), list[str]()
+    places = [(context, kinds)] * len(arguments)
+    if head in BINDERS:
+        operators += _binder_operators(term, is_nested=bool(kinds))
+        source, *inside = _contexts(term, is_nested=bool(kinds))
+        places = [(source, kinds), *((each, within(term, kinds, facts)) for each in inside)]
+    elif head in facts.tables:
+        name, bits = head, facts.tables[head].kind.cost
+        operators += ["belonging"] * len(arguments)
     elif predicate := predicate_of(term, kinds, facts):
-        about = tuple(filter(None, (kind_of(part, kinds, facts) for part in parts)))
-        cost.names[name_of(term, about)] = predicate.cost
-    elif name in COMPARISONS:
-        cost.operators.update(_comparison_operators(term, kinds, facts))
-    elif name in ("and", "or"):
-        cost.operators["and" if is_outermost else "also"] += len(parts) - 1
-    elif name == "not" and len(parts[0]) == 3 and predicate_of(parts[0], kinds, facts):
-        cost.operators["unrelated"] += 1
-    elif not (name == "not" and is_outermost):  # Which side is called left is no part of an idea.
-        cost.operators[name] += 1
-    for part in parts:
-        _add(cost, part, kinds, facts, is_outermost and name in ("and", "or", "not", "iff"))
+        about = tuple(filter(None, (kind_of(each, kinds, facts) for each in arguments)))
+        name, bits = name_of(term, about), predicate.cost
+    elif head in COMPARISONS:
+        operators += _comparison_operators(term, kinds, facts)
+    elif head in ("and", "or"):
+        operators += ["and" if is_outermost else "also"] * (len(arguments) - 1)
+    elif head == "not" and len(arguments[0]) == 3 and predicate_of(arguments[0], kinds, facts):
+        operators.append("unrelated")
+    # Which side is called left is no part of an idea.
+    elif term != TRUE and not (head == "not" and is_outermost):
+        operators.append(head)
+    is_outermost &= head in CONNECTIVES
+    parts = tuple(
+        _step(part, *place, facts, is_outermost)
+        for part, place in zip(compound_parts(term), places, strict=False)
+    )
+    shape = Shape(production_of(term), tuple(part.shape for part in parts))
+    return Step(term, shape, context, tuple(operators), parts, name, bits, about)
+
+
+def _contexts(binder: Compound, is_nested: bool) -> list[str]:
+    """Of its source, its condition and its bodies."""
+    production, depth = production_of(binder), "inner " * is_nested
+    picking = production if production in ("count", "exists", "hull") else "measure"
+    bodies = [f"{depth}{production} of"] * len(binder[4:])
+    return [f"{depth}{picking} in", f"{depth}{picking} if", *bodies]
 
 
 def _binder_operators(term: Compound, is_nested: bool) -> Iterator[str]:
-    name, _, _, condition, *bodies = term
-    yield from ["also"] * (len(conjuncts(condition)) - 1)
+    name, body = term[0], head_of(term[4]) if term[4:] else ""
     if name in QUANTIFIERS + EXTREMES:
-        yield "exists" if bodies == [TRUE] else "quantifier"
+        goes_on = name in EXTREMES or body in (*COMPARISONS, *QUANTIFIERS)
+        yield "quantifier" if goes_on else "exists"
     else:
-        yield name
-    if is_nested and name not in QUANTIFIERS + EXTREMES:
-        yield "nested_summary"
-    if {name, head_of(bodies[0]) if bodies else ""} in ({"least", "most"}, {"some", "all"}):
+        yield from [name] + ["nested_summary"] * is_nested
+    if {name, body} in ({"least", "most"}, {"some", "all"}):
         yield "alternation"
 
 

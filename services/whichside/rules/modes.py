@@ -4,8 +4,8 @@ from functools import cache
 from typing import NamedTuple
 
 from whichside.rules.facts import Facts
-from whichside.rules.library import library
-from whichside.rules.terms import TRUE, Compound, Term, head_of, subterms
+from whichside.rules.library import library, names_within
+from whichside.rules.terms import TRUE, Compound, Term
 from whichside.v1.facts_pb2 import Predicate
 
 DEAREST_CLASS = 3.5
@@ -61,8 +61,6 @@ def _classes(kind: str, facts: Facts) -> list[Term]:
     return [TRUE, *((p.name, "x") for p in plain if p.cost <= DEAREST_CLASS)]
 
 
-@cache
 def looks_at_others(name: str) -> bool:
     """Whether its work grows with the square of the things in a panel."""
-    heads = {head_of(term) for term in subterms(library()[name].body)} if name in library() else ()
-    return "others" in heads or any(map(looks_at_others, heads))
+    return "others" in names_within((name,))

@@ -1,6 +1,6 @@
 """The cast of a rule: the things that it picks out, and how regularly the panels have them.
 
-An author who means certain things puts the same number of them in each panel, and little else.
+An author who means certain things puts the same number of them in each panel.
 """
 
 from collections import Counter
@@ -33,14 +33,10 @@ def _is_examined(binder: Compound) -> bool:
 
 def accidents(tests: Sequence[Compound], examples: Evaluator) -> dict[str, float]:
     roles, found = _roles(tests, examples), Counter[str]()
-    counts = [examples.number(role.tally) for role in roles]
-    for role, each in zip(roles, counts, strict=True):
+    for role in roles:
+        each = examples.number(role.tally)
         usual = np.bincount(each.astype(np.intp))[1:].max(initial=0)
         found["role"] += bool(role not in _ALWAYS_THERE and usual > NEARLY_ALL * len(each))
-    if len(roles) > 1 and len(kinds := {role.kind for role in roles}) == 1:
-        everything = examples.facts.tables[kinds.pop()].counts
-        is_all = (sum(counts) == everything) & (everything > 1)
-        found["whole_cast"] = (len(roles) - 1) * bool(is_all.mean() > NEARLY_ALL)
     for test in tests:
         found.update(_of_one_test(test, examples))
     return dict(found)

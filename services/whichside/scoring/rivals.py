@@ -1,59 +1,61 @@
 """The other rules that fit, without paraphrases of one another."""
 
+import math
 from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
 
-import numpy as np
-
-from whichside.rules.checking import Kinds, objection_to, predicate_of, within
-from whichside.rules.evaluation import Evaluator
+from whichside.common.arrays import Floats
+from whichside.rules.checking import Kinds, predicate_of, within
 from whichside.rules.facts import Facts
-from whichside.rules.margins import margins
 from whichside.rules.roles import roles_in
-from whichside.rules.terms import TRUE, Term, is_binder, parts_of, tests_of
-from whichside.scoring.evidence import Ranked
+from whichside.rules.terms import TRUE, Term, is_binder, parts_of
+from whichside.scoring.evidence import Evidence, Ranked
+from whichside.scoring.side_effects import agreements
 
 MOST_RIVALS = 5
 LEAST_UNEXPECTEDNESS = -3.0
 ALIKE = 0.75
 ALIKE_ON_ONE_TOPIC = 0.55
 """Two rules whose verdicts on dreams go together more than this say the same thing."""
-FEWEST_DREAMS = 20
 
 
-def rivals_of(ranked: Sequence[Ranked], facts: Facts, dreams: Evaluator) -> list[Ranked]:
+class Gist(NamedTuple):
+    """What tells a rule from its paraphrases."""
+
+    exceptions: int
+    tests: int
+    topics: set[str]
+    on_dreams: Floats
+
+
+def gist_of(evidence: Evidence) -> Gist:
+    topics = _topics(evidence.rule, evidence.examples.facts)
+    return Gist(len(evidence.exceptions), len(evidence.splits), topics, evidence.on_dreams)
+
+
+def rivals_of(ranked: Sequence[Ranked], most: int = MOST_RIVALS) -> list[Ranked]:
     """Of all but the first, those that fit as many examples as it does."""
-    shown = [ranked[0]]
-    for rival in ranked[1:]:
-        if len(shown) > MOST_RIVALS or rival.unexpectedness < LEAST_UNEXPECTEDNESS:
-            break
-        fits = len(rival.evidence.exceptions) <= len(ranked[0].evidence.exceptions)
-        if fits and not any(_paraphrases(rival.rule, each.rule, facts, dreams) for each in shown):
-            shown.append(rival)
-    return shown[1:]
+    likely = (each for each in ranked[1:] if each.unexpectedness >= LEAST_UNEXPECTEDNESS)
+    gists = (gist_of(each.evidence) for each in (ranked[0], *likely))
+    return [ranked[place] for place in islice(places_of_rivals(gists), most)]
 
 
-def _paraphrases(rule: Term, other: Term, facts: Facts, dreams: Evaluator) -> bool:
-    one_topic = not _topics(rule, facts).isdisjoint(_topics(other, facts))
-    agreement = _agreement(rule, other, dreams)
-    if agreement is None or (one_topic and len(tests_of(rule)) > 1):
+def places_of_rivals(gists: Iterator[Gist]) -> Iterator[int]:
+    shown = [next(gists)]
+    for place, gist in enumerate(gists, 1):
+        fits = gist.exceptions <= shown[0].exceptions
+        if fits and not any(paraphrases(gist, each) for each in shown):
+            shown.append(gist)
+            yield place
+
+
+def paraphrases(one: Gist, other: Gist) -> bool:
+    one_topic = not one.topics.isdisjoint(other.topics)
+    agreement = agreements(one.on_dreams[None], other.on_dreams[None]).item()
+    if math.isnan(agreement) or (one_topic and one.tests > 1):
         return one_topic
-    return agreement > (ALIKE_ON_ONE_TOPIC if one_topic else ALIKE)
-
-
-def _agreement(rule: Term, other: Term, dreams: Evaluator) -> float | None:
-    """Yule's Y, which unlike a correlation does not shrink when one verdict is rare.
-
-    None if too few dreams have what both rules measure.
-    """
-    if objection_to(rule, dreams.facts) or objection_to(other, dreams.facts):
-        return None
-    defined = ~np.isnan([margins(test, dreams) for test in tests_of(rule) + tests_of(other)]).any(
-        axis=0
-    )
-    verdicts = 2 * dreams.holds(rule)[defined] + dreams.holds(other)[defined]
-    neither, second, first, both = np.bincount(verdicts, minlength=4) + 0.5
-    odds = float(np.sqrt(both * neither / (first * second)))
-    return (odds - 1) / (odds + 1) if len(verdicts) >= FEWEST_DREAMS else None
+    return bool(agreement > (ALIKE_ON_ONE_TOPIC if one_topic else ALIKE))
 
 
 def _topics(rule: Term, facts: Facts) -> set[str]:

@@ -1,19 +1,26 @@
-"""How far the best rule can be trusted."""
+"""How far the best rule can be trusted. docs/results.md says how the levels were chosen."""
 
+import math
 from collections.abc import Sequence
 
 from whichside.api import Status
 from whichside.scoring.evidence import Ranked
+from whichside.scoring.rivals import rivals_of
+from whichside.scoring.voting import NO_RULE_BITS
 
-SOLVED_ABOVE = 10.5
-"""Calibrated on shuffled problems: docs/results.md gives the method."""
+SOLVED_ABOVE = 10.0
+NEARLY_AS_GOOD = 0.85
+"""The share of the best rule's bits at which a different rule leaves the idea in doubt."""
 
 
-def status_of(ranked: Sequence[Ranked], panels: int) -> Status:
+def status_of(ranked: Sequence[Ranked]) -> Status:
     if not ranked:
         return "unsolved"
-    best = ranked[0]
-    if best.unexpectedness > SOLVED_ABOVE:
+    rival_bits = (rival.unexpectedness for rival in rivals_of(ranked, most=1))
+    return status_at(ranked[0].unexpectedness, next(rival_bits, -math.inf))
+
+
+def status_at(bits: float, rival_bits: float) -> Status:
+    if bits > SOLVED_ABOVE and rival_bits < NEARLY_AS_GOOD * bits:
         return "solved"
-    fits = len(best.evidence.exceptions) <= panels // 10 and best.unexpectedness > 0
-    return "tentative" if fits or not len(best.evidence.exceptions) else "unsolved"
+    return "tentative" if bits > NO_RULE_BITS else "unsolved"

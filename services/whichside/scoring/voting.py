@@ -14,15 +14,14 @@ from whichside.rules.margins import margins
 from whichside.rules.syntax import parse
 from whichside.rules.terms import CONNECTIVES, Term, head_of, tests_of
 from whichside.scoring.evidence import Evidence, Ranked
+from whichside.scoring.weights import weights
 
-TEMPERING = 0.8
-"""The bits are estimates, so the vote trusts their differences a little less than fully."""
 NO_RULE_BITS = 2.0
 """That the real rule is none of these has a vote too, as if it were this unexpected."""
 MISREAD = 0.02
 """The chance that even the real rule gets a clear panel wrong."""
 BLANK_TRUST = 0.1
-UNDEFINED = 0.35
+UNDEFINED = 0.42
 """A test fails where there is nothing to measure, but that is weak evidence."""
 
 
@@ -55,10 +54,13 @@ def saved_leaning(rule: SavedRule, panels: Evaluator) -> Floats:
 
 
 def vote_shares(ranked: Sequence[Ranked]) -> Floats:
-    """In proportion to 2^U, tempered. The rest is the share of there being no such rule."""
+    """In proportion to 2^U, tempered as the bits are estimates.
+
+    The rest is the share of there being no such rule.
+    """
     bits = np.array([*(each.unexpectedness for each in ranked), NO_RULE_BITS])
-    weights = 2 ** (TEMPERING * (bits - bits.max()))
-    return np.asarray(weights[:-1] / weights.sum())
+    odds = 2 ** (weights()["tempering"] * (bits - bits.max()))
+    return np.asarray(odds[:-1] / odds.sum())
 
 
 def reliability(ranked: Ranked) -> float:
@@ -93,8 +95,8 @@ def predictions(
         )
         crowded = panels.too_crowded(rule)
         applies, leanings = applies & ~crowded, np.where(crowded, 0.5, leanings)
-    weights = (2 * trust - 1) * np.where(strange, BLANK_TRUST, 1)
-    chances = (0.5 + (leanings - 0.5) * weights).round(9).tolist()
+    belief = (2 * trust - 1) * np.where(strange, BLANK_TRUST, 1)
+    chances = (0.5 + (leanings - 0.5) * belief).round(9).tolist()
     return [
         Prediction(side="left" if p > 0.5 else "right", probability_left=p, applies=fits)
         for p, fits in zip(chances, applies.tolist(), strict=True)

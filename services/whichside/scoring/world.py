@@ -1,33 +1,33 @@
-"""The world model: what had to happen for a rule to fit the examples by accident.
+"""What the examples' values show: how cleanly a rule parts them, and where it fails.
 
-Each function gives amounts of several sorts of accident, which `weights` turns into bits.
+Each function gives amounts, which `weights` turns into bits.
 """
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from whichside.common.arrays import Bools, Floats
-from whichside.common.jit import kernel
 from whichside.rules.binders import EXTREMES
-from whichside.rules.checking import objection_to
-from whichside.rules.evaluation import Evaluator
-from whichside.rules.margins import margins
+from whichside.rules.checking import kind_of
+from whichside.rules.cost import exception_bits
+from whichside.rules.evaluation import Cases, Evaluator
+from whichside.rules.margins import is_graded, margins
 from whichside.rules.operators import COMPARISONS
-from whichside.rules.scales import MOST_CREDITED, separation
-from whichside.rules.terms import Compound, Term, head_of, subterms
-from whichside.scoring import cast
+from whichside.rules.scales import (
+    MOST_CREDITED,
+    PLAINLY,
+    compared,
+    scale_of_term,
+    separation,
+)
+from whichside.rules.terms import Compound, Term, head_of, is_binder
 from whichside.scoring.splits import Split
 
-Accidents = dict[str, float]
-
-MOST_BAND_BITS = 2.5
-"""For each panel."""
-ENOUGH_EXAMPLES = 36
-"""So many show what is usual among panels like them better than dreams in other styles do."""
-IMAGINED_DREAMS = 20
-"""So many evenly spread dreams are added to the real ones, which may be few or none."""
+MOST_UNDEFINED = 8
+MOST_EXCHANGED = 24
 
 
 def split_bits(is_left: Bools) -> float:
@@ -35,71 +35,73 @@ def split_bits(is_left: Bools) -> float:
     return max(math.log2(math.comb(len(is_left), int(is_left.sum()))) - 1, 0)
 
 
-def seen_in_examples(splits: Sequence[Split], examples: Evaluator) -> Accidents:
-    tests = [split.test for split in splits]
-    # The tests of a conjunction look at the same panels, so they share the credit.
-    margin = sum(separation(s.gap, s.span, s.short.panels + s.past.panels) for s in splits)
+def faults(splits: Sequence[Split], examples: Evaluator, fitting: Bools) -> dict[str, float]:
+    doubts = np.max([_doubts(split.test, examples) for split in splits], axis=0)
     return {
-        "margin": margin / len(splits),
-        "steady": sum(map(_steady_sides, splits)) / len(splits),
-        "both_extremes": sum(_holds_at_both_extremes(test, examples) for test in tests),
-        **cast.accidents(tests, examples),
+        "exceptions": exception_bits(int((~fitting).sum()), len(fitting)),
+        "narrow_exceptions": min(float(doubts[~fitting].sum()), 3),
+        "undefined": min(sum(split.undefined for split in splits) / len(splits), MOST_UNDEFINED),
     }
 
 
-def _steady_sides(split: Split) -> int:
-    """On how many sides a count or a truth is the very same in every panel."""
-    return sum(
-        band.panels > 2 and band.high - band.low < 1e-6 for band in (split.short, split.past)
-    )
+def _doubts(test: Compound, examples: Evaluator) -> Floats:
+    """From 0, for a panel that plainly passes or fails, to 1."""
+    return np.nan_to_num(np.maximum(1 - np.abs(margins(test, examples)) / PLAINLY, 0))
 
 
-def seen_in_dreams(splits: Sequence[Split], dreams: Evaluator, examples: int) -> Accidents:
-    def bits(split: Split) -> tuple[float, float]:
-        if _is_about_colour(split.test, dreams):
-            # Which colours are usual is a matter of style, so each panel counts as a coin's toss.
-            return min(split.short.panels + split.past.panels, MOST_CREDITED), 0.0
-        is_dreamt_of = objection_to(split.test, dreams.facts) is None
-        dreamt = margins(split.test, dreams) if is_dreamt_of else np.zeros(0)
-        return _base_rate_bits(dreamt, *split.short[:3], *split.past[:3])
-
-    bands, presence = np.mean([bits(split) for split in splits], axis=0).tolist()
-    trust = np.interp(examples, (MOST_CREDITED, ENOUGH_EXAMPLES), (1, 0))
-    return {"bands": float(trust * bands), "presence": float(trust * presence)}
+def separations(splits: Sequence[Split], examples: Evaluator, fitting: Bools) -> dict[str, float]:
+    """The tests of a conjunction look at the same panels, so they share the credit."""
+    total = Counter[str]()
+    for split in splits:
+        total.update(dict(_of_one_test(split, examples, fitting)))
+    return {name: amount / len(splits) for name, amount in total.items()}
 
 
-def _is_about_colour(test: Compound, dreams: Evaluator) -> bool:
-    names = set(map(head_of, subterms(test)))
-    predicates = (each for (name, _), (each, _) in dreams.facts.primitives.items() if name in names)
-    return "same_colour" in names or any(each.topic == "colour" for each in predicates)
+def _of_one_test(split: Split, examples: Evaluator, fitting: Bools) -> Iterator[tuple[str, float]]:
+    test, sort = split.test, _sort_of(split.test, examples)
+    panels = min(split.short.panels + split.past.panels, MOST_CREDITED)
+    yield f"{sort}_margin", separation(split.gap, split.span, panels)
+    yield sort, panels / 12
+    yield "steady", sum(b.panels > 2 and b.high - b.low < 1e-6 for b in (split.short, split.past))
+    yield "both_extremes", _holds_at_both_extremes(test, examples)
+    if operands := _operands(test, examples):
+        values = [examples.number(operand)[fitting] for operand in operands]
+        holds = examples.holds(test)[fitting]
+        if len(values) == 2:
+            yield "coupling", _coupling(test[0], values[0], values[1], holds, examples)
+        elif sort == "truth":
+            ordered = holds[np.lexsort((holds, values[0]))]
+            yield "alternation", float(np.clip(np.count_nonzero(np.diff(ordered)) - 1, 0, 5))
+        yield "number_truth", sort == "truth"
 
 
-@kernel
-def _base_rate_bits(
-    dreamt: Floats,
-    shorts: int,
-    low: float,
-    short_high: float,
-    pasts: int,
-    past_low: float,
-    high: float,
-) -> tuple[float, float]:
-    """How rarely dreams fall in each side's band, and how rarely they have a value at all.
+def _sort_of(test: Compound, examples: Evaluator) -> str:
+    """Whether it sets a threshold on a measure or on a count, or is plainly so or not."""
+    if test[0] not in COMPARISONS:
+        return "measure" if is_graded(test) else "truth"
+    scale = scale_of_term(compared(test)[0], {}, examples.facts)
+    if test[0] in ("=", "!="):
+        return "truth"
+    return "tally" if scale and scale.whole_numbers else "measure"
 
-    Only dreams within the range of all the examples count for the bands, so that a common style
-    gets no credit for each panel. That the things to measure are there is credited once.
-    """
-    defined = in_range = in_short = in_past = 0
-    for steps in dreamt:
-        defined += not np.isnan(steps)
-        in_range += low - 1 < steps < high + 1
-        in_short += low - 1 < steps < short_high + 1
-        in_past += past_low - 1 < steps < high + 1
-    density, total = IMAGINED_DREAMS / (high - low + 2), in_range + IMAGINED_DREAMS
-    bits = -shorts * math.log2((in_short + density * (short_high - low + 2)) / total)
-    bits -= pasts * math.log2((in_past + density * (high - past_low + 2)) / total)
-    each = min(max(bits, 0.0) / max(shorts + pasts, 1), MOST_BAND_BITS)
-    return each * min(shorts + pasts, MOST_CREDITED), math.log2((len(dreamt) + 5) / (defined + 5))
+
+def _operands(test: Compound, examples: Evaluator) -> list[Term]:
+    """The numbers that it is about, other than constants."""
+    parts = [] if is_binder(test) else [part for part in test[1:] if isinstance(part, tuple)]
+    return [part for part in parts if not kind_of(part, {}, examples.facts)]
+
+
+def _coupling(name: str, first: Floats, second: Floats, holds: Bools, examples: Evaluator) -> float:
+    """The bits for each side to keep its verdict, if its panels exchanged one of two numbers."""
+    bits = 0.0
+    for verdict in (True, False):
+        own = np.flatnonzero((holds == verdict) & ~np.isnan(first + second))[:MOST_EXCHANGED]
+        if len(own) > 1:
+            bound = {"n": first[own].repeat(len(own)), "m": np.tile(second[own], len(own))}
+            cases = Cases(np.zeros(len(own) ** 2, np.intp), bound)
+            kept = np.mean(examples.holds((name, "n", "m"), cases) == verdict)
+            bits -= min(len(own), MOST_CREDITED // 2) * math.log2(max(kept, 1 / len(own)))
+    return bits
 
 
 def _holds_at_both_extremes(test: Compound, examples: Evaluator) -> bool:

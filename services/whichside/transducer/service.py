@@ -116,4 +116,5 @@ def _facts(
         scenes.append(Scene(each))
     rules = list(map(parse, request.rules))
     functions = ["forward", "arc", *(f.name for f in request.library), *functions_asked_of(rules)]
-    return tabulation.tabulate(Batch(scenes, invented, functions), rules, call)
+    only_for_rules = isinstance(request, pb.TabulateRequest) and request.only_for_rules
+    return tabulation.tabulate(Batch(scenes, invented, functions), rules, call, only_for_rules)

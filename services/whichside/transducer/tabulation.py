@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
 
 from whichside.common.arrays import Floats
 from whichside.common.call import Call
-from whichside.rules.facts import Facts, Relation, Table
+from whichside.rules.facts import HAS, Facts, Relation, Table
+from whichside.rules.library import names_within
 from whichside.rules.terms import Term
 from whichside.transducer import constructions
 from whichside.transducer.perception.things import Batch, Kind, Pairs, Things
@@ -25,21 +25,49 @@ MOST_CROSSED = 480
 """Pairs in one panel, of things of two kinds."""
 
 
-def tabulate(batch: Batch, rules: Sequence[Term], call: Call) -> Facts:
+def tabulate(
+    batch: Batch, rules: Sequence[Term], call: Call, only_for_rules: bool = False
+) -> Facts:
     """With the hulls that a search may ask for, and any others that `rules` speak of."""
-    kinds = sorted({k for d in all_definitions() for k in d.kinds}, key=lambda k: (k.cost, k.name))
-    facts = _restated(Facts({}, []), batch, kinds, call)
-    wanted = constructions.usual_hulls(facts)
-    while True:
+    definitions = _needed_by(rules) if only_for_rules else all_definitions()
+    kinds = sorted({k for d in definitions for k in d.kinds}, key=lambda k: (k.cost, k.name))
+    facts = _restated(Facts({}, []), batch, kinds, definitions, call)
+    wanted = set() if only_for_rules else constructions.usual_hulls(facts)
+    while HULL in kinds:
         batch.hulled |= wanted
         batch.forget(HULL)
-        facts = _restated(facts, batch, [HULL], call)
+        facts = _restated(facts, batch, [HULL], definitions, call)
         # Which things one hull is of may depend on the measures of another.
         if not (wanted := constructions.missing_hulls(rules, facts, call) - batch.hulled):
-            return facts
+            break
+    return facts
 
 
-def _restated(facts: Facts, batch: Batch, kinds: Sequence[Kind[Any]], call: Call) -> Facts:
+def _needed_by(rules: Sequence[Term]) -> list[Definition]:
+    """With all that is said of a kind which they only count, so that it has its table."""
+    names = {"figures", "size", HAS}.union(*map(names_within, rules))
+    names |= {HULL.name} if "hull" in names else set()
+
+    def is_named(definition: Definition) -> bool:
+        name = definition.predicate.name
+        return (
+            any(n.startswith(f"{name}_") for n in names)
+            if definition.per_function
+            else name in names
+        )
+
+    about = [d for d in all_definitions() if all(kind.name in names for kind in d.kinds)]
+    stated = {d.kinds for d in about if is_named(d)}
+    return [d for d in about if is_named(d) or (len(d.kinds) == 1 and d.kinds not in stated)]
+
+
+def _restated(
+    facts: Facts,
+    batch: Batch,
+    kinds: Sequence[Kind[Any]],
+    definitions: Sequence[Definition],
+    call: Call,
+) -> Facts:
     """The facts, with all that is about some kinds stated afresh."""
     tables, relations = (
         dict(facts.tables),
@@ -48,8 +76,9 @@ def _restated(facts: Facts, batch: Batch, kinds: Sequence[Kind[Any]], call: Call
     with np.errstate(invalid="ignore", divide="ignore"):
         for kind in kinds:
             call.check()
-            tables[kind.name] = _table(batch.things(kind))
-        for definition in all_definitions():
+            own = [d for d in definitions if len(d.kinds) == 1 and d.kinds[0] is kind]
+            tables[kind.name] = _table(batch.things(kind), own)
+        for definition in definitions:
             if len(definition.kinds) == 2 and any(kind in kinds for kind in definition.kinds):
                 call.check()
                 relation = _relation(definition, batch)
@@ -61,9 +90,8 @@ def _rounded(values: Floats) -> Floats:
     return np.where(np.isfinite(values), values.round(DECIMALS) + 0.0, np.nan)
 
 
-def _table(things: Things[Any]) -> Table:
+def _table(things: Things[Any], definitions: Sequence[Definition]) -> Table:
     kind = things.kind
-    definitions = _definitions_on(kind)
     columns = [column for definition in definitions for column in _instances(definition, things)]
     values = np.array([values for _, values in columns], float).reshape(len(columns), len(things))
     message = facts_pb2.Kind(
@@ -81,11 +109,6 @@ def _table(things: Things[Any]) -> Table:
         for name, steps in things.of(DOUBTS[about]).items()
     }
     return Table(message, things.counts, predicates, _rounded(values), things.shapes.boxes, doubts)
-
-
-@cache
-def _definitions_on(kind: Kind[Any]) -> list[Definition]:
-    return [d for d in all_definitions() if len(d.kinds) == 1 and d.kinds[0] is kind]
 
 
 def _relation(definition: Definition, batch: Batch) -> Relation:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 import sys
+from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from whichside.cli.asking import (
+    STATUS_COLOURS,
     About,
     Define,
     PartingOption,
@@ -29,11 +31,6 @@ if TYPE_CHECKING:
     from whichside.api import Layout, Rule, SolveReply
 
 _RIVAL = r"\d+\.json"
-_STATUS = {
-    "solved": ("Solved", "green"),
-    "tentative": ("Tentative: the rule fits, but could be a coincidence", "yellow"),
-    "unsolved": ("Unsolved", "red"),
-}
 
 
 def register(app: typer.Typer) -> None:
@@ -57,6 +54,9 @@ def solve(
     save_rivals: Annotated[
         Path | None, output_folder("Save the rival rules as 1.json, 2.json, ...")
     ] = None,
+    save_complog: Annotated[
+        Path | None, output_file("mind model", help="Save the evidence for `whichside complog`.")
+    ] = None,
     programs: Annotated[
         bool, typer.Option("--programs", help="Also give each panel's LOGO program.")
     ] = False,
@@ -70,9 +70,11 @@ def solve(
     Example: whichside solve examples/sheet.png --report why.html
     """
     from whichside import client
+    from whichside.client.overwriting import write_result
     from whichside.images.folders import picture_paths, read_problem
 
-    _check_apart(report, save_rule, save_rivals)
+    outputs = {"--report": report, "--save-rule": save_rule, "--save-complog": save_complog}
+    _check_apart({option: path for option, path in outputs.items() if path}, save_rivals)
     files = read_problem(path)
     query_paths = picture_paths(queries or [])
     functions = read_library(library)
@@ -83,7 +85,7 @@ def solve(
             queries=query_paths,
             parting=parting,
             effort=effort,
-            include=include,
+            include=(*include, "complog") if save_complog else include,
             library=functions,
             **knowledge(define, without, about),
         )
@@ -101,16 +103,20 @@ def solve(
     if save_rule and reply.rule:
         client.save_rule(reply.rule, save_rule)
         print(f"Wrote {save_rule}", file=sys.stderr)
+    if save_complog and reply.complog:
+        write_result(save_complog, reply.complog.encode(), "mind model")
+        print(f"Wrote {save_complog}", file=sys.stderr)
     if save_rivals:
         _save_rivals(reply.alternatives, save_rivals, force)
-    if save_rule and not reply.rule:
-        raise WhichsideError(f"no rule was found, so {save_rule} was not written")
+    if (unwritten := save_rule or save_complog) and not reply.rule:
+        raise WhichsideError(f"no rule was found, so {unwritten} was not written")
 
 
-def _check_apart(report: Path | None, rule: Path | None, rivals: Path | None) -> None:
-    if report and rule and report.resolve() == rule.resolve():
-        raise InvalidInputError(f"--report and --save-rule both name {rule}")
-    for file in filter(None, (report, rule)):
+def _check_apart(files: dict[str, Path], rivals: Path | None) -> None:
+    for one, other in combinations(files, 2):
+        if files[one].resolve() == files[other].resolve():
+            raise InvalidInputError(f"{one} and {other} both name {files[other]}")
+    for file in files.values():
         if rivals and file.parent.resolve() == rivals.resolve() and re.fullmatch(_RIVAL, file.name):
             raise InvalidInputError(f"--save-rivals needs the name {file}: choose another")
 
@@ -128,23 +134,21 @@ def _save_rivals(rivals: list[Rule], path: Path, force: bool) -> None:
 
 
 def _print_rule(reply: SolveReply) -> None:
-    status, colour = _STATUS[reply.status]
-    if reply.has_misdrawn_example and reply.status == "tentative":
-        status = "Tentative: the rule fits, but some panels were read badly"
-    rule = reply.rule
+    rule, colour = reply.rule, STATUS_COLOURS[reply.status]
+    if rule is None or reply.status == "unsolved":
+        typer.secho(reply.verdict, fg=colour)
     if rule is None:
-        typer.secho(f"{status}: no rule in its vocabulary tells the sides apart.", fg=colour)
         return
-    typer.secho(rule.text, bold=True)
+    if reply.status == "unsolved":
+        print(f"Best guess: {rule.text}")
+    else:
+        typer.secho(rule.text, bold=True)
     if figures := [function.name for function in rule.saved.library if function.picture]:
         typer.secho(f"It invented {' and '.join(figures)}: --report shows a picture.", dim=True)
     print()
-    typer.secho(status, fg=colour, nl=False)
-    print(
-        f" ({rule.unexpectedness:.1f} bits of unexpectedness; {reply.solved_above:.1f} are needed)"
-    )
-    if rule.exceptions:
-        print(f"It puts {_exceptions(rule, reply.layout)} on the wrong side.")
+    if reply.status != "unsolved":
+        typer.secho(reply.verdict, fg=colour)
+    print(f"{rule.unexpectedness:.1f} bits of unexpectedness; {reply.solved_above:.1f} are needed.")
     if rule.term_as_defined:
         print(f"\n{rule.term_as_defined}")
     print(f"\n{rule.term}\n\n{rule.prolog.strip()}")
@@ -167,9 +171,7 @@ def _print_layout(layout: Layout) -> None:
 
 
 def _exceptions(rule: Rule, layout: Layout) -> str:
-    from whichside.report.views import panel_name
-
-    return " and ".join(panel_name(field, layout) for field in rule.exceptions)
+    return " and ".join(map(layout.panel_name, rule.exceptions))
 
 
 def _print_predictions(reply: SolveReply, names: list[str]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from whichside.complog.model import Goals, MindRule
+from whichside.complog.solving.branching import cheapest_without_cycles
 from whichside.complog.solving.budget import (
     UNREACHABLE,
     Budget,
@@ -59,6 +60,8 @@ class Mind:
         bounds = self._bounds(goals, rules)
         if bounds.exact:
             return bounds
+        if (found := cheapest_without_cycles(rules, goals, bounds)) is not None:
+            return optimal(found, self.rules, "branch and bound")
         # Only now, since ranking with single-condition rules must start quickly.
         from whichside.complog.solving.asp import cheapest_derivation
 

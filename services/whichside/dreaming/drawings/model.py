@@ -66,10 +66,10 @@ class DrawingModel:
     def imagine(self, question: Wish, rng: Generator) -> Sequence[Picture]:
         """Asking for more pictures from the same seed leaves the first ones as they were."""
         seeds = rng.integers(2**63, size=question.count).tolist()
-        return [self._picture(question, Random(seed)) for seed in seeds]
+        return [self._picture(question, turn, Random(seed)) for turn, seed in enumerate(seeds)]
 
-    def _picture(self, wish: Wish, rng: Random) -> Picture:
-        parent = rng.randrange(len(self._scenes)) if self._scenes else None
+    def _picture(self, wish: Wish, turn: int, rng: Random) -> Picture:
+        parent = turn % len(self._scenes) if self._scenes else None
         scene = [] if parent is None else self._scenes[parent]
         ground, inks = self._palette(parent, wish, rng)
         sketch = Sketch(

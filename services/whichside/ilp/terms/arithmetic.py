@@ -26,6 +26,9 @@ from whichside.rules.evaluation import Cases
 from whichside.rules.library import library
 from whichside.rules.terms import Term
 
+COUPLING_BITS = 5.0
+"""Two numbers that go together are strong evidence, so their test may cost this much more."""
+
 
 def comparable(bank: Bank, space: Space) -> Bank:
     """The part of a bank that arithmetic may use."""
@@ -57,7 +60,8 @@ def _complementary(counts: Bank) -> Bools:
 
 
 def _differences(first: Bank, second: Bank, space: Space, allowed: Bools, most: int) -> Bank:
-    pairs = space.pair_up(first, second, space.operators["-"], space.most(most), allowed)
+    bits = space.operators["-"]
+    pairs = space.pair_up(first, second, bits, space.most(most), allowed, spare=-COUPLING_BITS)
     of_difference = first.scales[pairs.firsts]
     of_difference[:, KNEE], of_difference[:, LANDMARK:] = 2 * of_difference[:, STEP], 0
     of_difference[:, WHOLE] = first.scales[pairs.firsts, WHOLE]
@@ -116,7 +120,10 @@ def equalities(bank: Bank, is_left: Bools, space: Space) -> Bank:
     """That most of one side has a certain whole number, where the other has both more and fewer."""
     bits = space.operators["equal"]
     is_unitless = (bank.scales[:, FORM] == COUNT) & (bank.scales[:, UNIT] == NO_UNIT)
-    is_usable = (bank.scales[:, WHOLE] == 1) & (bank.costs < space.ceiling - bits)
+    is_difference = bank.scales[:, LANDMARK] == 0
+    is_usable = (bank.scales[:, WHOLE] == 1) & (
+        bank.costs < space.ceiling + COUPLING_BITS * is_difference - bits
+    )
     wholes = bank.take(is_usable & ~is_unitless)
     found = []
     for own in (is_left, ~is_left):

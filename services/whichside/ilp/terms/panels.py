@@ -32,7 +32,8 @@ def quantities(space: Space) -> Iterator[Bank]:
             numbers += hulls.of_the_others()
         numbers.append(_magnitudes(joined(numbers), space))
         yield _summaries(kind, joined(numbers))
-        yield _trends(kind)
+        trends = _trends(kind)
+        yield joined([trends, magnitudes(trends, space)])
         if found:
             yield _counts_by_relations(kind, joined([counts for counts, _ in found]))
     if hulls:

@@ -14,6 +14,7 @@ from whichside.common.context import Context
 from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.pipeline.asking.restating import with_term
 from whichside.pipeline.solving import perceiving
+from whichside.pipeline.solving.dreams import ProblemDreams
 from whichside.pipeline.solving.perceiving import Fields, Library, Percept
 from whichside.rules.checking import BUILT_IN, names_in, objection_to, unknown_name
 from whichside.rules.definitions import Definition, expanded, read_definitions, read_rule
@@ -87,6 +88,12 @@ class Advice:
         facts = perceiving.facts_of(sources, self._functions, self._context, self._needs())
         return self.added_to(facts)
 
+    def dreams_of(self, examples: Percept) -> ProblemDreams:
+        sources, library = perceiving.sources_of(examples.drawn), examples.drawn.library
+        return ProblemDreams(
+            sources, library, examples.facts, self._context, self.added_to, self._needs()
+        )
+
     def added_to(self, facts: Facts) -> Facts:
         if not self._definitions and not self._price_changes:
             return facts
@@ -147,13 +154,14 @@ class Advice:
                 )
 
     def _needs(self) -> list[str]:
-        """Terms that make the transducer construct each hull that may be asked about."""
+        """Terms that make the transducer state all that may be asked about, such as hulls."""
         searched = list(filter(_is_searched, self._definitions.values()))
         favoured = {name for name, change in self._price_changes.items() if change < 0}
         classes = sorted(favoured - self._definitions.keys())
         classes += [each.name for each in searched if each.kinds == ("figures",)]
         hulls = (("some", "h", ("hull", "x", ("figures",), (c, "x")), TRUE, TRUE) for c in classes)
-        terms = [*map(_closed, searched), *(expanded(hull, self._definitions) for hull in hulls)]
+        terms: list[Term] = [("some", "x", ("drawing",), TRUE, TRUE)] * bool(searched)
+        terms += [*map(_closed, searched), *(expanded(hull, self._definitions) for hull in hulls)]
         return list(map(text_of, terms + [self.rule] * (self.rule != TRUE)))
 
 

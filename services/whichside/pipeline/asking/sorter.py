@@ -43,7 +43,7 @@ class Sorter:
         for group, (name, ranked) in enumerate(zip(names, self.ranked, strict=True)):
             rule = study.present(ranked, groups == group)
             rule = rule and worded(rule, f"{name}: {rule.left_text}.")
-            found.append((rule, status_of(ranked, len(groups))))
+            found.append((rule, status_of(ranked)))
         return found
 
     def probabilities(self, queries: Percept, advice: Advice, call: Call) -> Floats:

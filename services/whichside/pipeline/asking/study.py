@@ -21,7 +21,7 @@ from whichside.pipeline.asking.advice import Advice
 from whichside.pipeline.asking.restating import with_term, worded
 from whichside.pipeline.misdrawn import misdrawn_panels
 from whichside.pipeline.solving import explaining, perceiving, presenting, ranking
-from whichside.pipeline.solving.dream_bank import dream_bank
+from whichside.pipeline.solving.dreams import ProblemDreams
 from whichside.pipeline.solving.perceiving import Fields, Library, Percept
 from whichside.rules.english.clauses import clause
 from whichside.rules.english.scope import Scope
@@ -66,8 +66,8 @@ class Study:
         return misdrawn_panels(self.examples)
 
     @cached_property
-    def _dreams(self) -> Evaluator:
-        return Evaluator(self.advice.added_to(dream_bank(self.context)), self.context.call)
+    def _dreams(self) -> ProblemDreams:
+        return self.advice.dreams_of(self.examples)
 
     def search(
         self, is_left: Bools, effort: Effort, concepts: ConceptFile | None = None

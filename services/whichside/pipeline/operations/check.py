@@ -34,7 +34,7 @@ def check(request: CheckRequest, context: Context) -> CheckReply:
         ranked, rule = found[:1], best
     panels, holds = study.explain(term), study.panels.holds(term)
     return CheckReply(
-        status=status_given(study.misdrawn, status_of(ranked, len(is_left))),
+        status=status_given(study.misdrawn, status_of([*ranked, *found])),
         rule=rule,
         exceptions=[panel for panel in panels if panel.rule_side != panel.given_side],
         unexpectedness=rule.unexpectedness,

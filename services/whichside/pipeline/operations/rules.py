@@ -23,7 +23,7 @@ from whichside.rules.evaluation import Evaluator
 from whichside.rules.roles import Role
 from whichside.rules.syntax import parse
 from whichside.scoring import voting
-from whichside.scoring.concepts import learn_concepts
+from whichside.scoring.learning import learn
 
 
 def apply(request: ApplyRequest, context: Context) -> ApplyReply:
@@ -68,8 +68,9 @@ def _singular(rule: SavedRule, style: Style, context: Context) -> list[Role]:
 
 
 def learn_from_rules(request: LearnConceptsRequest, context: Context) -> ConceptFile:
-    """Lists the quantities that recur in solved rules. /v1/solve takes the reply as `concepts`."""
-    return learn_concepts([parse(rule.term) for rule in request.rules])
+    """Learns what your rules have in common. /v1/solve takes the reply as `concepts`."""
+    vocabulary = perceiving.facts_of([""], (), context)
+    return learn([parse(rule.term) for rule in request.rules], vocabulary, least_uses=2)
 
 
 OPERATIONS = [

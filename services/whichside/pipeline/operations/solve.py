@@ -12,12 +12,12 @@ from whichside.pipeline.misdrawn import misdrawn_panels, status_given
 from whichside.pipeline.operation import Operation
 from whichside.pipeline.solving import explaining, perceiving, presenting, ranking
 from whichside.pipeline.solving.checking import prolog_agrees
-from whichside.pipeline.solving.dream_bank import dream_bank
 from whichside.pipeline.solving.stopwatch import Stopwatch
+from whichside.pipeline.solving.verdict import verdict_on
 from whichside.pipeline.zips import unzipped
-from whichside.rules.evaluation import Evaluator
 from whichside.rules.syntax import parse
 from whichside.scoring import voting
+from whichside.scoring.program import complog_program
 from whichside.scoring.rivals import rivals_of
 from whichside.scoring.status import SOLVED_ABOVE, status_of
 from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
@@ -50,11 +50,11 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
             ranking.learn(examples.message, is_left, context, request.effort), examples.evaluator
         )
     with watch.stage("ranking"):
-        dreams = Evaluator(advice.added_to(dream_bank(context)))
+        dreams = advice.dreams_of(examples)
         ranked = ranking.rank(
             candidates, is_left, examples.evaluator, dreams, context, request.concepts
         )
-        shown = [ranked[0], *rivals_of(ranked, examples.facts, dreams)] if ranked else []
+        shown = [ranked[0], *rivals_of(ranked)] if ranked else []
         rules = presenting.rules_of(shown, ranked, examples, is_left, layout, context)
         rules = [advice.spelt_out(rule, examples.facts) for rule in rules]
         percepts[1:] = [advice.with_hulls(p, (r.rule for r in ranked)) for p in percepts[1:]]
@@ -65,8 +65,11 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
     with watch.stage("checking"):
         checked = bool(rules) and prolog_agrees(parse(rules[0].term), examples.evaluator, context)
 
+    misdrawn = misdrawn_panels(examples)
+    status = status_given(misdrawn, status_of(ranked))
     reply = SolveReply(
-        status=status_given(misdrawn_panels(examples), status_of(ranked, len(is_left))),
+        status=status,
+        verdict=verdict_on(status, rules, bool(misdrawn), layout),
         rule=rules[0] if rules else None,
         alternatives=rules[1:],
         predictions=predictions,
@@ -76,6 +79,8 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
         solved_above=SOLVED_ABOVE,
         seconds=watch.seconds,
     )
+    if "complog" in include and ranked:
+        reply.complog = complog_program(ranked[0].evidence, ranking.priors_with(request.concepts))
     if redraw:
         reply.programs = presenting.programs_of(drawn)
         reply.library = functions_of(drawn.library, drawn.pictures)

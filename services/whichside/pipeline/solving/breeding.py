@@ -6,17 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from whichside.api import SavedRule
-from whichside.common.arrays import Bools, Picture
+from whichside.common.arrays import Picture
 from whichside.common.context import Context
 from whichside.images.decoding import from_raster
 from whichside.pipeline.libraries import function_messages
 from whichside.pipeline.solving import perceiving, ranking
-from whichside.pipeline.solving.dream_bank import dream_bank
+from whichside.pipeline.solving.dreams import ProblemDreams
 from whichside.puzzles.choosing import choose
 from whichside.puzzles.selection import CLEAR, Population, fitness
 from whichside.rules.cost import cost_of
 from whichside.rules.evaluation import Evaluator
-from whichside.rules.facts import Facts, concatenate, only_panels, to_message
+from whichside.rules.facts import concatenate, only_panels, to_message
 from whichside.rules.roles import Role
 from whichside.rules.syntax import parse, text_of
 from whichside.scoring.evidence import Ranked
@@ -98,13 +98,15 @@ def dream_puzzle(
     rule: SavedRule, style: Style, count: int, seed: int, context: Context
 ) -> tuple[Population, list[int]]:
     """Dreams, and those of them that make the puzzle."""
-    base_rates = Evaluator(dream_bank(context))
 
-    def solve(facts: Facts, is_left: Bools) -> list[Ranked]:
+    def solve(panels: list[int]) -> list[Ranked]:
         """Only what a solve would propose: among cluttered panels, that may not be the rule."""
+        facts, is_left = only_panels(dreams.facts, panels), dreams.is_left[panels]
         candidates = ranking.learn(to_message(facts), is_left, context)
-        return ranking.rank(candidates, is_left, Evaluator(facts), base_rates, context)
+        like = ProblemDreams([dreams.sources[panel] for panel in panels], known, facts, context)
+        return ranking.rank(candidates, is_left, Evaluator(facts), like, context)
 
+    known = function_messages(rule.library)
     dreams = breed([rule], style, SPARE_DREAMS * count, seed, context)
     meant = cost_of(parse(rule.term), dreams.facts).names.keys()
     for revision in range(REVISIONS + 1):

@@ -8,10 +8,10 @@ from whichside.common.context import Context
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.syntax import parse
 from whichside.rules.terms import Term
-from whichside.scoring.evidence import Ranked, evidence_for, with_dreams
-from whichside.scoring.mind import mind_model
-from whichside.scoring.world import split_bits
-from whichside.v1.complog_pb2 import RankSituationsRequest, RankSituationsResponse
+from whichside.scoring.base_rates import Dreams
+from whichside.scoring.evidence import Evidence, Ranked, weigh
+from whichside.scoring.mind import Mind, Prior, shipped_prior
+from whichside.v1.complog_pb2 import RankSituationsRequest, RankSituationsResponse, Situation
 from whichside.v1.facts_pb2 import Facts
 from whichside.v1.ilp_pb2 import InduceRequest, InduceResponse
 
@@ -30,18 +30,34 @@ def rank(
     candidates: Sequence[Term],
     is_left: Bools,
     examples: Evaluator,
-    dreams: Evaluator,
+    dreams: Dreams,
     context: Context,
     concepts: ConceptFile | None = None,
 ) -> list[Ranked]:
     """Most unexpected first."""
-    if not candidates:
+    found = weigh(candidates, is_left, examples, dreams) if candidates else []
+    return by_unexpectedness(found, priors_with(concepts), context)
+
+
+def priors_with(concepts: ConceptFile | None) -> list[Prior]:
+    return [shipped_prior(), Prior(concepts)] if concepts else [shipped_prior()]
+
+
+def by_unexpectedness(
+    found: Sequence[Evidence], priors: Sequence[Prior], context: Context
+) -> list[Ranked]:
+    if not found:
         return []
-    found = with_dreams([evidence_for(rule, is_left, examples) for rule in candidates], dreams)
-    request = RankSituationsRequest(
-        mind=mind_model((each.cost for each in found), concepts, examples.facts),
-        situations=(each.situation(split_bits(is_left)) for each in found),
-    )
+    mind = Mind(found[0].examples.facts, priors)
+    situations = [
+        Situation(
+            goals=[mind.goal(each.rule)],
+            extra_description=sum(each.excuses.values()),
+            event_costs=each.accidents.values(),
+        )
+        for each in found
+    ]
+    request = RankSituationsRequest(mind=mind.rules, situations=situations)
     ranks = context.ask(request, RankSituationsResponse)
     return [
         Ranked(found[i], ranks.world_complexities[i], ranks.description_complexities[i])

@@ -12,12 +12,12 @@ in a term about two things. Beside a thing, the search tries each of `values` fo
 
 import tomllib
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 from whichside.rules.syntax import parse
-from whichside.rules.terms import Term, head_of, parts_of
+from whichside.rules.terms import Term, head_of, parts_of, subterms
 from whichside.v1.facts_pb2 import Predicate, Wording
 
 UNUSUAL_BITS = 2.0
@@ -57,6 +57,13 @@ def library() -> dict[str, Definition]:
         for signature, entry in tomllib.loads(path.read_text(encoding="utf-8")).items()
     )
     return {definition.name: definition for definition in definitions}
+
+
+@lru_cache(maxsize=4096)
+def names_within(term: Term) -> frozenset[str]:
+    """Those that it uses, itself or through library terms."""
+    heads = frozenset(map(head_of, subterms(term)))
+    return heads.union(*(names_within(library()[name].body) for name in heads & library().keys()))
 
 
 def _definition(signature: str, entry: dict[str, Any], topic: str) -> Definition:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from whichside.common.stitch import load_stitch
+from whichside.common.stitch import HOLE, abstractions
 from whichside.logo.checking import Definition
 from whichside.logo.primitives import ACTIONS, ARITHMETIC
 from whichside.logo.syntax import Form, Term, tokens
@@ -22,7 +22,6 @@ LONGEST_CHAIN = 24
 MOST_CHAINS = 3000
 """Stitch cannot be interrupted, so its input is kept small."""
 
-_HOLE = "?"
 _STYLES = ("fill", "white", "pen", "scale")
 
 
@@ -46,18 +45,8 @@ def propose(
 
 def _compress(chains: list[Actions], definitions: Mapping[str, Definition]) -> Iterator[Definition]:
     measured: dict[int, int] = {}
-    stitch = load_stitch()
-    result = stitch.compress(
-        [_encode(chain, f"rest{index}", measured) for index, chain in enumerate(chains)],
-        iterations=PROPOSALS,
-        max_arity=MOST_PARAMETERS + 1,
-        no_curried_bodies=True,
-        no_curried_metavars=True,
-    )
-    found: dict[str, Any] = {}
-    for abstraction in result.abstractions:
-        body = stitch.parse(abstraction.body.replace("#", _HOLE))  # Its parser reserves #.
-        found[abstraction.name] = term = _expand(body, found, ())
+    programs = [_encode(chain, f"rest{index}", measured) for index, chain in enumerate(chains)]
+    for term in abstractions(programs, PROPOSALS, MOST_PARAMETERS + 1):
         with suppress(UnmatchableError):
             actions = _decode(term, is_body=False)
             yield _with_parameters(inline(actions, {}, definitions))
@@ -109,16 +98,6 @@ def _value(term: Term, measured: dict[int, int]) -> str:
     return "$0" if term == COUNTER else str(term)
 
 
-def _expand(term: Any, found: Mapping[str, Any], arguments: Sequence[Any]) -> Any:
-    """The term with the abstractions found before it written out."""
-    if isinstance(term, str):
-        return arguments[int(term[1:])] if arguments and term[0] == _HOLE else found.get(term, term)
-    parts = [_expand(part, found, arguments) for part in term[1:]]
-    if isinstance(term[0], str) and term[0] in found:
-        return _expand(found[term[0]], {}, parts)
-    return [term[0], *parts]
-
-
 def _decode(term: Any, *, is_body: bool) -> Actions:
     """A loop's body must be whole: the writer has no use for functions of actions."""
     actions: list[Form] = []
@@ -127,7 +106,7 @@ def _decode(term: Any, *, is_body: bool) -> Actions:
         if head == "repeat":
             actions.append((head, _number(arguments[0]), *_decode(arguments[1], is_body=True)))
         elif head == "for":
-            body = _decode(arguments[1][1] if arguments[1][0] == "lam" else _HOLE, is_body=True)
+            body = _decode(arguments[1][1] if arguments[1][0] == "lam" else HOLE, is_body=True)
             actions.append((head, _number(arguments[0]), ("lambda", (COUNTER,), *body)))
         else:
             actions.append((head, *map(_number, arguments)))
@@ -142,7 +121,7 @@ def _number(term: Any) -> Term:
         return (term[0], *map(_number, term[1:]))
     if "@" in term:
         raise UnmatchableError
-    return COUNTER if term == "$0" else term if term[0] == _HOLE else int(term)
+    return COUNTER if term == "$0" else term if term[0] == HOLE else int(term)
 
 
 def _with_parameters(actions: Actions) -> Definition:
@@ -150,7 +129,7 @@ def _with_parameters(actions: Actions) -> Definition:
     roles: dict[str, str] = {}
 
     def visit(term: Term, role: str) -> None:
-        if isinstance(term, str) and term[0] == _HOLE:
+        if isinstance(term, str) and term[0] == HOLE:
             roles[term] = role if roles.get(term, "offset") == "offset" else roles[term]
         elif isinstance(term, tuple):
             primitive = ACTIONS.get(term[0])

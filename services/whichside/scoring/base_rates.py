@@ -1,0 +1,125 @@
+"""How rare each side is among dreams: drawings in general, and mutants of the examples."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from whichside.common.arrays import Bools, Floats, Indices
+from whichside.common.jit import kernel
+from whichside.rules.checking import objection_to
+from whichside.rules.evaluation import Evaluator
+from whichside.rules.margins import margins
+from whichside.rules.scales import MOST_CREDITED
+from whichside.rules.terms import Compound, Term, head_of, subterms, tests_of
+from whichside.scoring.splits import Band, Split
+
+MOST_BAND_BITS = 2.5
+"""For each panel."""
+ENOUGH_EXAMPLES = 36
+"""So many show what is usual among panels like them better than dreams do."""
+IMAGINED_DREAMS = 20
+"""So many evenly spread dreams are added to the real ones, which may be few or none."""
+
+
+class Mutants(NamedTuple):
+    """Copies of the examples, each with a thing or two changed."""
+
+    panels: Evaluator
+    parents: Indices
+
+
+class Dreams(Protocol):
+    @property
+    def general(self) -> Evaluator: ...
+
+    def mutants(self, rules: Sequence[Term], is_left: Bools) -> Mutants | None:
+        """With the facts that these rules need."""
+
+
+def verdicts(rule: Term, dreams: Evaluator) -> Floats:
+    if objection_to(rule, dreams.facts):
+        return np.full(len(dreams.facts), np.nan)
+    return np.asarray(dreams.holds(rule) + sum(0 * margins(t, dreams) for t in tests_of(rule)))
+
+
+def _trust(examples: int) -> float:
+    return float(np.interp(examples, (MOST_CREDITED, ENOUGH_EXAMPLES), (1, 0)))
+
+
+def in_general(splits: Sequence[Split], dreams: Evaluator, examples: int) -> dict[str, float]:
+    def bits(split: Split) -> tuple[float, float]:
+        if _is_about_colour(split.test, dreams):
+            # Which colours are usual is a matter of style, so each panel counts as a coin's toss.
+            return min(split.short.panels + split.past.panels, MOST_CREDITED), 0.0
+        return _base_rate_bits(_margins(split.test, dreams), *split.short[:3], *split.past[:3])
+
+    bands, presence = _trust(examples) * np.mean([bits(split) for split in splits], axis=0)
+    return {"bands": float(bands), "presence": float(presence)}
+
+
+def among_mutants(
+    rule: Term, splits: Sequence[Split], examples: Evaluator, mutants: Mutants
+) -> dict[str, float]:
+    if objection_to(rule, mutants.panels.facts):
+        return {}
+    before, after = examples.holds(rule)[mutants.parents], mutants.panels.holds(rule)
+    lost, gained = (
+        (np.sum(own & (after != before)) + 0.5) / (own.sum() + 1) for own in (before, ~before)
+    )
+    each = [(split, _margins(split.test, mutants.panels)) for split in splits]
+    bands, presence = np.mean([_base_rate_bits(m, *s.short[:3], *s.past[:3]) for s, m in each], 0)
+    rarities = [min(_rarity(b, m) for b in (s.short, s.past)) for s, m in each]
+    amounts = {
+        "fragile": lost + gained,
+        "own_bands": bands,
+        "own_presence": presence,
+        "both_rare": np.mean(rarities),
+    }
+    return {name: _trust(len(examples.facts)) * float(n) for name, n in amounts.items()}
+
+
+def _margins(test: Compound, dreams: Evaluator) -> Floats:
+    return np.zeros(0) if objection_to(test, dreams.facts) else margins(test, dreams)
+
+
+def _rarity(band: Band, dreamt: Floats) -> float:
+    """The bits, past a coin's toss, for all of one side to fall where it does."""
+    inside = np.sum((dreamt > band.low - 0.5) & (dreamt < band.high + 0.5))
+    share = (inside + 2) / (np.isfinite(dreamt).sum() + 4)
+    return max(min(band.panels, MOST_CREDITED // 2) * (-math.log2(share) - 1), 0)
+
+
+def _is_about_colour(test: Compound, dreams: Evaluator) -> bool:
+    names = set(map(head_of, subterms(test)))
+    predicates = (each for (name, _), (each, _) in dreams.facts.primitives.items() if name in names)
+    return "same_colour" in names or any(each.topic == "colour" for each in predicates)
+
+
+@kernel
+def _base_rate_bits(
+    dreamt: Floats,
+    shorts: int,
+    low: float,
+    short_high: float,
+    pasts: int,
+    past_low: float,
+    high: float,
+) -> tuple[float, float]:
+    """How rarely dreams fall in each side's band, and how rarely they have a value at all.
+
+    Only dreams within the range of all the examples count for the bands, so that a common style
+    gets no credit for each panel. That the things to measure are there is credited once.
+    """
+    defined = in_range = in_short = in_past = 0
+    for steps in dreamt:
+        defined += not np.isnan(steps)
+        in_range += low - 1 < steps < high + 1
+        in_short += low - 1 < steps < short_high + 1
+        in_past += past_low - 1 < steps < high + 1
+    density, total = IMAGINED_DREAMS / (high - low + 2), in_range + IMAGINED_DREAMS
+    bits = -shorts * math.log2((in_short + density * (short_high - low + 2)) / total)
+    bits -= pasts * math.log2((in_past + density * (high - past_low + 2)) / total)
+    each = min(max(bits, 0.0) / max(shorts + pasts, 1), MOST_BAND_BITS)
+    return each * min(shorts + pasts, MOST_CREDITED), math.log2((len(dreamt) + 5) / (defined + 5))

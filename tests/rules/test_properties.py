@@ -24,7 +24,7 @@ from whichside.rules.syntax import MAX_NUMBER, parse, text_of
 from whichside.rules.terms import head_of, negation, subterms
 from whichside.rules.terms import tests_of as parts_tested
 from whichside.rules.types import NUMBER, TRUTH
-from whichside.rules.witnesses import witness_boxes
+from whichside.rules.witnesses import witness_boxes, witnesses
 
 SEED = int(os.environ.get("TERMS_SEED", "0"))
 """Set it to try other terms."""
@@ -115,7 +115,7 @@ def test_witnesses_are_things_of_their_own_panel(sample):
     tables = sample.panels.facts.tables.values()
     things = {(p, *box) for t in tables for p, box in zip(t.panels, t.boxes.tolist(), strict=True)}
     for rule in sample.rules:
-        found = enumerate(witness_boxes(rule, sample.panels))
+        found = enumerate(witness_boxes(witnesses(rule, sample.panels), sample.panels))
         assert {(p, *box) for p, boxes in found for box in boxes.tolist()} <= things, text_of(rule)
 
 

@@ -220,3 +220,111 @@ class DrawDiagramsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DrawDiagramsResponse: _TypeAlias = DrawDiagramsResponse  # noqa: Y015
+
+@_typing.final
+class Mention(_message.Message):
+    """One thing, or the hull of several."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROGRAM_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    INDICES_FIELD_NUMBER: _builtins.int
+    IS_HULL_FIELD_NUMBER: _builtins.int
+    program: _builtins.int
+    """Its index in the request's `programs`."""
+    kind: _builtins.str
+    is_hull: _builtins.bool
+    @_builtins.property
+    def indices(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Among that program's rows of the kind's table."""
+
+    def __init__(
+        self,
+        *,
+        program: _builtins.int = ...,
+        kind: _builtins.str = ...,
+        indices: _abc.Iterable[_builtins.int] | None = ...,
+        is_hull: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["indices", b"indices", "is_hull", b"is_hull", "kind", b"kind", "program", b"program"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Mention: _TypeAlias = Mention  # noqa: Y015
+
+@_typing.final
+class OutlineRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROGRAMS_FIELD_NUMBER: _builtins.int
+    LIBRARY_FIELD_NUMBER: _builtins.int
+    MENTIONS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def programs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def library(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.LibraryFunction]: ...
+    @_builtins.property
+    def mentions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Mention]: ...
+    def __init__(
+        self,
+        *,
+        programs: _abc.Iterable[_builtins.str] | None = ...,
+        library: _abc.Iterable[_common_pb2.LibraryFunction] | None = ...,
+        mentions: _abc.Iterable[Global___Mention] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["library", b"library", "mentions", b"mentions", "programs", b"programs"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OutlineRequest: _TypeAlias = OutlineRequest  # noqa: Y015
+
+@_typing.final
+class Polygon(_message.Message):
+    """A line goes there and back. A point, and a group such as a cluster, is ringed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    POINTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """x and y by turns, in panel units."""
+
+    def __init__(
+        self,
+        *,
+        points: _abc.Iterable[_builtins.float] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["points", b"points"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Polygon: _TypeAlias = Polygon  # noqa: Y015
+
+@_typing.final
+class OutlineResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OUTLINES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def outlines(self) -> _containers.RepeatedCompositeFieldContainer[Global___Polygon]:
+        """One for each mention."""
+
+    def __init__(
+        self,
+        *,
+        outlines: _abc.Iterable[Global___Polygon] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["outlines", b"outlines"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OutlineResponse: _TypeAlias = OutlineResponse  # noqa: Y015

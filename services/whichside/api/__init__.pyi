@@ -87,6 +87,7 @@ from .rules import Side as Side
 from .solving import STAGES as STAGES
 from .solving import Box as Box
 from .solving import Effort as Effort
+from .solving import Marks as Marks
 from .solving import PanelExplanation as PanelExplanation
 from .solving import ProblemRequest as ProblemRequest
 from .solving import SolveReply as SolveReply

@@ -62,17 +62,28 @@ class Box(Model):
     """In pixels."""
 
 
+class Marks(Model):
+    """The things that one of a rule's variables stands for in a panel, as the rule read them."""
+
+    label: str
+    """Such as "solid triangles" or "clusters"."""
+    outlines: list[list[tuple[float, float]]]
+    """A polygon for each, in pixels from the panel's top left corner."""
+
+
 class PanelExplanation(Model):
     name: str
     """Such as "left[0]" or "queries[1]"."""
     given_side: Side | None
     """None for a query."""
     rule_side: Side | None
-    """Where the rule puts it. None if there is no rule."""
+    """Where the rule puts it. None if there is no rule, or the panel is too crowded for it."""
     image: Image
     """The panel as it was read."""
     highlights: list[Box]
     """The things that make the rule true or false here."""
+    marks: list[Marks] = []
+    """The same things in outline, by variable. One rule has the same labels on every panel."""
     reading: str
     """Each claim that the rule tests, and its answer here: "there is a circle: yes"."""
     diagram: str | None = None

@@ -7,6 +7,7 @@ import numpy as np
 
 from whichside.common.call import Call
 from whichside.common.errors import InvalidInputError, LimitExceededError
+from whichside.logo.drawing import Drawing
 from whichside.logo.figures import figures_in
 from whichside.logo.geometry import length_of
 from whichside.logo.interpreter import Run, run
@@ -17,6 +18,7 @@ from whichside.rules.prolog_facts import facts_text
 from whichside.rules.syntax import parse
 from whichside.transducer import tabulation
 from whichside.transducer.aleph_modes import geometric_modes
+from whichside.transducer.outlining import outline_of
 from whichside.transducer.perception.scene import Scene
 from whichside.transducer.perception.things import Batch
 from whichside.transducer.trace import trace_facts
@@ -65,6 +67,15 @@ def draw_diagrams(request: pb.DrawDiagramsRequest, call: Call) -> pb.DrawDiagram
     return pb.DrawDiagramsResponse(svgs=map(state_diagram, runs))
 
 
+def outline(request: pb.OutlineRequest, call: Call) -> pb.OutlineResponse:
+    runs = _runs(request.programs, request.library, call)
+    batch, response = Batch(_scenes(runs, call), {}, []), pb.OutlineResponse()
+    for mention in request.mentions:
+        call.check()
+        response.outlines.add(points=outline_of(mention, batch).ravel())
+    return response
+
+
 def warm_up() -> None:
     """Compiles the kernels, on a scene with something of every kind."""
     source = """(fill (arc 4 360)) (pen_up) (goto -40 -40) (pen_down) (forward 30) (turn 135)
@@ -95,6 +106,21 @@ def _runs(
     return runs
 
 
+def _check_length(name: str, drawing: Drawing) -> None:
+    if sum(map(length_of, drawing)) > MAX_LINE_LENGTH:
+        raise LimitExceededError(f"{name} draws over {MAX_LINE_LENGTH} units of line")
+
+
+def _scenes(runs: Sequence[Run], call: Call, panels: Sequence[int] = ()) -> list[Scene]:
+    for index, each in zip(panels or range(len(runs)), runs, strict=True):
+        _check_length(f"programs[{index}]", each.drawing)
+    scenes = []
+    for each in runs:
+        call.check()
+        scenes.append(Scene(each))
+    return scenes
+
+
 def _facts(
     runs: Sequence[Run],
     request: pb.TabulateRequest | pb.TransduceRequest,
@@ -106,14 +132,9 @@ def _facts(
         raise LimitExceededError(
             f"library has {len(invented)} figures: the limit is {MAX_INVENTED}"
         )
-    names = [f"programs[{index}]" for index in panels or range(len(runs))]
-    for name, drawing in (*zip(names, (r.drawing for r in runs), strict=True), *invented.items()):
-        if sum(map(length_of, drawing)) > MAX_LINE_LENGTH:
-            raise LimitExceededError(f"{name} draws over {MAX_LINE_LENGTH} units of line")
-    scenes = []
-    for each in runs:
-        call.check()
-        scenes.append(Scene(each))
+    for name, drawing in invented.items():
+        _check_length(name, drawing)
+    scenes = _scenes(runs, call, panels)
     rules = list(map(parse, request.rules))
     functions = ["forward", "arc", *(f.name for f in request.library), *functions_asked_of(rules)]
     only_for_rules = isinstance(request, pb.TabulateRequest) and request.only_for_rules

@@ -122,11 +122,12 @@ class Study:
         return worded(self.advice.spelt_out(rule, facts), f"{first}: {left}. {second}: {right}.")
 
     def explain(self, rule: Term | None, seen: Percept | None = None) -> list[PanelExplanation]:
-        return explaining.explanations(rule, seen or self.examples)
+        return explaining.explanations(rule, seen or self.examples, self.context)
 
     def explain_field(self, rule: Term | None, field: str) -> list[PanelExplanation]:
         fields = self.examples.fields
         owners = [name for name, panels in fields.items() for _ in panels]
-        facts = only_panels(self.examples.facts, (i for i, n in enumerate(owners) if n == field))
-        own = replace(self.examples, fields={field: fields[field]}, message=to_message(facts))
-        return self.explain(rule, own)
+        own, drawn = [i for i, name in enumerate(owners) if name == field], self.examples.drawn
+        drawn = SynthesizeResponse(programs=[drawn.programs[i] for i in own], library=drawn.library)
+        facts = to_message(only_panels(self.examples.facts, own))
+        return self.explain(rule, Percept({field: fields[field]}, drawn, facts))

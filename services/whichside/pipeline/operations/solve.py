@@ -85,9 +85,9 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
         reply.programs = presenting.programs_of(drawn)
         reply.library = functions_of(drawn.library, drawn.pictures)
     if include & {"panels", "diagrams"}:
-        reply.panels = []
+        reply.panels, best = [], ranked[0].rule if ranked else None
         for percept in percepts:
-            explained = explaining.explanations(ranked[0].rule if ranked else None, percept)
+            explained = explaining.explanations(best, percept, context)
             if "diagrams" in include:
                 explaining.add_diagrams(explained, percept, context)
             reply.panels += explained

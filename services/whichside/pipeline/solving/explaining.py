@@ -5,17 +5,18 @@ from whichside.common.arrays import Floats
 from whichside.common.context import Context
 from whichside.images.decoding import encode_png
 from whichside.logo.drawing import PANEL_UNITS
+from whichside.pipeline.solving.marking import marks_of
 from whichside.pipeline.solving.perceiving import Percept, names_of, panels_of, sources_of
 from whichside.rules.english.sides import readings
 from whichside.rules.terms import Term, tests_of
-from whichside.rules.witnesses import witness_boxes
+from whichside.rules.witnesses import witness_boxes, witnesses
 from whichside.v1.transducer_pb2 import DrawDiagramsRequest, DrawDiagramsResponse
 
 MOST_BOXES = 40
 PADDING = 2.0
 
 
-def explanations(rule: Term | None, percept: Percept) -> list[PanelExplanation]:
+def explanations(rule: Term | None, percept: Percept, context: Context) -> list[PanelExplanation]:
     given: dict[str, Side] = {"left": "left", "right": "right"}
     panels, facts = panels_of(percept.fields), percept.evaluator
     explained = [
@@ -30,11 +31,16 @@ def explanations(rule: Term | None, percept: Percept) -> list[PanelExplanation]:
         for name, gray in zip(names_of(percept.fields), panels, strict=True)
     ]
     if rule:
-        boxes, found = witness_boxes(rule, facts), [readings(t, facts) for t in tests_of(rule)]
+        things, found = witnesses(rule, facts), [readings(t, facts) for t in tests_of(rule)]
+        boxes, marks = witness_boxes(things, facts), marks_of(rule, things, percept, context)
+        crowded = facts.too_crowded(rule)
         for panel, (each, left) in enumerate(zip(explained, facts.holds(rule), strict=True)):
+            if crowded[panel]:
+                continue
             height, width = panels[panel].shape[:2]
             each.rule_side = "left" if left else "right"
             each.highlights = _highlights(boxes[panel], width, height)
+            each.marks = marks[panel]
             each.reading = "; ".join(reading[panel] for reading in found)
     return explained
 

@@ -3,7 +3,8 @@
     python benchmarks/oddity.py [--seed 1] [--tasks 200] [--sets outlines ...] [--save FOLDER]
 
 `geometry` and `shapes` have six black panels. `outlines` has four of thin, coloured, irregular
-outlines at 128 px. The weights are fitted on seed 0. `--save` writes tasks for `whichside bench`.
+outlines at 128 px, and `six-outlines` six. The weights are fitted on seed 0. `--save` writes tasks
+for `whichside bench`.
 """
 
 import argparse
@@ -15,13 +16,20 @@ from typing import NamedTuple
 
 import numpy as np
 import oddity_geometry
+import oddity_relations
+import oddity_sets
 from oddity_drawing import picture
-from oddity_relations import FAMILIES, NoRoomError, Task
 from tables import header, row
 
 from whichside.client import Client
 
-SETS = {"geometry": 6, "shapes": 6, "outlines": 4}
+SETS = {"geometry": 6, "shapes": 6, "outlines": 4, "six-outlines": 6}
+FAMILIES = [
+    *((family, oddity_relations.Task) for family in oddity_relations.FAMILIES),
+    *((family, oddity_sets.SetTask) for family in oddity_sets.FAMILIES),
+    *((family, oddity_relations.Task) for family in ("two traits", "two traits", "two relations")),
+]
+"""Those with the most kinds of rule come up more often."""
 
 
 class Puzzle(NamedTuple):
@@ -39,13 +47,13 @@ def puzzle(name, seed, index, count=None):
         own, stance = rng.random(), rng.random(2) < (0.85, 0.7)
         drawn = [oddity_geometry.panel(rng, title, own, n == odd, stance) for n in range(count)]
     else:
-        family, drawn = FAMILIES[index % len(FAMILIES)], []
+        (family, kind), drawn = FAMILIES[index % len(FAMILIES)], []
         while not drawn:
-            task = Task(rng, family, is_plain=name == "shapes")
-            with contextlib.suppress(NoRoomError):
+            task = kind(rng, family, is_plain=name == "shapes")
+            with contextlib.suppress(oddity_relations.NoRoomError):
                 drawn = [task.panel(n == odd) for n in range(count)] if task.is_sound else []
         title = task.title
-    if name == "outlines":
+    if "outlines" in name:
         style = (128, 1, rng.random() < 0.5)
     else:
         style = (int(rng.integers(140, 300)), rng.uniform(1.3, 3), True)

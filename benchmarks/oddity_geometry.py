@@ -245,6 +245,50 @@ def size_ratio(rng, own, odd):
     ]
 
 
+@idea
+def growing_gaps(rng, own, odd):
+    gaps = 1.5 ** np.arange(3 + int(2 * own))
+    places = np.append(0, (np.roll(gaps, 1) if odd else gaps).cumsum())
+    return list(map(mark, 2 * places / places[-1] + 0j))
+
+
+@idea
+def dots_on_a_circle(rng, own, odd):
+    places = ring(7 + int(5 * own))
+    places[0] *= rng.choice([0.55, 1.4]) if odd else 1
+    return list(map(mark, places))
+
+
+@idea
+def half_turn(rng, own, odd):
+    shape = 0.4 * unit(HANDED[int(own * 5)] + 0j) * turned(rng.uniform(0, 360)) + 0.65j
+    return [Line(shape, True), Line(shape.conj() if odd else -shape, True), mark(0j)]
+
+
+@idea
+def isosceles_triangle(rng, own, odd):
+    return [loop(-1, 1, odd * off(rng, 0.6, 0.9) + 1j * rng.uniform(2, 3.2))]
+
+
+@idea
+def crossing(rng, own, odd):
+    way, at = turned(rng.uniform(50, 130)), rng.uniform(-0.5, 0.5)
+    start = 0.3 if odd == (own < 0.6) else -rng.uniform(0.3, 0.7)
+    return [path(-1, 1), path(at + start * way, at + (start + 1.2) * way)]
+
+
+@idea
+def concentric_shapes(rng, own, odd):
+    shape = ring(72 if own < 0.6 else 4)
+    inner = rng.uniform(0.25, 0.4) * shape + odd * 0.35 * turned(rng.uniform(0, 360))
+    return [Line(shape, True), Line(inner, True)]
+
+
+@idea
+def shading(rng, own, odd):
+    return [Line(blob(rng) if own < 0.5 else polygon(rng, 5), True, odd == (own % 0.5 < 0.25))]
+
+
 def panel(rng, name, own, is_odd, stance):
     """`stance` says whether the task's figures turn, and whether their size varies."""
     lines = IDEAS[name](rng, own, is_odd)

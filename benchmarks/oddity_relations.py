@@ -51,10 +51,7 @@ class Thing:
 class Task:
     def __init__(self, rng, family, is_plain):
         self.rng, self.family, self.is_plain = rng, family, is_plain
-        kinds = list(TRAITS if "trait" in family else RELATIONS)
-        self.claims = [str(each) for each in rng.permutation(kinds)[: 1 + family.startswith("two")]]
-        if family in ("count", "alignment", "symmetry", "arrangement"):
-            self.claims = []
+        self.claims = self._claims()
         self.taken = [(TRAITS | RELATIONS)[claim] for claim in self.claims]
         self.is_handed = bool({"turn", "flip"} & set(self.taken)) or family == "symmetry"
         self.count = self._count()
@@ -75,8 +72,15 @@ class Task:
         self.special.flip = not self.usual.flip
         self.special.place = complex(*rng.uniform(0.25, 0.75, 2))
         self.is_denied, self.number = rng.random() < 0.3, rng.integers(1, 3)
+        self.tone = rng.uniform((0.5, 0.55), 0.95)
         self.axis = rng.choice([0, 90, rng.uniform(0, 180)])
         self.plan = rng.uniform(-0.28, 0.28, (self.count, 2)) @ (1, 1j)
+
+    def _claims(self):
+        if self.family in ("count", "alignment", "symmetry", "arrangement"):
+            return []
+        kinds = self.rng.permutation(list(TRAITS if "trait" in self.family else RELATIONS))
+        return [str(each) for each in kinds[: 1 + self.family.startswith("two")]]
 
     @property
     def title(self):
@@ -193,7 +197,7 @@ class Task:
     def _ink(self, hue):
         if self.is_plain and "hue" not in self.taken:
             return (0, 0, 0)
-        return tuple(round(255 * level) for level in colorsys.hsv_to_rgb(hue, 0.85, 0.8))
+        return tuple(round(255 * level) for level in colorsys.hsv_to_rgb(hue, *self.tone))
 
     def _unplaced(self, is_odd):
         rng, family, claims = self.rng, self.family, self.claims

@@ -26,7 +26,7 @@ from whichside.v1 import common_pb2 as whichside_dot_v1_dot_common__pb2
 from whichside.v1 import facts_pb2 as whichside_dot_v1_dot_facts__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16whichside/v1/ilp.proto\x12\x0cwhichside.v1\x1a\x19whichside/v1/common.proto\x1a\x18whichside/v1/facts.proto\".\n\x0c\x43heckRequest\x12\x0f\n\x07program\x18\x01 \x01(\t\x12\r\n\x05goals\x18\x02 \x03(\t\"\x1e\n\rCheckResponse\x12\r\n\x05holds\x18\x01 \x03(\x08\"f\n\rInduceRequest\x12\"\n\x05\x66\x61\x63ts\x18\x01 \x01(\x0b\x32\x13.whichside.v1.Facts\x12\x0f\n\x07is_left\x18\x02 \x03(\x08\x12\x12\n\nmost_rules\x18\x03 \x01(\r\x12\x0c\n\x04work\x18\x04 \x01(\x01\"4\n\x0eInduceResponse\x12\r\n\x05rules\x18\x01 \x03(\t\x12\x13\n\x0bterms_tried\x18\x02 \x01(\x04\"p\n\x11GeneraliseRequest\x12\"\n\x05\x66\x61\x63ts\x18\x01 \x01(\x0b\x32\x13.whichside.v1.Facts\x12\x10\n\x08\x65xamples\x18\x02 \x01(\r\x12\x17\n\x0fmost_quantities\x18\x03 \x01(\r\x12\x0c\n\x04work\x18\x04 \x01(\x01\"@\n\x12GeneraliseResponse\x12\r\n\x05terms\x18\x01 \x03(\t\x12\r\n\x05\x63osts\x18\x02 \x03(\x01\x12\x0c\n\x04rows\x18\x03 \x01(\x0c\"\xa2\x03\n\x0cLearnRequest\x12\x34\n\x05\x66iles\x18\x01 \x03(\x0b\x32%.whichside.v1.LearnRequest.FilesEntry\x12=\n\ntest_files\x18\x02 \x03(\x0b\x32).whichside.v1.LearnRequest.TestFilesEntry\x12:\n\x08settings\x18\x03 \x03(\x0b\x32(.whichside.v1.LearnRequest.SettingsEntry\x12\x11\n\ttimeout_s\x18\x04 \x01(\x01\x12\r\n\x05\x66olds\x18\x05 \x01(\r\x12\x10\n\x08theories\x18\x06 \x01(\r\x12\x0e\n\x06target\x18\x07 \x01(\t\x12\x0c\n\x04keys\x18\x08 \x03(\t\x1a,\n\nFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a\x30\n\x0eTestFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a/\n\rSettingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x9c\x01\n\rLearnResponse\x12*\n\x08progress\x18\x01 \x01(\x0b\x32\x16.whichside.v1.ProgressH\x00\x12(\n\x07learned\x18\x02 \x01(\x0b\x32\x15.whichside.v1.LearnedH\x00\x12,\n\x0b\x62\x65st_so_far\x18\x03 \x01(\x0b\x32\x15.whichside.v1.LearnedH\x00\x42\x07\n\x05\x65vent\"8\n\x06\x43ounts\x12\n\n\x02tp\x18\x01 \x01(\r\x12\n\n\x02\x66n\x18\x02 \x01(\r\x12\n\n\x02tn\x18\x03 \x01(\r\x12\n\n\x02\x66p\x18\x04 \x01(\r\"s\n\x0cScoredTheory\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\r\x12#\n\x05train\x18\x03 \x01(\x0b\x32\x14.whichside.v1.Counts\x12\"\n\x04test\x18\x04 \x01(\x0b\x32\x14.whichside.v1.Counts\"\xb3\x02\n\x07Learned\x12,\n\x08theories\x18\x01 \x03(\x0b\x32\x1a.whichside.v1.ScoredTheory\x12-\n\x0bstop_reason\x18\x02 \x01(\x0e\x32\x18.whichside.v1.StopReason\x12\x11\n\tuncovered\x18\x03 \x03(\t\x12\x15\n\rlikely_causes\x18\x04 \x03(\t\x12\x0f\n\x07ignored\x18\x05 \x03(\t\x12\x10\n\x08warnings\x18\x06 \x03(\t\x12#\n\x05\x66olds\x18\x07 \x03(\x0b\x32\x14.whichside.v1.Counts\x12\x19\n\x11\x63overed_negatives\x18\x08 \x03(\t\x12\x13\n\x0bis_tolerant\x18\t \x01(\x08\x12\x15\n\rchoice_reason\x18\n \x01(\t\x12\x12\n\nbackground\x18\x0b \x01(\t*\xc3\x01\n\nStopReason\x12\x1b\n\x17STOP_REASON_UNSPECIFIED\x10\x00\x12\x16\n\x12STOP_REASON_SOLVED\x10\x01\x12\x15\n\x11STOP_REASON_NOISE\x10\x02\x12\x19\n\x15STOP_REASON_EXHAUSTED\x10\x03\x12\x1a\n\x16STOP_REASON_NODE_LIMIT\x10\x04\x12\x17\n\x13STOP_REASON_TIMEOUT\x10\x05\x12\x19\n\x15STOP_REASON_CANCELLED\x10\x06\x32\xa8\x02\n\nIlpService\x12@\n\x05\x43heck\x12\x1a.whichside.v1.CheckRequest\x1a\x1b.whichside.v1.CheckResponse\x12\x43\n\x06Induce\x12\x1b.whichside.v1.InduceRequest\x1a\x1c.whichside.v1.InduceResponse\x12O\n\nGeneralise\x12\x1f.whichside.v1.GeneraliseRequest\x1a .whichside.v1.GeneraliseResponse\x12\x42\n\x05Learn\x12\x1a.whichside.v1.LearnRequest\x1a\x1b.whichside.v1.LearnResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16whichside/v1/ilp.proto\x12\x0cwhichside.v1\x1a\x19whichside/v1/common.proto\x1a\x18whichside/v1/facts.proto\".\n\x0c\x43heckRequest\x12\x0f\n\x07program\x18\x01 \x01(\t\x12\r\n\x05goals\x18\x02 \x03(\t\"\x1e\n\rCheckResponse\x12\r\n\x05holds\x18\x01 \x03(\x08\"f\n\rInduceRequest\x12\"\n\x05\x66\x61\x63ts\x18\x01 \x01(\x0b\x32\x13.whichside.v1.Facts\x12\x0f\n\x07is_left\x18\x02 \x03(\x08\x12\x12\n\nmost_rules\x18\x03 \x01(\r\x12\x0c\n\x04work\x18\x04 \x01(\x01\"4\n\x0eInduceResponse\x12\r\n\x05rules\x18\x01 \x03(\t\x12\x13\n\x0bterms_tried\x18\x02 \x01(\x04\"p\n\x11GeneraliseRequest\x12\"\n\x05\x66\x61\x63ts\x18\x01 \x01(\x0b\x32\x13.whichside.v1.Facts\x12\x10\n\x08\x65xamples\x18\x02 \x01(\r\x12\x17\n\x0fmost_quantities\x18\x03 \x01(\r\x12\x0c\n\x04work\x18\x04 \x01(\x01\"1\n\x12GeneraliseResponse\x12\r\n\x05terms\x18\x01 \x03(\t\x12\x0c\n\x04rows\x18\x02 \x01(\x0c\"\xa2\x03\n\x0cLearnRequest\x12\x34\n\x05\x66iles\x18\x01 \x03(\x0b\x32%.whichside.v1.LearnRequest.FilesEntry\x12=\n\ntest_files\x18\x02 \x03(\x0b\x32).whichside.v1.LearnRequest.TestFilesEntry\x12:\n\x08settings\x18\x03 \x03(\x0b\x32(.whichside.v1.LearnRequest.SettingsEntry\x12\x11\n\ttimeout_s\x18\x04 \x01(\x01\x12\r\n\x05\x66olds\x18\x05 \x01(\r\x12\x10\n\x08theories\x18\x06 \x01(\r\x12\x0e\n\x06target\x18\x07 \x01(\t\x12\x0c\n\x04keys\x18\x08 \x03(\t\x1a,\n\nFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a\x30\n\x0eTestFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a/\n\rSettingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x9c\x01\n\rLearnResponse\x12*\n\x08progress\x18\x01 \x01(\x0b\x32\x16.whichside.v1.ProgressH\x00\x12(\n\x07learned\x18\x02 \x01(\x0b\x32\x15.whichside.v1.LearnedH\x00\x12,\n\x0b\x62\x65st_so_far\x18\x03 \x01(\x0b\x32\x15.whichside.v1.LearnedH\x00\x42\x07\n\x05\x65vent\"8\n\x06\x43ounts\x12\n\n\x02tp\x18\x01 \x01(\r\x12\n\n\x02\x66n\x18\x02 \x01(\r\x12\n\n\x02tn\x18\x03 \x01(\r\x12\n\n\x02\x66p\x18\x04 \x01(\r\"s\n\x0cScoredTheory\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\r\x12#\n\x05train\x18\x03 \x01(\x0b\x32\x14.whichside.v1.Counts\x12\"\n\x04test\x18\x04 \x01(\x0b\x32\x14.whichside.v1.Counts\"\xb3\x02\n\x07Learned\x12,\n\x08theories\x18\x01 \x03(\x0b\x32\x1a.whichside.v1.ScoredTheory\x12-\n\x0bstop_reason\x18\x02 \x01(\x0e\x32\x18.whichside.v1.StopReason\x12\x11\n\tuncovered\x18\x03 \x03(\t\x12\x15\n\rlikely_causes\x18\x04 \x03(\t\x12\x0f\n\x07ignored\x18\x05 \x03(\t\x12\x10\n\x08warnings\x18\x06 \x03(\t\x12#\n\x05\x66olds\x18\x07 \x03(\x0b\x32\x14.whichside.v1.Counts\x12\x19\n\x11\x63overed_negatives\x18\x08 \x03(\t\x12\x13\n\x0bis_tolerant\x18\t \x01(\x08\x12\x15\n\rchoice_reason\x18\n \x01(\t\x12\x12\n\nbackground\x18\x0b \x01(\t*\xc3\x01\n\nStopReason\x12\x1b\n\x17STOP_REASON_UNSPECIFIED\x10\x00\x12\x16\n\x12STOP_REASON_SOLVED\x10\x01\x12\x15\n\x11STOP_REASON_NOISE\x10\x02\x12\x19\n\x15STOP_REASON_EXHAUSTED\x10\x03\x12\x1a\n\x16STOP_REASON_NODE_LIMIT\x10\x04\x12\x17\n\x13STOP_REASON_TIMEOUT\x10\x05\x12\x19\n\x15STOP_REASON_CANCELLED\x10\x06\x32\xa8\x02\n\nIlpService\x12@\n\x05\x43heck\x12\x1a.whichside.v1.CheckRequest\x1a\x1b.whichside.v1.CheckResponse\x12\x43\n\x06Induce\x12\x1b.whichside.v1.InduceRequest\x1a\x1c.whichside.v1.InduceResponse\x12O\n\nGeneralise\x12\x1f.whichside.v1.GeneraliseRequest\x1a .whichside.v1.GeneraliseResponse\x12\x42\n\x05Learn\x12\x1a.whichside.v1.LearnRequest\x1a\x1b.whichside.v1.LearnResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,8 +39,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LEARNREQUEST_TESTFILESENTRY']._serialized_options = b'8\001'
   _globals['_LEARNREQUEST_SETTINGSENTRY']._loaded_options = None
   _globals['_LEARNREQUEST_SETTINGSENTRY']._serialized_options = b'8\001'
-  _globals['_STOPREASON']._serialized_start=1577
-  _globals['_STOPREASON']._serialized_end=1772
+  _globals['_STOPREASON']._serialized_start=1562
+  _globals['_STOPREASON']._serialized_end=1757
   _globals['_CHECKREQUEST']._serialized_start=93
   _globals['_CHECKREQUEST']._serialized_end=139
   _globals['_CHECKRESPONSE']._serialized_start=141
@@ -52,23 +52,23 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GENERALISEREQUEST']._serialized_start=331
   _globals['_GENERALISEREQUEST']._serialized_end=443
   _globals['_GENERALISERESPONSE']._serialized_start=445
-  _globals['_GENERALISERESPONSE']._serialized_end=509
-  _globals['_LEARNREQUEST']._serialized_start=512
-  _globals['_LEARNREQUEST']._serialized_end=930
-  _globals['_LEARNREQUEST_FILESENTRY']._serialized_start=787
-  _globals['_LEARNREQUEST_FILESENTRY']._serialized_end=831
-  _globals['_LEARNREQUEST_TESTFILESENTRY']._serialized_start=833
-  _globals['_LEARNREQUEST_TESTFILESENTRY']._serialized_end=881
-  _globals['_LEARNREQUEST_SETTINGSENTRY']._serialized_start=883
-  _globals['_LEARNREQUEST_SETTINGSENTRY']._serialized_end=930
-  _globals['_LEARNRESPONSE']._serialized_start=933
-  _globals['_LEARNRESPONSE']._serialized_end=1089
-  _globals['_COUNTS']._serialized_start=1091
-  _globals['_COUNTS']._serialized_end=1147
-  _globals['_SCOREDTHEORY']._serialized_start=1149
-  _globals['_SCOREDTHEORY']._serialized_end=1264
-  _globals['_LEARNED']._serialized_start=1267
-  _globals['_LEARNED']._serialized_end=1574
-  _globals['_ILPSERVICE']._serialized_start=1775
-  _globals['_ILPSERVICE']._serialized_end=2071
+  _globals['_GENERALISERESPONSE']._serialized_end=494
+  _globals['_LEARNREQUEST']._serialized_start=497
+  _globals['_LEARNREQUEST']._serialized_end=915
+  _globals['_LEARNREQUEST_FILESENTRY']._serialized_start=772
+  _globals['_LEARNREQUEST_FILESENTRY']._serialized_end=816
+  _globals['_LEARNREQUEST_TESTFILESENTRY']._serialized_start=818
+  _globals['_LEARNREQUEST_TESTFILESENTRY']._serialized_end=866
+  _globals['_LEARNREQUEST_SETTINGSENTRY']._serialized_start=868
+  _globals['_LEARNREQUEST_SETTINGSENTRY']._serialized_end=915
+  _globals['_LEARNRESPONSE']._serialized_start=918
+  _globals['_LEARNRESPONSE']._serialized_end=1074
+  _globals['_COUNTS']._serialized_start=1076
+  _globals['_COUNTS']._serialized_end=1132
+  _globals['_SCOREDTHEORY']._serialized_start=1134
+  _globals['_SCOREDTHEORY']._serialized_end=1249
+  _globals['_LEARNED']._serialized_start=1252
+  _globals['_LEARNED']._serialized_end=1559
+  _globals['_ILPSERVICE']._serialized_start=1760
+  _globals['_ILPSERVICE']._serialized_end=2056
 # @@protoc_insertion_point(module_scope)

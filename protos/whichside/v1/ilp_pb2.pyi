@@ -203,30 +203,24 @@ class GeneraliseResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TERMS_FIELD_NUMBER: _builtins.int
-    COSTS_FIELD_NUMBER: _builtins.int
     ROWS_FIELD_NUMBER: _builtins.int
     rows: _builtins.bytes
-    """For each term, little-endian float64: its step, knee and landmark (see Predicate), 1 if it
-    gives whole numbers, and then its value in each panel.
+    """For each term, little-endian float64: its bits; its clues (see rules/quantities.py); its step,
+    knee and landmark (see Predicate); 1 if it gives whole numbers; and its value in each panel.
     """
     @_builtins.property
     def terms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Terms that give a panel a number or a truth, roughly best first."""
-
-    @_builtins.property
-    def costs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
-        """The bits of each."""
+        """Terms that give a panel a number, roughly best first."""
 
     def __init__(
         self,
         *,
         terms: _abc.Iterable[_builtins.str] | None = ...,
-        costs: _abc.Iterable[_builtins.float] | None = ...,
         rows: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["costs", b"costs", "rows", b"rows", "terms", b"terms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rows", b"rows", "terms", b"terms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

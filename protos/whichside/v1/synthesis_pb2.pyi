@@ -109,6 +109,7 @@ class SynthesizeRequest(_message.Message):
     ONLY_CALLED_FIELD_NUMBER: _builtins.int
     CHECK_FIELD_NUMBER: _builtins.int
     PROGRAMS_FIELD_NUMBER: _builtins.int
+    MODELS_FIELD_NUMBER: _builtins.int
     invent: _builtins.bool
     """Invent functions for figures that recur. Without it, no panel affects another's program."""
     redraw: _builtins.bool
@@ -119,6 +120,8 @@ class SynthesizeRequest(_message.Message):
     """Leave out figures that recur too loosely for any program to call them."""
     check: _builtins.bool
     """Return each program's `inner_fidelity`."""
+    models: _builtins.bool
+    """Also return functions for the shapes, and the whole drawing, that all panels but one share."""
     @_builtins.property
     def panels(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.Raster]: ...
     @_builtins.property
@@ -147,10 +150,11 @@ class SynthesizeRequest(_message.Message):
         only_called: _builtins.bool = ...,
         check: _builtins.bool = ...,
         programs: _abc.Iterable[_builtins.str] | None = ...,
+        models: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["library", b"library"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "functions", b"functions", "invent", b"invent", "library", b"library", "only_called", b"only_called", "panels", b"panels", "programs", b"programs", "redraw", b"redraw", "rivals", b"rivals"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "functions", b"functions", "invent", b"invent", "library", b"library", "models", b"models", "only_called", b"only_called", "panels", b"panels", "programs", b"programs", "redraw", b"redraw", "rivals", b"rivals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -9,6 +9,8 @@ from whichside.logo.loading import HasSource, load
 from whichside.logo.syntax import Form
 
 PARAMETERS = ("x", "y", "heading", "size")
+MODEL_SHAPE, MODEL_DRAWING = "shared_", "typical_drawing"
+"""How the name begins of a figure that is a model for single outlines, or for whole drawings."""
 _PLACEMENT = (("pen_up",), ("goto", "x", "y"), ("face", "heading"))
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,26 +13,54 @@ from whichside.rules.terms import Term, conjunction, head_of
 STEP, KNEE, LANDMARK, WHOLE = range(4)
 """The columns of a scale."""
 
+T = TypeVar("T")
+
+
+class Clues(NamedTuple, Generic[T]):
+    """Whether the things that a quantity picks out play a part in every panel. 0 if it has none."""
+
+    named: T | float = 0.0
+    """1 if a name picks them, and not a limit."""
+    reach: T | float = 0.0
+    """The bits for a panel to have one by accident."""
+    clarity: T | float = 0.0
+    """Of the gap that sets them apart."""
+    looseness: T | float = 0.0
+    """The logarithm of their range, in what picks them."""
+    rarity: T | float = 0.0
+    """The bits for a panel to agree with the rest, had any of its things been picked."""
+    elsewhere: T | float = 0.0
+    """1 if the outlying panel has the usual value too, on another thing."""
+    choice: T | float = 0.0
+    """The bits of choice that a panel has, if the thing nearest to some value is picked."""
+    contrast: T | float = 0.0
+    """1 if what it measures is 0 for things that are alike."""
+    own_clarity: T | float = 0.0
+    """Of the clearest gap in what it measures: that may pick out a part as well."""
+
 
 class Quantities(NamedTuple):
     terms: Sequence[Term]
     costs: Floats
+    clues: Floats
+    """By term and field of `Clues`."""
     scales: Floats
     values: Floats
-    """By term and panel. A truth is 0 or 1."""
+    """By term and panel."""
 
     def take(self, rows: Indices) -> "Quantities":
         terms = [self.terms[row] for row in rows]
-        return Quantities(terms, self.costs[rows], self.scales[rows], self.values[rows])
+        return Quantities(terms, *(column[rows] for column in self[1:]))
 
 
-def to_rows(scales: Floats, values: Floats) -> bytes:
-    return np.hstack((scales[:, :4], values)).astype(float).tobytes()
+def to_rows(found: Quantities) -> bytes:
+    return np.column_stack(found[1:]).astype(float).tobytes()
 
 
-def from_rows(terms: list[Term], costs: Sequence[float], rows: bytes, panels: int) -> Quantities:
-    table = np.frombuffer(rows).reshape(len(terms), 4 + panels)
-    return Quantities(terms, np.array(costs), table[:, :4], table[:, 4:])
+def from_rows(terms: list[Term], rows: bytes, panels: int) -> Quantities:
+    ends = np.cumsum([1, len(Clues._fields), WHOLE + 1, panels])
+    costs, *rest = np.hsplit(np.frombuffer(rows).reshape(len(terms), ends[-1]), ends[:-1])
+    return Quantities(terms, costs[:, 0], *rest)
 
 
 def in_steps(values: Floats, scales: Floats) -> Floats:
@@ -77,7 +105,7 @@ def between(quantity: Term, low: float, high: float, values: Floats, is_whole: b
     """That it is within limits, either of which may be infinite. `values` keep their verdicts."""
     if not is_whole:
         limits = ((">", low), ("<", high))
-        tests = (_compared(c, quantity, _short(n, values)) for c, n in limits if math.isfinite(n))
+        tests = (_compared(c, quantity, short(n, values)) for c, n in limits if math.isfinite(n))
         return conjunction(*tests)
     least, most = float(np.ceil(low)) + 0.0, float(np.floor(high)) + 0.0
     if head_of(quantity) == "count" and (most == 0 or (least, most) == (1, math.inf)):
@@ -94,6 +122,7 @@ def _compared(name: str, quantity: Term, limit: float) -> Term:
     return (name, quantity, limit)
 
 
-def _short(limit: float, values: Floats) -> float:
+def short(limit: float, values: Floats) -> float:
+    """In as few digits as leave each value on its side."""
     room = float(np.abs(values - limit).min())
     return round(limit, math.ceil(-math.log10(room / 2))) + 0.0 if room else limit

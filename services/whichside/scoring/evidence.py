@@ -96,7 +96,9 @@ def weigh(
 def _with_side_effects(found: Sequence[Evidence], is_left: Bools) -> list[Evidence]:
     def steps(each: Evidence) -> Floats:
         is_one_test = len(each.splits) == 1
-        return margins(each.splits[0].test, each.examples) if is_one_test else np.zeros(len(is_left))
+        return (
+            margins(each.splits[0].test, each.examples) if is_one_test else np.zeros(len(is_left))
+        )
 
     def most(each: Evidence) -> float:
         is_one_word = len(each.cost.names) == 2 and each.amounts.get("truth")

@@ -12,7 +12,7 @@ MOST_CREDITED = 2
 
 def in_examples(rule: Term, is_left: Bools, examples: Evaluator) -> dict[str, float]:
     for claim, others in ((rule, ~is_left), (negation(rule), is_left)):
-        if weaker := _without_one_condition(claim):
+        if others.any() and (weaker := _without_one_condition(claim)):
             nearly = np.array([examples.holds(each) & ~examples.holds(claim) for each in weaker])
             nearly = nearly[:, others]
             needed = (nearly & (nearly.sum(axis=0) == 1)).sum(axis=1)

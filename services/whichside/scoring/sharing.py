@@ -22,9 +22,10 @@ from whichside.scoring import voting
 MOST_CREDITED = 14
 LIMIT_BITS = 2.0
 """For each limit that has to be stated, on a measure."""
-MOST_SHARED = 8
-IMPLIED = 0.8
-"""A rule says nothing new if this share of the dreams that pass a better one pass it too."""
+MOST_PROMISING, MOST_SHARED = 24, 8
+LEAST_GAIN = -2.0
+TWINS, ALIKE = 0.9, 0.5
+"""Of the dreams that pass either of two rules, the share that pass both."""
 SOFTNESS = 0.35
 EVEN_ODDS = 1.0
 """The gain at which a rule is as likely to be meant as not."""
@@ -42,7 +43,7 @@ class Shared(NamedTuple):
 
 def accident_bits(passing: Bools, measured: int, examples: int) -> float:
     """That a panel has the things to measure is credited once, as they all share it."""
-    share = (passing.sum() + 1) / (measured + 2)
+    share = (passing.sum() + 3) / (measured + 4)
     presence = np.log2((len(passing) + 5) / (measured + 5))
     return float(-min(examples, MOST_CREDITED) * np.log2(share) + presence)
 
@@ -73,14 +74,31 @@ def shared_in(found: Quantities, examples: int) -> Iterator[Shared]:
         yield Shared(rule, bits[best], float(gains[best]), tests[best])
 
 
-def distinct(candidates: Sequence[Shared]) -> list[Shared]:
-    """Best first, without those that a better one all but implies."""
+def promising(candidates: Sequence[Shared], beside: Sequence[Shared]) -> list[Shared]:
+    """Of so many quantities some fit by luck, the long ones most often: their words count more."""
+    ordered = sorted(candidates, key=lambda each: each.world_complexity / 3 - each.gain)
+    new = [each for each in ordered if all(_overlap(each, other) < TWINS for other in beside)]
+    return _distinct(new, MOST_PROMISING, TWINS)
+
+
+def notable(ordered: Sequence[Shared]) -> list[Shared]:
+    """The first is kept, however little it gains."""
+    found = _distinct(ordered, MOST_SHARED, ALIKE)
+    return found[:1] + [each for each in found[1:] if each.gain > LEAST_GAIN]
+
+
+def _distinct(ordered: Sequence[Shared], most: int, alike: float) -> list[Shared]:
     chosen: list[Shared] = []
-    for each in sorted(candidates, key=lambda each: -each.gain):
-        implied = ((each.passing & c.passing).sum() >= IMPLIED * c.passing.sum() for c in chosen)
-        if len(chosen) < MOST_SHARED and not any(implied):
+    for each in ordered:
+        if len(chosen) < most and all(_overlap(each, other) < alike for other in chosen):
             chosen.append(each)
     return chosen
+
+
+def _overlap(first: Shared, second: Shared) -> float:
+    """Two rules that no dream passes are alike, but no twins."""
+    both, either = (first.passing & second.passing).sum(), (first.passing | second.passing).sum()
+    return 1.0 if first.rule == second.rule else float((both + 0.5) / (either + 0.6))
 
 
 def belonging(shared: Sequence[Shared], queries: Evaluator) -> Floats:

@@ -17,6 +17,7 @@ from whichside.synthesis.ink import tracing
 from whichside.synthesis.ink.pixels.printing import within_rim
 from whichside.synthesis.invention import Panel, recurring, with_figures
 from whichside.synthesis.library import Library, shipped_library
+from whichside.synthesis.models import with_models
 from whichside.synthesis.pictures import paint, picture
 from whichside.synthesis.recurrence import recurring_figures
 from whichside.synthesis.separation import known_figures, separated
@@ -66,6 +67,9 @@ def synthesize(request: pb.SynthesizeRequest, call: Call) -> pb.SynthesizeRespon
             bits=library.rewriter.bits(actions),
             rivals=map(source_of, rival_parts),
         )
+    if request.models:
+        library, before = with_models(library, drawings), library.definitions.keys()
+        needed |= library.needed_by(library.definitions.keys() - before)
     for name, source in library.functions:
         if name in needed:
             response.library.add(name=name, source=source)

@@ -8,14 +8,20 @@ import numpy as np
 from whichside.common.arrays import Floats
 from whichside.common.call import Call
 from whichside.common.errors import InvalidInputError
-from whichside.ilp.terms import arithmetic, panels
+from whichside.ilp.terms import arithmetic, panels, parts_played
 from whichside.ilp.terms.banks import FORM, TRUTH, WHOLE, Bank, joined
+from whichside.ilp.terms.parts_played import Found
 from whichside.ilp.terms.procedure import MOST_WORK
+from whichside.ilp.terms.repeats import repeated_kinds
 from whichside.ilp.terms.space import Space
 from whichside.rules.facts import from_message
-from whichside.rules.quantities import bands, in_steps, outliers, to_rows
+from whichside.rules.quantities import Clues, Quantities, bands, in_steps, outliers, to_rows
 from whichside.rules.syntax import text_of
 from whichside.v1.ilp_pb2 import GeneraliseRequest, GeneraliseResponse
+
+CLUES = slice(FORM + 1, None)
+"""Columns that are added to the scales, so that they follow their term."""
+BATCH = 100_000
 
 
 def answer(request: GeneraliseRequest, call: Call) -> GeneraliseResponse:
@@ -25,27 +31,35 @@ def answer(request: GeneraliseRequest, call: Call) -> GeneraliseResponse:
     if not 0 <= request.work <= MOST_WORK:
         raise InvalidInputError(f"work goes up to {MOST_WORK}")
 
-    def best(bank: Bank) -> Bank:
+    def best(bank: Bank, most: int) -> Bank:
+        is_usable = np.isfinite(bank.values[:, : examples or None]).all(axis=1)
+        bank = bank.take(is_usable & (bank.scales[:, FORM] != TRUTH))
         steps = in_steps(bank.values, bank.scales)
-        bits = _rarity(steps, examples, bank) if examples else _oddness(steps)
-        rows = np.arange(len(bank), dtype=float)
-        numbered = replace(bank, costs=bank.costs - bits, scales=rows)
+        bits = _rarity(steps, examples, bank) if examples else _oddness(steps, bank)
+        clues = Clues(*bank.scales[:, CLUES].T)
+        rough = bank.costs - clues.clarity - clues.named - bits
+        numbered = replace(bank, costs=rough, scales=np.arange(len(bank), dtype=float))
         return bank.take(numbered.cheapest(most, bits > 0, copies=2).scales.astype(np.intp))
 
-    kept = []
+    space, kept = Space(facts, request.work or 1), []
     with np.errstate(all="ignore"):
-        for bank in _quantities(Space(facts, request.work or 1)):
-            call.check()
-            is_defined = np.isfinite(bank.values[:, : examples or None]).all(axis=1)
-            kept.append(best(bank.take(is_defined & (bank.scales[:, FORM] != TRUTH))))
-        if not kept:
-            return GeneraliseResponse()
-        found = best(joined(kept))
-    return GeneraliseResponse(
-        terms=(text_of(found.spell(row, ())) for row in range(len(found))),
-        costs=found.costs.tolist(),
-        rows=to_rows(found.scales, found.values),
-    )
+        general = (Found(b, np.zeros((len(b), len(Clues._fields)))) for b in _quantities(space))
+        kinds = set() if examples else facts.tables.keys() - repeated_kinds(facts)
+        # Neither source may crowd the other out.
+        for source in (general, parts_played.quantities(space, kinds)):
+            banks = []
+            for bank, clues in source:
+                call.check()
+                banks.append(replace(bank, scales=np.column_stack((bank.scales, clues))))
+                if sum(each.values.size for each in banks) > BATCH:
+                    banks = [best(joined(banks), most // 2)]
+            kept += [best(joined(banks), most // 2)] if banks else []
+    if not kept:
+        return GeneraliseResponse()
+    found = joined(kept)
+    terms = [found.spell(row, ()) for row in range(len(found))]
+    columns = (found.costs, found.scales[:, CLUES], found.scales[:, : WHOLE + 1], found.values)
+    return GeneraliseResponse(terms=map(text_of, terms), rows=to_rows(Quantities(terms, *columns)))
 
 
 def _quantities(space: Space) -> Iterator[Bank]:
@@ -57,10 +71,12 @@ def _quantities(space: Space) -> Iterator[Bank]:
         yield from arithmetic.arithmetic(joined(operands), space)
 
 
-def _oddness(steps: Floats) -> Floats:
+def _oddness(steps: Floats, bank: Bank) -> Floats:
     """About the bits that the scoring will give to its most outlying panel."""
     found = outliers(steps)
-    bits = (steps.shape[1] - 1) * np.log2(1 + found.gaps / (found.widths + 0.5))
+    # Counts agree by chance far more often than measures, however far off the odd one is.
+    gaps = np.where(bank.scales[:, [WHOLE]] == 1, np.minimum(found.gaps, 1.5), found.gaps)
+    bits = (steps.shape[1] - 1) * np.log2(1 + gaps / (found.widths + 0.5))
     return np.asarray(np.minimum(bits, 3 * steps.shape[1]).max(axis=1))
 
 
@@ -70,4 +86,5 @@ def _rarity(steps: Floats, examples: int, bank: Bank) -> Floats:
     usual = steps[:, examples:]
     inside = ((usual > low[:, None]) & (usual < high[:, None])).sum(axis=1)
     measured = np.isfinite(usual).sum(axis=1)
-    return np.asarray(-min(examples, 8) * np.log2((inside + 2) / (measured + 2)))
+    # Past some rarity the shortest terms are kept, lest one rare fact crowd out all the others.
+    return np.asarray(-min(examples, 8) * np.log2(np.maximum((inside + 2) / (measured + 2), 0.2)))

@@ -123,7 +123,8 @@ class Advice:
         return Facts(tables, relations, rivals, self._price_changes)
 
     def allows(self, term: Term) -> bool:
-        return all(self._price_changes.get(head_of(part), 0) <= 0 for part in subterms(term))
+        changes = self._price_changes
+        return not changes or all(changes.get(head_of(part), 0) <= 0 for part in subterms(term))
 
     def allowed(self, terms: Iterable[Term], examples: Evaluator) -> list[Term]:
         """Without any that cannot be worked out on every example."""

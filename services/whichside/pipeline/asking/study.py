@@ -1,6 +1,6 @@
 """Some panels, and the one search and ranking as the other questions use them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -35,7 +35,7 @@ from whichside.scoring.evidence import Ranked
 from whichside.v1.ilp_pb2 import GeneraliseRequest, GeneraliseResponse
 from whichside.v1.synthesis_pb2 import SynthesizeResponse
 
-QUANTITIES = 400
+QUANTITIES = 600
 
 
 class Study:
@@ -54,9 +54,10 @@ class Study:
         context: Context,
         library: Library = (),
         rule: str | None = None,
+        models: bool = False,
     ) -> "Study":
         context.progress("drawing", 1, 4)
-        drawn = perceiving.draw(fields, library, context, invent=True, check=True)
+        drawn = perceiving.draw(fields, library, context, invent=True, check=True, models=models)
         study = cls(fields, drawn, Advice(knowledge, drawn.library, context, rule), context)
         context.progress("learning", 2, 4)
         return study
@@ -64,6 +65,11 @@ class Study:
     @cached_property
     def misdrawn(self) -> list[MisdrawnPanel]:
         return misdrawn_panels(self.examples)
+
+    @property
+    def figures(self) -> float:
+        """In a panel, on average."""
+        return float(self.examples.facts.tables["figures"].counts.mean())
 
     @cached_property
     def _dreams(self) -> ProblemDreams:
@@ -80,9 +86,10 @@ class Study:
     ) -> list[Ranked]:
         return ranking.rank(rules, is_left, self.panels, self._dreams, self.context, concepts)
 
-    def rated(self, rule: Term, is_left: Bools, world_complexity: float) -> Ranked:
-        """A rule whose accident is not that of two sides."""
-        return replace(self.rank([rule], is_left)[0], world_complexity=world_complexity)
+    def rated(self, accidents: Mapping[Term, float], is_left: Bools) -> dict[Term, Ranked]:
+        """Rules whose accident is not that of two sides, given with its bits."""
+        ranked = self.rank(list(accidents), is_left)
+        return {r.rule: replace(r, world_complexity=accidents[r.rule]) for r in ranked}
 
     def quantities(self, effort: Effort, among: Facts | None = None) -> Quantities:
         """Those in which all the panels but one agree, or else all of them, `among` dreams."""
@@ -94,7 +101,7 @@ class Study:
         )
         found = self.context.ask(request, GeneraliseResponse)
         terms = list(map(parse, found.terms))
-        quantities = from_rows(terms, found.costs, found.rows, len(among or self.examples.facts))
+        quantities = from_rows(terms, found.rows, len(among or self.examples.facts))
         return quantities.take(np.flatnonzero(list(map(self.advice.allows, terms))))
 
     def present(

@@ -20,8 +20,8 @@ def odd_one_out(request: OddOneOutRequest, context: Context) -> OddOneOutReply:
     """Finds the panel whose absence leaves the most unexpected common rule."""
     context.progress("reading", 0, 4)
     fields, _ = read_group_panels({"panels": request.panels})
-    study = Study.of(fields, request, context)
-    probabilities, reasons = oddness.judge(study.quantities(request.effort))
+    study = Study.of(fields, request, context, models=True)
+    probabilities, reasons = oddness.judge(study.quantities(request.effort), study.figures)
     odd = reasons[0].odd if reasons else 0
     shown = reasons[:1] + [each for each in reasons[1:] if probabilities[each.odd] >= RIVAL_FROM]
     rules = [_rule(reason, float(probabilities[reason.odd]), study) for reason in shown]
@@ -46,7 +46,8 @@ def _status(probability: float) -> Status:
 
 def _rule(reason: oddness.Reason, share: float, study: Study) -> Rule:
     is_other = np.arange(len(study.panels.facts)) != reason.odd
-    rule = study.present([study.rated(reason.rule, is_other, reason.world_complexity)], is_other)
+    rated = study.rated({reason.rule: reason.world_complexity}, is_other)
+    rule = study.present([rated[reason.rule]], is_other)
     assert rule
     rule.vote_share = round(share, 4)
     return worded(rule, f"The others: {rule.left_text}. Panel {reason.odd + 1}: {rule.right_text}.")

@@ -64,6 +64,7 @@ def draw(
     invent: bool = False,
     redraw: bool = False,
     check: bool = False,
+    models: bool = False,
     known: Iterable[LibraryFunction] = (),
 ) -> SynthesizeResponse:
     request = synthesis_with(library)
@@ -71,6 +72,7 @@ def draw(
     request.panels.extend(map(to_raster, panels_of(fields)))
     request.invent, request.redraw, request.check = invent, redraw, check
     request.rivals = MOST_RIVALS
+    request.models = models
     try:
         return context.ask(request, SynthesizeResponse)
     except InvalidInputError as error:

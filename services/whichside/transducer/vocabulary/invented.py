@@ -8,6 +8,7 @@ import numpy as np
 
 from whichside.common.arrays import Floats
 from whichside.logo.drawing import Drawing
+from whichside.logo.figures import MODEL_DRAWING, MODEL_SHAPE
 from whichside.logo.geometry import length_of
 from whichside.logo.grouping import figures, with_halves
 from whichside.logo.likeness import (
@@ -99,7 +100,8 @@ def _distances(wholes: Things[Figure], invented: Drawing, pens: bool) -> Floats:
 
 
 def invented_figures(batch: Batch) -> Mapping[str, Drawing]:
-    return batch.invented
+    models = (MODEL_SHAPE, MODEL_DRAWING)
+    return {name: each for name, each in batch.invented.items() if not name.startswith(models)}
 
 
 @measure(

@@ -27,20 +27,24 @@ def problem(reading, idea, wobble=0.35, cluttered=True):
 
 @problem("shapes", "some(x in shapes if circle(x) and inner(x))")
 def inscribed(pen, left):
-    """A circle is inscribed in a polygon, or a polygon in a circle."""
+    """A circle is inscribed in a polygon, or a polygon in a circle or a polygon."""
     sides, radius, at = pen.choice([3, 4, 5]), pen.uniform(22, 38), pen.place(42)
+    if not left and pen.choice(2):
+        outer = pen.outline(sides, radius, at, uneven=0)
+        return [Mark(outer), Mark(loop((outer[1:] + outer[:-1]) / 2))]
     circle = pen.outline(0, radius * (np.cos(np.pi / sides) if left else 1), at)
     return [Mark(circle), Mark(pen.outline(sides, radius, at, uneven=0))]
 
 
 @problem("shapes", "some(x in shapes if triangle(x))")
 def crossing(pen, left):
-    """One of three crossing outlines is a triangle, or none is."""
+    """One of three crossing outlines is a triangle, or none is. A rhombus has sharp corners too."""
     sides = [3 if left else pen.choice([0, 4]), *pen.choice([0, 4], 2)]
+    outlines = [pen.outline(n, pen.uniform(17, 24)) for n in sides]
+    for index in np.flatnonzero(np.equal(sides, 4) & (pen.choice(2, 3) > 0)):
+        outlines[index] = loop(pen.uniform(20, 25) * pen.turn() * np.array([1, 0.6j, -1, -0.6j]))
     places = pen.corners(3, pen.uniform(11, 16)) + pen.place(42)
-    return [
-        Mark(pen.outline(n, pen.uniform(17, 24), at)) for n, at in zip(sides, places, strict=True)
-    ]
+    return [Mark(outline + at) for outline, at in zip(outlines, places, strict=True)]
 
 
 @problem("shapes", "some(x in shapes if occluded(x) and circle(x))")
@@ -93,10 +97,12 @@ def _nested(pen, sizes):
     return marks
 
 
-@problem("clusters", "count(x in superclusters) = 2", wobble=0.15, cluttered=False)
+@problem("clusters", "all(x in superclusters: member_count(x) = 3)", wobble=0.15, cluttered=False)
 def clusters_of_clusters(pen, left):
-    """Six clusters make two larger ones, or three."""
-    return _nested(pen, pen.choice([2, 3, 4], (2, 3) if left else (3, 2)))
+    """Every larger cluster is made of three clusters, or some is of two or four."""
+    counts = pen.choice([3] if left else [2, 3, 3, 4], pen.choice([2, 3]))
+    sizes = [pen.choice([2, 3, 4], count) for count in counts]
+    return _nested(pen, sizes) if (counts == 3).all() == left else None
 
 
 @problem("clusters", "some(x in subclusters if member_count(x) = 3)", wobble=0.15, cluttered=False)

@@ -247,3 +247,8 @@ def test_dents_side_by_side_are_two_bays_if_a_headland_parts_them(headland, bays
 def test_a_slight_turn_is_a_corner_only_between_long_lines(length, count):
     bent = line(-length, 0j, cmath.rect(length, math.radians(14)))
     assert value("count(x in corners)", bent) == count
+
+
+def test_a_triangle_is_whole_though_its_tip_was_lost_beyond_another_outline():
+    blunt = line(-1.1 + 20j, -14 - 5j, 14 - 5j, 1.1 + 20j)
+    assert value("count(x in shapes if triangle(x) and not occluded(x))", blunt, circle(20)) == 1

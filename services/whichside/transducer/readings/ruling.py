@@ -16,10 +16,12 @@ from whichside.transducer.geometry.polygons import moments
 from whichside.transducer.perception import canvas
 from whichside.transducer.perception.figures import Figure
 
-SLACK = 3
-"""How many pixels a straight line may stray from the ink."""
+SLACK, SIDE_SLACK = 3, 4
+"""How many pixels a straight line may stray from the ink: more, if its ends are only guessed."""
 MOST_CORNERS, MOST_SIDES, MOST_STEPS, MOST_POLYGONS = 60, 6, 5000, 16
 MOST_RULED = 20
+LOST_TIP = 2.5
+"""How far short of a corner its sides may have been traced."""
 SHORTEST_SIDE = 6.0
 LEAST_TURN, MOST_TURN = math.radians(25), math.radians(165)
 
@@ -40,11 +42,13 @@ def _on_ink(pixels: Points, ink: canvas.Mask) -> Bools:
     return found
 
 
-def ruled(places: Points, ink: canvas.Mask, corner: tuple[int, int] = (0, 0)) -> Bools:
+def ruled(
+    places: Points, ink: canvas.Mask, corner: tuple[int, int] = (0, 0), slack: int = SLACK
+) -> Bools:
     """For each two places, whether ink runs straight from one to the other."""
-    brush = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * SLACK + 1,) * 2)
-    widened = np.asarray(cv2.dilate(np.pad(ink, SLACK), brush), np.uint8)
-    return _on_ink(canvas.to_pixels(places) - corner + SLACK + 0.5, widened)
+    brush = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * slack + 1,) * 2)
+    widened = np.asarray(cv2.dilate(np.pad(ink, slack), brush), np.uint8)
+    return _on_ink(canvas.to_pixels(places) - corner + slack + 0.5, widened)
 
 
 @kernel
@@ -76,7 +80,10 @@ def convex_polygons(figure: Figure) -> list[Points]:
     corners = _turning_places(figure)
     if not 2 < len(corners) <= MOST_CORNERS:
         return []
-    joined = ruled(corners, figure.ink, figure.corner) & (distances_within(corners) > SHORTEST_SIDE)
+    # Among many lines, a wide brush leaves no paper between them.
+    slack = SIDE_SLACK if len(figure.lines) <= MOST_RULED / 2 else SLACK
+    joined = ruled(corners, figure.ink, figure.corner, slack)
+    joined &= distances_within(corners) > SHORTEST_SIDE
     polygons = [corners[cycle] for cycle in _convex_cycles(corners, joined)]
     return sorted(polygons, key=lambda each: -moments(each)[1] / len(each))[:MOST_POLYGONS]
 
@@ -99,5 +106,5 @@ def _turning_places(figure: Figure) -> Points:
     )
     corners = [corner.outline[0] for corner in figure.corners[:MOST_CORNERS]]
     ink = np.concatenate([line.points for line in figure.lines])
-    places = np.vstack((*corners, aims[distances_to(aims, ink) < 1.2]))
+    places = np.vstack((*corners, aims[distances_to(aims, ink) < LOST_TIP]))
     return np.asarray(places[~np.tril(distances_within(places) < 1.5, -1).any(axis=1)])

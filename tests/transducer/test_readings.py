@@ -250,5 +250,5 @@ def test_a_slight_turn_is_a_corner_only_between_long_lines(length, count):
 
 
 def test_a_triangle_is_whole_though_its_tip_was_lost_beyond_another_outline():
-    blunt = line(-1.1 + 20j, -14 - 5j, 14 - 5j, 1.1 + 20j)
-    assert value("count(x in shapes if triangle(x) and not occluded(x))", blunt, circle(20)) == 1
+    sides = line(-0.8 + 20j, -14 - 5j, 14 - 5j), line(14 - 5j, 0.8 + 20j), circle(20)
+    assert value("most(x in shapes if triangle(x): top(x))", *sides) == pytest.approx(21.5, abs=0.3)

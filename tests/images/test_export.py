@@ -11,7 +11,7 @@ import pytest
 
 from whichside.api import ExportReply, ExportRequest, PanelsReply, PanelsRequest
 from whichside.client import Client
-from whichside.common.errors import LimitExceededError
+from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.images.bare import bare_png
 from whichside.images.panels import read_panels
 
@@ -74,3 +74,21 @@ def test_a_box_by_the_edges_of_a_bare_panel_is_no_frame(file_format):
     assert np.array_equal(read_panels([box], "panels")[0], image)
     sides = {"left": [box, *PANELS[:5]], "right": PANELS[6:12]}
     assert_reads_back(export(**sides, format=file_format).file, **sides)
+
+
+@pytest.mark.parametrize("names", [["positives"], ["7", "<b>", "élan"]])
+def test_groups_read_back_from_a_zip(names):
+    image = PANELS[0]
+    groups = {name: [image] * count for count, name in enumerate(names, 1)}
+    file = export(groups=groups, queries=[image], format="zip").file
+    read = Client().run(PanelsRequest(sheet=file, may_be_groups=True), PanelsReply)
+    assert {name: len(own) for name, own in read.groups.items()} == {
+        name: len(own) for name, own in groups.items()
+    }
+    assert len(read.queries) == 1
+
+
+@pytest.mark.parametrize("name", ["../up", "a\\b", ".hidden", "old~", "Test", "a"])
+def test_a_group_that_no_folder_could_keep_is_refused(name):
+    with pytest.raises(InvalidInputError, match="rename"):
+        export(groups={"A": PANELS[:1], name: PANELS[:1]}, format="zip")

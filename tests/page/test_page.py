@@ -1,67 +1,26 @@
-import base64
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
 import httpx
 import PIL.Image
 import pytest
+from page_driving import (
+    ABOVE,
+    EXAMPLES,
+    choose_files,
+    expect_accessible,
+    expect_pictures_to_load,
+    expect_solved,
+    press,
+    saved,
+    solve_example,
+)
 from playwright.sync_api import expect
 from real_stack import eventually, free_port
 from row_sheets import two_even_rows
 
 from whichside.client import Client
-
-EXAMPLES = Path(__file__).parents[2] / "examples"
-ABOVE = EXAMPLES / "triangle-above-square"
-
-SEND_FILE = """(target, [kind, name, base64]) => {
-  const transfer = new DataTransfer();
-  transfer.items.add(new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], name));
-  const options = { bubbles: true, clipboardData: transfer, dataTransfer: transfer };
-  target.dispatchEvent(new (kind === "paste" ? ClipboardEvent : DragEvent)(kind, options));
-}"""
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
-
-
-def choose_files(page, button, paths):
-    with page.expect_file_chooser() as chooser:
-        press(page, button)
-    chooser.value.set_files(paths)
-
-
-def expect_solved(page, panels=12):
-    expect(page.locator("#board [data-panel]")).to_have_count(panels)
-    expect(page.locator("#puzzle")).not_to_have_class(re.compile("stale"))
-
-
-def solve_example(page):
-    press(page, "triangle above square")
-    expect_solved(page)
-
-
-def drag(page, tool, start, end):
-    page.get_by_label(tool, exact=True).check()
-    box = page.locator("canvas").bounding_box()
-    for (x, y), action in ((start, page.mouse.down), (end, page.mouse.up)):
-        page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"])
-        action()
-
-
-def saved(page, button, folder):
-    with page.expect_download() as download:
-        press(page, button)
-    path = folder / download.value.suggested_filename
-    download.value.save_as(path)
-    return path
-
-
-def expect_pictures_to_load(page):
-    page.wait_for_function("[...document.images].every((image) => image.naturalWidth > 0)")
 
 
 def test_an_example_is_explained(page, visit, server_url, tmp_path):
@@ -83,6 +42,11 @@ def test_an_example_is_explained(page, visit, server_url, tmp_path):
     page.get_by_text("State diagram").first.click()
     expect(page.get_by_alt_text("State diagram of left 1")).to_be_visible()
     expect_pictures_to_load(page)
+    expect(page.locator("[data-list=left] figcaption").first).to_contain_text(
+        re.compile(r"left 1.*yes", re.S)
+    )
+    expect(page.locator("#legend")).to_contain_text("Under each panel")
+    expect_accessible(page)
 
     rule = saved(page, "Save the rule", tmp_path)
     predictions = Client(server_url).apply(rule, ABOVE / "queries").predictions
@@ -92,15 +56,6 @@ def test_an_example_is_explained(page, visit, server_url, tmp_path):
     assert report.inner_text(".ws-rule") == page.inner_text("#verdict .ws-rule")
     expect(report.locator("[data-panel]")).to_have_count(12)
     expect_pictures_to_load(report)
-
-
-@pytest.mark.parametrize(
-    ("kind", "target"), [("drop", "#open"), ("paste", "body"), ("drop", "[data-list=left]")]
-)
-def test_a_sheet_may_be_dropped_or_pasted(page, kind, target):
-    sheet = base64.b64encode((EXAMPLES / "sheet.png").read_bytes()).decode()
-    page.locator(target).evaluate(SEND_FILE, [kind, "sheet.png", sheet])
-    expect_solved(page)
 
 
 def test_two_rows_are_top_and_bottom_until_parted_the_other_way(page, tmp_path):
@@ -145,30 +100,6 @@ def test_panels_may_be_added_moved_and_restored(page):
     expect(page.locator("#welcome")).to_be_visible()
 
 
-def test_a_drawn_panel_gets_its_side(page):
-    solve_example(page)
-    for count, (upper, lower) in enumerate([("Triangle", "Box"), ("Box", "Triangle")], 1):
-        press(page, "Draw a new panel")
-        drag(page, upper, (0.37, 0.15), (0.63, 0.38))
-        drag(page, lower, (0.37, 0.6), (0.63, 0.84))
-        page.get_by_role("button", name="Add", exact=True).click()
-        expect(page.locator(".ws-prediction")).to_have_count(count)
-    expect(page.locator(".ws-prediction")).to_contain_text(["Left", "Right"])
-
-
-def test_a_dreamed_panel_settles_a_rival(page):
-    solve_example(page)
-    rival = page.locator("[data-rival='0'] .ws-statement").inner_text()
-    press(page, "Dream a panel to settle it")
-    dream = page.locator("[data-rule-side]").first
-    side = dream.get_attribute("data-rule-side")
-    dream.get_by_role("button", name=f"Place on the {side}").click()
-    expect_solved(page, 13)
-    expect(page.locator(f"[data-list={side}] .tile")).to_have_count(7)
-    for item in page.locator("[data-rival]").all():
-        assert item.locator(".ws-statement").inner_text() != rival or "misses" in item.inner_text()
-
-
 def test_a_whole_puzzle_may_be_dreamed(page):
     solve_example(page)
     first_panel = page.locator("#board image").first
@@ -178,74 +109,15 @@ def test_a_whole_puzzle_may_be_dreamed(page):
     expect(page.locator("#verdict .ws-statement")).to_be_visible()
 
 
-def test_it_works_by_keyboard_alone(page):
-    def tab_to(name):
-        wanted = page.get_by_role("button", name=name)
-        expect(wanted).to_be_visible()
-        for _ in range(80):
-            page.keyboard.press("Tab")
-            if wanted.evaluate("(button) => button === document.activeElement"):
-                return page.keyboard.press("Enter")
-        pytest.fail(f"Tab never reaches {name}")
-
-    tab_to("triangle above square")
-    expect_solved(page)
-    tab_to("Draw a new panel")
-    sides = [f"Arrow{way}" for way in ("Right", "Down", "Left", "Up") for _ in range(7)]
-    for key in ["Space", *sides, "Space", "Enter"]:
-        page.keyboard.press(key)
-    expect(page.locator(".ws-prediction")).to_have_count(1)
-    expect(page.get_by_role("button", name="Draw a new panel")).to_be_focused()
-
-    page.get_by_role("tab", name="Puzzle").focus()
-    page.keyboard.press("ArrowLeft")
-    expect(page.locator("#dreaming")).to_be_visible()
-
-
-def test_it_fits_a_phone(page):
-    page.set_viewport_size({"width": 340, "height": 700})
-    solve_example(page)
-    expect(page.locator("#verdict .ws-rule")).to_be_in_viewport()
-    page.get_by_text("State diagram").first.click()
-    for tab in page.get_by_role("tab").all():
-        tab.click()
-        assert page.evaluate("document.documentElement.scrollWidth") == 340
-
-
-@pytest.mark.parametrize(
-    ("tab", "words", "picture"),
-    [
-        ("CompLog", r"Unexpectedness\s*9 bits", "img"),
-        ("ILP", r"grandparent\(A,B\) :- parent.*3 of 3", ".dots i"),
-        ("Dreaming", "Mean reward", "img"),
-    ],
-)
-def test_each_small_tab_runs(page, tab, words, picture):
-    page.get_by_role("tab", name=tab).click()
-    press(page, "Run")
-    answer = page.locator(f"#{tab.lower()} .answer")
-    expect(answer).to_contain_text(re.compile(words, re.S))
-    expect(answer.locator(picture).first).to_be_visible()
-    expect_pictures_to_load(page)
-
-
-def test_stopping_cancels_the_job(page, stack):
-    page.get_by_role("tab", name="Dreaming").click()
-    page.get_by_label("Runs").fill("2000")
-    with page.expect_response("**/v1/jobs") as submitted:
-        press(page, "Run")
-    press(page, "Stop")
-    assert stack.job(submitted.value.json()["id"])["state"] == "cancelled"
-
-
 def test_a_mistake_is_named_and_stays_text(page):
     no_image = {"name": "a.png", "mimeType": "image/png", "buffer": b"hello"}
     choose_files(page, "Open a sheet", no_image)
-    expect(page.get_by_role("alert")).to_contain_text("sheet is not an image")
+    expect(page.get_by_role("alert")).to_contain_text("a.png is not an image")
     no_image["name"] = "<b>b<b>.png"
     choose_files(page, "Add files as left", no_image)
     expect(page.get_by_role("alert")).to_contain_text("<b>b<b>.png is not an image")
     expect(page.get_by_role("alert").locator("b")).to_have_count(0)
+    expect_accessible(page)
 
 
 def test_a_panel_that_cannot_be_solved_is_named_as_the_page_counts(page, tmp_path):
@@ -271,6 +143,11 @@ def locked_url(stack):
 def test_it_asks_for_the_api_key(visit, locked_url):
     page = visit(locked_url)
     press(page, "triangle above square")
+    expect(page.get_by_label("Key", exact=True)).to_be_visible()
+    expect_accessible(page)
+    press(page, "Cancel")
+    expect(page.get_by_role("alert")).to_contain_text("this server needs its API key")
+    press(page, "Solve")
     page.get_by_label("Key", exact=True).fill("wrong")
     page.keyboard.press("Enter")
     expect(page.get_by_text("The server refused that key.")).to_be_visible()
@@ -286,3 +163,22 @@ def test_the_term_is_shown_and_another_effort_solves_again(page):
         page.get_by_label("Effort").select_option("quick")
     assert sent.value.post_data_json["request"]["effort"] == "quick"
     expect_solved(page)
+
+
+def test_the_api_docs_start_with_a_solve_that_works(page):
+    page.get_by_role("link", name="HTTP API").click()
+    first = page.locator(".opblock").first
+    expect(first).to_contain_text("/v1/solve")
+    first.click()
+    press(page, "Try it out")
+    press(page, "Execute")
+    expect(first.locator(".live-responses-table tbody")).to_contain_text(
+        re.compile('200.*"rule"', re.S)
+    )
+    first.get_by_label("Request content type").select_option("multipart/form-data")
+    first.locator("[data-property-name=sheet] input[type=file]").set_input_files(
+        EXAMPLES / "sheet.png"
+    )
+    with page.expect_response("**/v1/solve") as uploaded:
+        press(page, "Execute")
+    assert uploaded.value.json().get("rule"), uploaded.value.text()

@@ -82,11 +82,12 @@ def _form_field(field: FieldInfo) -> dict[str, Any]:
     container = get_origin(kind)
     member = bare_type(get_args(kind)[-1]) if container in (list, dict) else kind
     if member is bytes or (container is dict and member is str):
-        return {"type": "array", "items": _FILE} if container else _FILE
+        return {"type": "array", "items": _FILE, "example": []} if container else _FILE
     if isinstance(member, type) and issubclass(member, BaseModel):
         return {} if container else _FILE
     if container is dict:
         return {}
     schema = TypeAdapter(kind).json_schema()
     # Swagger UI makes up a value for a field that has no example, and sends it.
-    return schema | {"example": field.get_default(call_default_factory=True) or ""}
+    default = field.get_default(call_default_factory=True)
+    return schema | {"example": default or ([] if container is list else "")}

@@ -1,6 +1,6 @@
 """The panels that a solve would see, and a problem as a file."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
@@ -65,6 +65,8 @@ class PanelsRequest(Model):
     """Single panels."""
     parting: Parting | None = None
     """How to part a sheet. By default its gaps and lines decide."""
+    may_be_groups: bool = False
+    """Read a zip or a folder that does not have two sides as groups, a folder each."""
 
 
 class PanelsReply(Model):
@@ -74,6 +76,8 @@ class PanelsReply(Model):
     """The right or bottom side's panels, as PNG."""
     queries: list[Image]
     """Those on the sheet, those in the folder, and then those of the request."""
+    groups: dict[str, list[Image]] = {}
+    """With `may_be_groups`: the panels of each group, in place of the sides."""
     layout: Layout = Layout()
     """How the sheet was parted."""
 
@@ -85,6 +89,10 @@ class ExportRequest(Model):
     """The panels of the other side."""
     sheet: Image | None = None
     """A page of panels, or a zip, in place of `left` and `right`."""
+    groups: dict[str, Annotated[list[Image], Field(min_length=1)]] = Field(
+        default={}, max_length=100
+    )
+    """For a zip, in place of two sides: any number of groups, by the names of their folders."""
     queries: list[Image] = Field(default=[], max_length=MAX_PANELS)
     """Drawings to sort. A sheet shows them apart from the sides."""
     parting: Parting | None = None

@@ -9,7 +9,7 @@ from pathlib import Path
 from whichside.common.arrays import Picture
 from whichside.common.errors import InvalidInputError
 from whichside.images.folders import QUERY_NAMES, named, panel_names, queries_in
-from whichside.images.listing import Folder, in_natural_order, in_zip, on_disk
+from whichside.images.listing import Folder, in_memory, in_natural_order, in_zip, on_disk
 from whichside.images.panels import read_examples, read_panels
 
 Files = dict[str, bytes]
@@ -29,17 +29,22 @@ def read_groups(path: Path) -> GroupFiles:
     return read_groups_zip(path.read_bytes(), str(path))
 
 
-def read_groups_zip(data: bytes, name: str) -> GroupFiles:
+def read_groups_tree(files: Files, name: str, *, may_be_one: bool = False) -> GroupFiles:
+    """A folder's files, by their paths."""
+    return _groups_in(in_memory(files, name), may_be_one)
+
+
+def read_groups_zip(data: bytes, name: str, *, may_be_one: bool = False) -> GroupFiles:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return _groups_in(in_zip(archive, name))
+            return _groups_in(in_zip(archive, name), may_be_one)
     except InvalidInputError:
         raise
     except Exception as error:  # Each compression method, and encryption, has errors of its own.
         raise InvalidInputError(f"{name} is not a zip that can be read: {error}") from error
 
 
-def _groups_in(folder: Folder) -> GroupFiles:
+def _groups_in(folder: Folder, may_be_one: bool = False) -> GroupFiles:
     names = in_natural_order(name for name in folder.folders if name.lower() not in QUERY_NAMES)
     loose = [name for name in folder.picture_names if Path(name).stem.lower() != "sheet"]
     if loose:
@@ -48,10 +53,10 @@ def _groups_in(folder: Folder) -> GroupFiles:
             "folder, and put new drawings in queries/"
         )
     if len(names) == 1 and (inner := folder.folders[names[0]]()).folders_with_pictures():
-        files = _groups_in(inner)
+        files = _groups_in(inner, may_be_one)
         own = {f"{names[0]}/{name}": data for name, data in files.queries.items()}
         return GroupFiles(files.groups, queries_in(folder) | own)
-    if len(names) < 2:
+    if len(names) < (1 if may_be_one else 2):
         raise InvalidInputError(
             f"{folder.name} needs a folder for each of two or more groups. It has "
             f"{named(names) or 'none'}"

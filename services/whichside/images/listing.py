@@ -95,7 +95,7 @@ def _padded(number: re.Match[str]) -> str:
     return number[0].zfill(20)
 
 
-def _is_stray(name: str) -> bool:
+def is_stray(name: str) -> bool:
     is_backup = name.lower().endswith(("~", ".bak", ".orig"))
     return name.startswith(".") or is_backup or name in ("__MACOSX", "@eaDir")
 
@@ -103,7 +103,7 @@ def _is_stray(name: str) -> bool:
 def on_disk(path: Path, reached_through: tuple[Path, ...] = ()) -> Folder:
     folder, trail = Folder(str(path)), (*reached_through, path.resolve())
     for entry in path.iterdir():
-        if _is_stray(entry.name):
+        if is_stray(entry.name):
             continue
         if entry.is_dir():
             is_loop = any(above.is_relative_to(entry.resolve()) for above in trail)
@@ -152,7 +152,7 @@ def _tree(files: Iterable[tuple[str, Reader]], name: str) -> Folder:
         parts = PurePath(path.lstrip("/")).parts
         if ".." in parts:
             raise InvalidInputError(f"{name} holds {path}, whose path leads out of its folder")
-        if not parts or any(map(_is_stray, parts)):
+        if not parts or any(map(is_stray, parts)):
             continue
         if len(parts) > MAX_ZIP_DEPTH:
             raise LimitExceededError(f"{name} holds {path}, more than {MAX_ZIP_DEPTH} folders deep")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from whichside.api import Model
 from whichside.common.errors import InvalidInputError
-from whichside.images.decoding import encode_png
+from whichside.images.bare import bare_png
 from whichside.images.field import Image
 from whichside.images.folders import read_problem
 from whichside.images.panels import read_sides
@@ -29,6 +29,6 @@ def examples() -> list[Example]:
             sides = read_sides(files.left, files.right, files.sheet)
         except InvalidInputError:
             continue  # The other services keep examples here too.
-        left, right = ([encode_png(panel) for panel in side] for side in sides)
+        left, right = ([bare_png(panel) for panel in side] for side in sides)
         found.append(Example(name=path.stem.replace("-", " "), left=left, right=right))
     return found

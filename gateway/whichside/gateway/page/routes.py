@@ -3,14 +3,17 @@
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from fastapi import APIRouter, HTTPException
 from fastapi.responses import FileResponse, HTMLResponse, Response
+from jinja2 import UndefinedError
 from PIL.Image import DecompressionBombError
 
-from whichside.api import SolveReply
+from whichside.api import SavedRule
 from whichside.common.errors import InvalidInputError
 from whichside.gateway.page.examples import Example, examples
+from whichside.pipeline.operations import all_operations
 from whichside.report import views
 
 router = APIRouter(include_in_schema=False)
@@ -50,10 +53,20 @@ def static_file(name: str) -> Response:
 
 
 @router.post("/v1/report")
-def report(reply: SolveReply, title: str | None = None) -> Response:
-    """A solve's explanation: bare markup, or with a title a whole document."""
+def report(body: dict[str, Any], kind: str = "solve", title: str | None = None) -> Response:
+    """A reply's explanation: bare markup, or with a title a whole document."""
+    operation = all_operations().get(kind)
+    if operation is None or not issubclass(operation.reply, views.Explained):
+        raise InvalidInputError(f"kind: {kind} has no report")
+    reply = operation.reply.model_validate(body)
     try:
         html = views.report(reply, title) if title else views.explanation(reply)
-    except (OSError, IndexError, DecompressionBombError) as error:
-        raise InvalidInputError(f"this is not the reply of a solve: {error}") from error
+    except (OSError, LookupError, UndefinedError, DecompressionBombError) as error:
+        raise InvalidInputError(f"this is not a reply of {kind}: {error}") from error
     return HTMLResponse(html, headers=_HEADERS)
+
+
+@router.post("/v1/rules/read")
+def read_rule(rule: SavedRule) -> SavedRule:
+    """A saved rule of any format, in the current one."""
+    return rule

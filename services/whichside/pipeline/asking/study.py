@@ -26,7 +26,7 @@ from whichside.pipeline.solving.perceiving import Fields, Library, Percept
 from whichside.rules.english.clauses import clause
 from whichside.rules.english.scope import Scope
 from whichside.rules.evaluation import Evaluator
-from whichside.rules.facts import Facts, only_panels, to_message
+from whichside.rules.facts import Facts, to_message
 from whichside.rules.quantifiers import plainest
 from whichside.rules.quantities import Quantities, from_rows
 from whichside.rules.syntax import parse
@@ -132,9 +132,4 @@ class Study:
         return explaining.explanations(rule, seen or self.examples, self.context)
 
     def explain_field(self, rule: Term | None, field: str) -> list[PanelExplanation]:
-        fields = self.examples.fields
-        owners = [name for name, panels in fields.items() for _ in panels]
-        own, drawn = [i for i, name in enumerate(owners) if name == field], self.examples.drawn
-        drawn = SynthesizeResponse(programs=[drawn.programs[i] for i in own], library=drawn.library)
-        facts = to_message(only_panels(self.examples.facts, own))
-        return self.explain(rule, Percept({field: fields[field]}, drawn, facts))
+        return explaining.explanations(rule, self.examples, self.context, field)

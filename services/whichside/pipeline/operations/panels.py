@@ -10,6 +10,7 @@ from whichside.images.folders import (
     read_problem_file,
     read_problem_tree,
 )
+from whichside.images.groups import GroupFiles, read_group_panels, read_groups_tree, read_groups_zip
 from whichside.images.layout import Problem
 from whichside.images.panels import read_panels, read_problem_panels
 from whichside.pipeline.operation import Operation
@@ -19,11 +20,12 @@ def cut_panels(request: PanelsRequest, context: Context) -> PanelsReply:
     """Cuts a sheet, a zip or a folder into PNG panels as a solve sees them, without frames."""
     if request.sheet is not None and request.files:
         raise InvalidInputError("send either sheet or files, but not both")
-    files = ProblemFiles()
-    if request.sheet is not None:
-        files = read_problem_file(request.sheet, "sheet")
-    elif request.files:
-        files = read_problem_tree(request.files, "files")
+    try:
+        files = _problem_files(request)
+    except InvalidInputError:
+        if request.may_be_groups and (groups := _group_files(request)):
+            return _cut_groups(groups, request.queries)
+        raise
     queries = [*files.queries.values(), *request.queries]
     if files.left or files.sheet is not None or not queries:
         problem = read_problem_panels(
@@ -37,6 +39,28 @@ def cut_panels(request: PanelsRequest, context: Context) -> PanelsReply:
         queries=_pngs(problem.queries),
         layout=Layout.of(problem),
     )
+
+
+def _problem_files(request: PanelsRequest) -> ProblemFiles:
+    if request.sheet is not None:
+        return read_problem_file(request.sheet, "sheet")
+    return read_problem_tree(request.files, "files") if request.files else ProblemFiles()
+
+
+def _group_files(request: PanelsRequest) -> GroupFiles | None:
+    try:
+        if request.sheet is not None:
+            return read_groups_zip(request.sheet, "sheet", may_be_one=True)
+        return read_groups_tree(request.files, "files", may_be_one=True)
+    except InvalidInputError:
+        return None
+
+
+def _cut_groups(files: GroupFiles, sent: list[bytes]) -> PanelsReply:
+    images = {name: list(own.values()) for name, own in files.groups.items()}
+    groups, queries = read_group_panels(images, [*files.queries.values(), *sent])
+    pngs = {name: _pngs(own) for name, own in groups.items()}
+    return PanelsReply(left=[], right=[], groups=pngs, queries=_pngs(queries))
 
 
 def _pngs(panels: list[Picture]) -> list[bytes]:

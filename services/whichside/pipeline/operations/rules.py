@@ -11,7 +11,7 @@ from whichside.api import (
     SavedRule,
 )
 from whichside.common.context import Context
-from whichside.images.decoding import encode_png
+from whichside.images.bare import bare_png
 from whichside.images.panels import read_new_panels
 from whichside.pipeline.libraries import function_messages
 from whichside.pipeline.misdrawn import misdrawn_panels
@@ -53,7 +53,7 @@ def dream_for_rule(request: RuleDreamRequest, context: Context) -> RuleDreamRepl
     reply = RuleDreamReply(left=[], right=[])
     for index in chosen:
         side = reply.left if dreams.is_left[index] else reply.right
-        side.append(Dream(image=encode_png(dreams.images[index]), source=dreams.sources[index]))
+        side.append(Dream(image=bare_png(dreams.images[index]), source=dreams.sources[index]))
     return reply
 
 

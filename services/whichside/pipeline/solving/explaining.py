@@ -16,11 +16,14 @@ MOST_BOXES = 40
 PADDING = 2.0
 
 
-def explanations(rule: Term | None, percept: Percept, context: Context) -> list[PanelExplanation]:
+def explanations(
+    rule: Term | None, percept: Percept, context: Context, field: str | None = None
+) -> list[PanelExplanation]:
+    """Of every panel, or of one field's. Its claims are worded to be true of them all."""
     given: dict[str, Side] = {"left": "left", "right": "right"}
     panels, facts = panels_of(percept.fields), percept.evaluator
-    explained = [
-        PanelExplanation(
+    explained = {
+        panel: PanelExplanation(
             name=name,
             given_side=given.get(name.partition("[")[0]),
             rule_side=None,
@@ -28,21 +31,22 @@ def explanations(rule: Term | None, percept: Percept, context: Context) -> list[
             highlights=[],
             reading="",
         )
-        for name, gray in zip(names_of(percept.fields), panels, strict=True)
-    ]
+        for panel, (name, gray) in enumerate(zip(names_of(percept.fields), panels, strict=True))
+        if field in (None, name.rpartition("[")[0])
+    }
     if rule:
         things, found = witnesses(rule, facts), [readings(t, facts) for t in tests_of(rule)]
         boxes, marks = witness_boxes(things, facts), marks_of(rule, things, percept, context)
-        crowded = facts.too_crowded(rule)
-        for panel, (each, left) in enumerate(zip(explained, facts.holds(rule), strict=True)):
+        crowded, holds = facts.too_crowded(rule), facts.holds(rule)
+        for panel, each in explained.items():
             if crowded[panel]:
                 continue
             height, width = panels[panel].shape[:2]
-            each.rule_side = "left" if left else "right"
+            each.rule_side = "left" if holds[panel] else "right"
             each.highlights = _highlights(boxes[panel], width, height)
             each.marks = marks[panel]
             each.reading = "; ".join(reading[panel] for reading in found)
-    return explained
+    return list(explained.values())
 
 
 def add_diagrams(explained: list[PanelExplanation], percept: Percept, context: Context) -> None:

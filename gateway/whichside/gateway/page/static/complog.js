@@ -1,5 +1,7 @@
+import { code, figures, heading, svgPicture } from "./answers.js";
 import { note } from "./dom.js";
-import { choiceField, code, figures, heading, lab, lineField, sideBySide, svgPicture, textField } from "./lab.js";
+import { choiceField, codeField, folded, glossary, lineField, numberField, sideBySide } from "./fields.js";
+import { lab } from "./lab.js";
 
 const EXAMPLE = `% The world: what each event costs.
 3 :: +clouds.
@@ -13,44 +15,80 @@ const EXAMPLE = `% The world: what each event costs.
 
 query(burnt_tower).`;
 
-const bits = (value) => (value === null ? "none" : `${Number(value.toFixed(2))} bits`);
+const SYNTAX = {
+  "4 :: x.": "x can be thought of for 4 bits. A cost that is left out is 0.",
+  "a, b -> c.": "In the mind, c follows from a and b.",
+  "#push.  +x.  -x.": "Events of the world. +x sets the condition x, and -x clears it.",
+  "+x => +y.": "The event +x is used up, and causes +y.",
+  "#push : power => +light.": "The same, but only while power holds.",
+  "=> +heads.": "Rules with no cause race: only one of them can happen.",
+  "query(x, y).": "The goals.",
+  "evidence(x).": "What has been observed, and is not paid for.",
+  "p(X) -> q(X).": "A word with a capital is a variable.",
+  "% …": "A comment.",
+};
 
-function witness(title, { picture, steps, missing, reason }) {
+const rounded = (value) => Number(value.toFixed(2));
+const bits = (value) => `${rounded(value)} ${rounded(value) === 1 ? "bit" : "bits"}`;
+
+function complexity(value, { status, lower_bound: least, upper_bound: most }) {
+  if (status === "unreachable") return "unreachable";
+  if (value !== null) return bits(value);
+  return most === null ? `at least ${bits(least)}` : `${rounded(least)} to ${bits(most)}`;
+}
+
+function witness(title, { status, picture, steps, missing, reason }) {
   const listed = steps.map(({ rule }) => rule).join("\n");
   return [
-    heading(title),
-    ...(picture ? [svgPicture(picture, listed)] : listed ? [code(listed)] : []),
+    heading(status === "bounded" ? `${title}, so far` : title),
+    ...(picture ? [svgPicture(picture, title, listed || title)] : listed ? [code(listed)] : []),
+    ...(status === "bounded" && !listed ? [note("None was found in time.")] : []),
     ...(reason ? [note(reason)] : []),
     ...(missing.length ? [note(`Out of reach: ${missing.join(", ")}`)] : []),
   ];
 }
 
+function show({ exact, evidence, world, mind, ...score }) {
+  const isUnreachable = [world, mind].some(({ status }) => status === "unreachable");
+  const derived = (value) => (value !== null ? bits(value) : isUnreachable ? "undefined" : "not known");
+  return [
+    figures({
+      "To bring about": complexity(score.world_complexity, world),
+      "To describe": complexity(score.description_complexity, mind),
+      Unexpectedness: derived(score.unexpectedness),
+      "Ex ante": derived(score.ex_ante),
+    }),
+    ...(exact ? [] : [note("The search ran out of time or memory, so these are bounds. A longer time limit may close them.")]),
+    ...(evidence.length ? [note(`Given ${evidence.join(", ")}. The pictures include the evidence, and then take off its cost.`)] : []),
+    ...witness("The cheapest way for it to happen", world),
+    ...witness("Its shortest description", mind),
+  ];
+}
+
+const listOf = (text) => (text.trim() ? [text] : []);
+
 lab("#complog", {
   title: "How unexpected is it?",
   about: "A situation is unexpected when it is harder to bring about than to describe. The same sum ranks the rules of a puzzle.",
   fields: [
-    textField("Program", "program", EXAMPLE),
+    codeField("Program", "program", EXAMPLE),
+    folded("How to write a program", glossary(SYNTAX)),
     sideBySide(
-      lineField("Goals", "goals", { placeholder: "those of query(…)" }),
-      choiceField("Augmentation", "augmentation", ["race", "catalyst"]),
+      lineField("Goals", "goals", {}, "By default, those of query(…)."),
+      lineField("Evidence", "evidence", {}, "What has been observed."),
+    ),
+    sideBySide(
+      choiceField("Augmentation", "augmentation", ["race", "catalyst"], "If there is only a mind: whether a cause is used up (race) or stays."),
+      numberField("Time limit in seconds", "timeout_s", { value: 20, min: 0, max: 60, step: "any", required: "" }),
     ),
   ],
   kind: "complog_query",
-  request: ({ program, goals, augmentation }) => ({
-    program,
-    augmentation,
-    goals: goals.trim() ? [goals] : [],
+  request: ({ goals, evidence, timeout_s, ...rest }) => ({
+    ...rest,
+    goals: listOf(goals),
+    evidence: listOf(evidence),
+    timeout_s: Number(timeout_s),
     pictures: true,
   }),
-  show: (reply) => [
-    ...(reply.exact ? [] : [note("The search ran out of time or memory, so the answer is partial.")]),
-    figures({
-      "To bring about": bits(reply.world_complexity),
-      "To describe": bits(reply.description_complexity),
-      Unexpectedness: bits(reply.unexpectedness),
-      "Ex ante": bits(reply.ex_ante),
-    }),
-    ...witness("The cheapest way for it to happen", reply.world),
-    ...witness("Its shortest description", reply.mind),
-  ],
+  show,
 });

@@ -1,31 +1,13 @@
-import "./puzzle.js";
+import "./tabs.js";
+import "./toolbar.js";
+import "./opening.js";
+import "./saving.js";
+import "./solving.js";
 import "./complog.js";
 import "./ilp.js";
 import "./dreaming.js";
 import { find } from "./dom.js";
+import { resumeDrawing } from "./editing.js";
 
-const tabs = [...document.querySelectorAll("[role=tab]")];
-const addressOf = (tab) => `#${tab.getAttribute("aria-controls")}`;
-
-function select(chosen) {
-  for (const tab of tabs) {
-    tab.setAttribute("aria-selected", tab === chosen);
-    tab.tabIndex = tab === chosen ? 0 : -1;
-    find(addressOf(tab)).hidden = tab !== chosen;
-  }
-}
-
-for (const [index, tab] of tabs.entries()) {
-  tab.onclick = () => {
-    select(tab);
-    history.replaceState(null, "", addressOf(tab));
-  };
-  tab.onkeydown = ({ key }) => {
-    const step = { ArrowRight: 1, ArrowLeft: -1 }[key];
-    const next = step && tabs.at((index + step) % tabs.length);
-    next?.focus();
-    next?.click();
-  };
-}
-
-select(tabs.find((tab) => addressOf(tab) === location.hash) ?? tabs[0]);
+find("main").hidden = false; // Not before the kept work is in place.
+resumeDrawing();

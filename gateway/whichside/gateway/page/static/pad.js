@@ -1,109 +1,115 @@
 // The drawing pad, for a pointer or the keyboard.
 
-import { find } from "./dom.js";
+import { element, find, png } from "./dom.js";
+import { barePng, painter } from "./marks.js";
+
+const COLOURS = { Black: "#000", Red: "#e01010", Orange: "#f58000", Green: "#109618", Blue: "#1040e0", Purple: "#9010c0" };
+const MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const KEY_STEPS = 30;
 
 const dialog = find("#pad");
 const canvas = find("canvas", dialog);
-const paper = canvas.getContext("2d");
-const SIDE = canvas.width;
-const LINE_WIDTH = SIDE / 60;
-const KEY_STEP = SIDE / 30;
-const MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-let marks, current, cursor;
+let paint, given, marks, onMark;
+let current, pointer, cursor; // The mark in hand, the pointer that makes it, and the keyboard's place.
 
-/** Resolves to the drawing as base64 PNG, or to null if the pad is closed without one. */
-export function draw(title) {
-  [marks, current, cursor] = [[], null, null];
+/**
+ * Resolves to a panel, or to null if the pad is closed without one. `unfinished` marks stand in for
+ * the sketch's own, and `listener` gets them all after each change.
+ */
+export async function draw(title, sketch, unfinished, listener) {
+  const base = sketch.base && png(sketch.base, "");
+  await base?.decode();
+  paint = painter(canvas, base);
+  canvas.style.setProperty("--ratio", canvas.width / canvas.height);
+  [given, marks, onMark] = [sketch.marks, unfinished ?? sketch.marks, listener];
+  current = pointer = cursor = null;
   find("#pad-title").textContent = title;
-  paint();
+  find("[name=add]", dialog).textContent = base || given.length ? "Save" : "Add";
+  show();
   dialog.returnValue = "";
   dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.onclose = () => {
-      cursor = null;
-      paint();
-      resolve(dialog.returnValue ? canvas.toDataURL().split(",")[1] : null);
-    };
-  });
+  await new Promise((closed) => (dialog.onclose = closed));
+  paint(marks);
+  return dialog.returnValue ? { image: barePng(canvas), sketch: { ...sketch, marks } } : null;
 }
 
-const outlines = {
-  pen: (points) => points.forEach(([x, y]) => paper.lineTo(x, y)),
-  line: (points) => outlines.pen([points[0], points.at(-1)]),
-  triangle: spanning((x0, y0, x1, y1) => {
-    outlines.pen([[(x0 + x1) / 2, y0], [x1, y1], [x0, y1]]);
-    paper.closePath();
-  }),
-  box: spanning((x0, y0, x1, y1) => paper.rect(x0, y0, x1 - x0, y1 - y0)),
-  circle: spanning((x0, y0, x1, y1) => {
-    const radius = Math.max(Math.abs(x1 - x0), Math.abs(y1 - y0)) / 2;
-    paper.arc((x0 + x1) / 2, (y0 + y1) / 2, radius, 0, 2 * Math.PI);
-  }),
-};
-
-function spanning(outline) {
-  return (points) => outline(...points[0], ...points.at(-1));
-}
-
-function paint() {
-  Object.assign(paper, { fillStyle: "#fff", lineWidth: LINE_WIDTH, lineCap: "round", lineJoin: "round" });
-  paper.fillRect(0, 0, SIDE, SIDE);
-  paper.fillStyle = paper.strokeStyle = "#000";
-  for (const { tool, filled, points } of marks) {
-    paper.beginPath();
-    outlines[tool](points);
-    if (filled) paper.fill();
-    paper.stroke();
-  }
-  if (cursor) {
-    Object.assign(paper, { strokeStyle: current ? "#b84a0c" : "#1d5fc2", lineWidth: 2 });
-    paper.strokeRect(cursor[0] - 5, cursor[1] - 5, 10, 10);
-  }
+function show() {
+  paint(marks);
+  if (!cursor) return;
+  const [paper, half] = [canvas.getContext("2d"), canvas.width / 60];
+  Object.assign(paper, { strokeStyle: current ? "#b84a0c" : "#1d5fc2", lineWidth: half / 2.5 });
+  paper.strokeRect(cursor[0] - half, cursor[1] - half, 2 * half, 2 * half);
 }
 
 function putDown(point) {
-  const tool = find("[name=tool]:checked", dialog).value;
-  current = { tool, filled: find("[name=filled]", dialog).checked, points: [point, [point[0] + 0.1, point[1]]] };
-  marks.push(current);
+  const [tool, colour] = ["tool", "colour"].map((name) => find(`[name=${name}]:checked`, dialog).value);
+  current = { tool, colour, filled: find("[name=filled]", dialog).checked, points: [point, [point[0] + 0.1, point[1]]] };
+  marks = [...marks, current];
+}
+
+function lift() {
+  current = pointer = null;
+  onMark(marks);
 }
 
 function pointAt({ clientX, clientY }) {
-  const { left, top, width } = canvas.getBoundingClientRect();
-  return [((clientX - left) * SIDE) / width, ((clientY - top) * SIDE) / width];
+  const { left, top, width, height } = canvas.getBoundingClientRect();
+  return [((clientX - left) * canvas.width) / width, ((clientY - top) * canvas.height) / height];
 }
 
 canvas.onpointerdown = (event) => {
-  canvas.setPointerCapture(event.pointerId);
+  if (pointer !== null || event.button !== 0) return; // A second finger, or a resting palm.
+  canvas.setPointerCapture((pointer = event.pointerId));
   cursor = null;
   putDown(pointAt(event));
-  paint();
+  show();
 };
 canvas.onpointermove = (event) => {
-  if (!current || cursor) return;
+  if (event.pointerId !== pointer) return;
   current.points.push(pointAt(event));
-  paint();
+  show();
 };
-canvas.onpointerup = canvas.onpointercancel = () => (current = null);
+canvas.onpointerup = canvas.onpointercancel = (event) => {
+  if (event.pointerId === pointer) lift();
+};
 
 canvas.onkeydown = (event) => {
   const move = MOVES[event.key];
   if (!move && event.key !== " " && event.key !== "Enter") return;
   event.preventDefault();
-  cursor ??= [SIDE / 2, SIDE / 2];
+  const size = [canvas.width, canvas.height];
+  cursor ??= size.map((side) => side / 2);
   if (move) {
-    cursor = cursor.map((at, axis) => Math.min(SIDE, Math.max(0, at + move[axis] * KEY_STEP)));
+    cursor = cursor.map((at, axis) => Math.min(size[axis], Math.max(0, at + (move[axis] * size[axis]) / KEY_STEPS)));
     current?.points.push(cursor);
   } else if (event.key === "Enter") dialog.close("add");
-  else if (current) current = null;
+  else if (current) lift();
   else putDown(cursor);
-  paint();
+  show();
 };
 
-find("[name=add]", dialog).onclick = () => dialog.close("add");
-find("[name=cancel]", dialog).onclick = () => dialog.close();
-find("[name=undo]", dialog).onclick = () => {
-  marks.pop();
-  current = null;
-  paint();
+function cancel(event) {
+  event.preventDefault();
+  const isChanged = marks.length !== given.length || marks.some((mark, index) => mark !== given[index]);
+  if (!isChanged || confirm("Discard what you have drawn?")) dialog.close();
+}
+
+// A browser lets a page refuse only one `cancel` in a row, so Esc is caught before it becomes one.
+dialog.onkeydown = (event) => {
+  if (event.key === "Escape") cancel(event);
 };
+dialog.oncancel = find("[name=cancel]", dialog).onclick = cancel;
+find("[name=add]", dialog).onclick = () => dialog.close("add");
+find("[name=undo]", dialog).onclick = () => {
+  marks = marks.slice(0, -1);
+  lift();
+  show();
+};
+
+for (const [name, value] of Object.entries(COLOURS)) {
+  const swatch = element("input", { type: "radio", name: "colour", value, "aria-label": name, title: name });
+  swatch.style.background = value;
+  swatch.checked = name === "Black";
+  find("#colours").append(swatch);
+}

@@ -15,9 +15,9 @@ def load_stitch() -> Any:
         import stitch_core
     except ModuleNotFoundError as error:
         raise UnavailableError(
-            "learning a library needs the package stitch-core, which is not installed. It comes"
-            " with Whichside on Python 3.11 to 3.13, on macOS and on x86-64 Linux. Elsewhere, try"
-            " `pip install stitch-core`, which may need Rust"
+            "learning a library or concepts needs the package stitch-core, which is not installed."
+            " It comes with Whichside on Python 3.11 to 3.13, on macOS and on x86-64 Linux."
+            " Elsewhere, try `pip install stitch-core`, which may need Rust"
         ) from error
     return stitch_core
 

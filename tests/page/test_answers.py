@@ -145,8 +145,9 @@ def test_more_groups_are_named_sorted_into_and_saved(page, tmp_path):
     press(page, "Rename B")
     press(page, "Add a group")
     expect(page.locator("#board h3")).to_have_text(["A", "<i>7", "C", "B"])
+    draw_panel(page, "Draw a new panel")
     choose_files(page, "Add files as new", folders["B"] / "6.png")
-    expect(tiles(page, "queries").locator(".ws-prediction")).to_have_text("<i>7")
+    expect(page.locator("#queries .ws-prediction")).to_have_text(["No rule applies", "<i>7"])
     expect(page.locator("#verdict h2")).to_have_count(3)
     expect(page.locator("#verdict")).not_to_contain_text("black")  # As every panel is.
     expect_accessible(page)
@@ -157,7 +158,7 @@ def test_more_groups_are_named_sorted_into_and_saved(page, tmp_path):
     expect(page.locator("#board")).to_contain_text("4 more panels are kept")
     choose_files(page, "Open a sheet", file)
     expect(page.locator("#board h3")).to_have_text(["<i>7", "A", "C"])
-    expect(page.locator(".tile")).to_have_count(13)
+    expect(page.locator(".tile")).to_have_count(14)
 
 
 def test_a_rule_about_an_invented_figure_can_be_edited(page, tmp_path):

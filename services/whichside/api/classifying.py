@@ -43,6 +43,8 @@ class GroupPrediction(Model):
     """The likeliest."""
     probabilities: dict[str, float]
     """For each group, that the drawing belongs there."""
+    applies: bool = True
+    """False if the drawing is blank, and no example was."""
 
 
 class ClassifyReply(Model):

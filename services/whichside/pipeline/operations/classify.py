@@ -13,6 +13,7 @@ from whichside.pipeline.asking.sorter import Sorter
 from whichside.pipeline.asking.study import Study
 from whichside.pipeline.misdrawn import misdrawn_panels, status_given
 from whichside.pipeline.operation import Operation
+from whichside.scoring.voting import are_blank
 
 
 def classify(request: ClassifyRequest, context: Context) -> ClassifyReply:
@@ -30,10 +31,14 @@ def classify(request: ClassifyRequest, context: Context) -> ClassifyReply:
         context.progress("sorting", 3, 4)
         seen = study.advice.perceive({"queries": queries}, [])
         reply.misdrawn += misdrawn_panels(seen)
-        for chances in sorter.probabilities(seen, study.advice, context.call):
+        all_chances = sorter.probabilities(seen, study.advice, context.call)
+        for chances, is_blank in zip(all_chances, are_blank(seen.evaluator), strict=True):
             by_name = dict(zip(files, chances.round(9).tolist(), strict=True))
             best = list(files)[int(chances.argmax())]
-            reply.predictions.append(GroupPrediction(group=best, probabilities=by_name))
+            applies = sorter.blanks_seen or not is_blank
+            reply.predictions.append(
+                GroupPrediction(group=best, probabilities=by_name, applies=applies)
+            )
     if "panels" in request.include:
         reply.queries = list(map(encode_png, queries))
         reply.examples = {

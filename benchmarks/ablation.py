@@ -21,7 +21,6 @@ WEIGHTS = {
     "No dreams at all": (*MUTANTS, "bands", "presence"),
     "No learned prices": ("prior_names", "prior_contexts"),
     "No learned library": ("prior_library",),
-    "No credit for side effects": ("side_effects",),
     "No near misses": ("near_misses", "far_misses"),
 }
 SOURCES = {
@@ -36,6 +35,8 @@ def main():
     tables.header("Right, loss, ideas first", *dict.fromkeys(vote.sets))
     for title, dropped in WEIGHTS.items():
         tables.row(title, *vote.cells(vote.cross_validated(starting_values(dropped))[0]))
+    vote = Vote(folds, side_effects=0)
+    tables.row("No side effects", *vote.cells(vote.cross_validated(starting_values())[0]))
     for title, is_dropped in SOURCES.items():
         kept = [[each for each in fold.candidates if not is_dropped(each)] for fold in folds]
         vote = Vote([fold._replace(candidates=k) for fold, k in zip(folds, kept, strict=True)])

@@ -13,7 +13,7 @@ import tables
 from fit_ranking import Vote, starting_values
 
 from whichside.scoring import status
-from whichside.scoring.rivals import places_of_rivals
+from whichside.scoring.rivals import other_idea
 
 BANDS = (0.5, 0.6, 0.75, 0.9, 1.0)
 PASSED = 11 / 12
@@ -25,7 +25,7 @@ def standings(folds, vote, unexpectedness):
         if fold.sort != "held out" and fold.candidates:
             bits = unexpectedness[vote.folds == place]
             order = np.argsort(-bits)
-            rival = next(places_of_rivals(fold.candidates[i].gist for i in order), None)
+            rival = other_idea(fold.candidates[i].gist for i in order)
             second = bits[order[rival]] if rival else -np.inf
             yield fold, fold.candidates[order[0]], bits[order[0]], second
 
@@ -46,7 +46,7 @@ def main():
         tables.row(name, verdict, len(each), *(np.sum(each, axis=0) * (name != "shuffled")))
     print()
     tables.header("Stated probability", "Real panels", "Mean stated", "Right")
-    chances = chances[vote.sets[vote.query_folds] != "dreamed"]
+    chances = chances[~np.isin(vote.sets[vote.query_folds], ("dreamed", "styled"))]
     stated = np.maximum(chances, 1 - chances)
     for low, high in pairwise(BANDS):
         within = (low < stated) & (stated <= high)

@@ -21,7 +21,6 @@ from whichside.rules.terms import Term, negation, subterms
 from whichside.scoring import evidence, mind, voting
 from whichside.scoring.rivals import Gist, gist_of
 
-KEPT = 40
 GROUPS = 5
 PRIOR_PARTS = mind.Prior._fields[1:]
 DREAMED = {}
@@ -71,7 +70,7 @@ def searched(fold):
 
 def candidates_of(problem, fold, group, with_gists):
     rules, clauses = searched(fold)
-    found = evidence.weigh(rules, fold.is_left, fold.examples, fold.dreams, KEPT) if rules else []
+    found = evidence.weigh(rules, fold.is_left, fold.examples, fold.dreams) if rules else []
 
     def description_bits(**strengths):
         prior = mind.Prior(prior_without(group), **dict.fromkeys(PRIOR_PARTS, 0) | strengths)
@@ -97,8 +96,7 @@ def candidates_of(problem, fold, group, with_gists):
 
 def folds_of(task):
     name, number, source, cache_folder = task
-    is_real = isinstance(source, Path)
-    problem = development.read(source, cache_folder) if is_real else DREAMED[source]
+    problem = development.read(source, cache_folder) if source else DREAMED[name][number]
     folds = [("whole", problem.whole()), *(("held out", each) for each in problem.held_out())]
     if folds[1:]:
         folds.append(("shuffled", problem.shuffled(np.random.default_rng(int(number)))))
@@ -127,10 +125,11 @@ def gather(args):
     path = args.cache / "candidates.pickle"
     if not args.reuse:
         dream_bank(Context())
-        DREAMED.update(dreamed.dreamed_problems(args.cache))
+        DREAMED["dreamed"] = dreamed.dreamed_problems(args.cache)
+        DREAMED["styled"] = dreamed.styled_problems(args.cache)
         folders = [each for folder in args.folders for each in development.problem_folders(folder)]
         tasks = [(f.parent.name, f.name, f, args.cache) for f in folders]
-        tasks += [("dreamed", number, number, args.cache) for number in DREAMED]
+        tasks += [(name, number, None, None) for name, each in DREAMED.items() for number in each]
         with Pool(args.jobs) as pool:
             found = pool.map(folds_of, tasks, 1)
         path.write_bytes(pickle.dumps([fold for folds in found for fold in folds]))

@@ -7,15 +7,17 @@ like a left one as the pool allows. An idea that too few dreams show has no prob
 """
 
 import argparse
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import development
 import numpy as np
 import tables
+from development import EXAMPLES
 
 from whichside.common.context import Context
 from whichside.pipeline.solving.perceiving import facts_of
+from whichside.rules.cost import cost_of
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.facts import concatenate, from_message, only_panels, to_message
 from whichside.rules.margins import margins
@@ -40,6 +42,9 @@ CLEAR = 1.0
 """In just noticeable steps."""
 FEWEST_QUERIES, MOST_QUERIES = 2, 8
 """On each side."""
+STYLES, VARIATIONS, IDEAS_A_STYLE = 40, 100, 6
+SIMPLE = 9.0
+"""In bits."""
 
 
 def pool(cache, seed):
@@ -74,19 +79,19 @@ def dream_problem(idea, dreams, rng):
     if idea[0] in COMPARISONS and not isinstance(idea[2], float):
         is_fair &= (dreams.number(idea[1]) != 0) & (dreams.number(idea[2]) != 0)
     sides = [np.flatnonzero(is_fair & side) for side in (holds, ~holds)]
-    if min(map(len, sides)) < development.EXAMPLES + FEWEST_QUERIES:
+    if min(map(len, sides)) < EXAMPLES + FEWEST_QUERIES:
         return None
     # Where the threshold is near the end of a scale, no value can be far past it.
     sides = [side[steps[side] >= min(CLEAR, np.median(steps[side]))] for side in sides]
     rarer, commoner = sorted(sides, key=len)
-    size, features = min(len(rarer), development.EXAMPLES + MOST_QUERIES), looks(idea, dreams)
+    size, features = min(len(rarer), EXAMPLES + MOST_QUERIES), looks(idea, dreams)
     chosen, matched = rng.choice(rarer, size, replace=False).tolist(), []
     for panel in chosen:
         unlike = np.abs(features[commoner] - features[panel]).sum(axis=1)
         matched.append(int(commoner[(unlike + CHANCE * rng.gumbel(size=len(unlike))).argmin()]))
         commoner = commoner[commoner != matched[-1]]
     left, right = (chosen, matched) if rarer is sides[0] else (matched, chosen)
-    shown = development.EXAMPLES
+    shown = EXAMPLES
     is_enough = size >= shown + FEWEST_QUERIES
     return [*left[:shown], *right[:shown], *left[shown:], *right[shown:]] if is_enough else None
 
@@ -99,6 +104,31 @@ def dreamed_problems(cache, seed=0):
         if panels := dream_problem(idea, dreams, rng):
             own = [sources[panel] for panel in panels]
             problems[number] = development.Problem(only_panels(facts, panels), [idea], own, [])
+    return problems
+
+
+def styled_problems(cache, seed=0):
+    """Simple ideas, shown in variations of one drawing, and asked of dreams of every kind.
+
+    Much else parts the sides of such a problem, but only the idea sorts its queries.
+    """
+    (sources, facts), rng = pool(cache, seed), np.random.default_rng(seed)
+    dreams, problems = Evaluator(facts), {}
+    simple = [i for i in development.general_ideas() if cost_of(i, facts).bits < SIMPLE]
+    queries = {i: rows[2 * EXAMPLES :] for i in simple if (rows := dream_problem(i, dreams, rng))}
+    for origin in rng.choice(np.flatnonzero(facts.tables["figures"].counts < 4), STYLES).tolist():
+        request = DreamDrawingsRequest(count=VARIATIONS, style=[sources[origin]], temperature=0.4)
+        found = Context().ask(request, DreamDrawingsResponse).dreams
+        variations = [dream.source for dream in found if dream.HasField("parent")]
+        style = Evaluator(facts_of(variations, (), Context()))
+        ideas = (list(queries)[place] for place in rng.permutation(len(queries)))
+        shown = ((i, rows[: 2 * EXAMPLES]) for i in ideas if (rows := dream_problem(i, style, rng)))
+        for idea, rows in islice(shown, IDEAS_A_STYLE):
+            panels = concatenate(
+                [only_panels(style.facts, rows), only_panels(facts, queries[idea])]
+            )
+            own = [variations[row] for row in rows]
+            problems[len(problems)] = development.Problem(panels, [idea], own, [])
     return problems
 
 

@@ -20,7 +20,7 @@ from whichside.scoring import mind, voting, weights
 ROUNDS = 150
 PANEL_WEIGHT, IDEA_WEIGHT = 0.7, 0.08
 """For a fold. Those of one problem are far from independent, so each counts for less than one."""
-FOLD_WEIGHTS = {"abstract": 2, "freeform": 2, "basic": 2, "dreamed": 1.5}
+FOLD_WEIGHTS = {"abstract": 5, "freeform": 2, "basic": 2, "dreamed": 1.5, "styled": 1.5}
 START = {
     "tempering": 0.8, "rule": -8, "exceptions": -1.15, "narrow_exceptions": 1, "undefined": -1.1,
     "measure_margin": 2.8, "tally_margin": 2.2, "truth_margin": 2.2,
@@ -30,7 +30,7 @@ START = {
     "bystanders": -0.7, "unnamed": -0.5, "needless": -0.5,
     "near_misses": 0.7, "far_misses": -3, "bands": 0.25, "presence": 1.0,
     "fragile": 1.5, "own_bands": 0.1, "own_presence": 0.2, "both_rare": 0.2,
-    "side_effects": 0.9, "prior_names": 0.1, "prior_contexts": 0.4, "prior_library": 0.5,
+    "prior_names": 0.1, "prior_contexts": 0.4, "prior_library": 0.5,
 }  # fmt: skip
 """Set by hand, on the development problems."""
 TEMPERING = list(START).index("tempering")
@@ -39,7 +39,7 @@ TEMPERING = list(START).index("tempering")
 class Vote:
     """As a function of the weights, each multiplied by the tempering."""
 
-    def __init__(self, folds):
+    def __init__(self, folds, side_effects=1):
         rows = [row for fold in folds for row in fold.candidates]
         self.count, self.sets = len(folds), np.array([fold.set for fold in folds])
         self.groups = np.array([group_of(fold.number) for fold in folds])
@@ -47,6 +47,8 @@ class Vote:
         self.folds = np.repeat(np.arange(len(folds)), [len(fold.candidates) for fold in folds])
         self.amounts = np.array([[row.amounts.get(name, 0) for name in START] for row in rows])
         self.amounts[:, TEMPERING] -= voting.NO_RULE_BITS
+        # Like the split, these are bits already. They choose a wording, which no query can show.
+        self.amounts[:, TEMPERING] += [side_effects * row.amounts["side_effects"] for row in rows]
         self.is_idea = np.array([row.states_idea for row in rows])
         self.fold_weights = np.array(
             [FOLD_WEIGHTS.get(fold.set, 1) * (fold.sort != "shuffled") for fold in folds]
@@ -134,7 +136,7 @@ def main():
     tables.row("Fitted", *vote.cells(vote.amounts @ fitted))
     tables.row("Fitted without the problem", *vote.cells(vote.cross_validated(start)[0]))
     values = dict(zip(START, ((fitted / fitted[TEMPERING]).round(2) + 0.0).tolist(), strict=True))
-    values |= {"split": 1.0, "tempering": round(float(fitted[TEMPERING]), 2)}
+    values |= {"split": 1.0, "side_effects": 1.0, "tempering": round(float(fitted[TEMPERING]), 2)}
     values["prior_library"] = min(values["prior_library"], 1.0)
     print(values)
     if args.write:

@@ -13,8 +13,8 @@ from whichside.pipeline.operations.solve import solve
 
 def discs(count, seed):
     rng, panel = np.random.default_rng(seed), np.full((300, 300), 255, np.uint8)
-    for place in range(count):
-        cv2.circle(panel, (60 + 150 * place, int(rng.integers(40, 260))), 8 + seed % 5, 0, -1)
+    for x in rng.permutation([40, 160, 210, 260])[:count].tolist():
+        cv2.circle(panel, (x, int(rng.integers(40, 260))), int(rng.integers(8, 20)), 0, -1)
     return panel
 
 
@@ -28,6 +28,8 @@ def test_lost_ink_is_named_and_a_scrap_of_frame_is_not():
     left[0][:, -3:] = 0
     whole = solved(left, right)
     assert (whole.status, whole.misdrawn) == ("solved", [])
+
+    assert whole.rule.left_text == "there is one figure"
 
     # A hairline this faint is lost beside black ink.
     cv2.polylines(right[2], [np.array([(100, 20), (100, 280)])], False, 228)

@@ -2,10 +2,15 @@
 
 import numpy as np
 import pytest
+from drawn_facts import facts_of
 from PIL import Image, ImageDraw
 
 from whichside.api import SavedRule
 from whichside.client import Client
+from whichside.rules.english.clauses import clause
+from whichside.rules.english.scope import Scope
+from whichside.rules.evaluation import Evaluator
+from whichside.rules.syntax import parse
 
 
 def panel(*shapes):
@@ -37,6 +42,20 @@ def solve(left, right, **options):
 def test_a_shape_is_named_and_not_measured():
     reply = solve(lambda x, y: [(3, x, y, x / 2)], lambda x, y: [(4 * (y % 2), x, y, x / 2)])
     assert reply.rule.left_text == "the figure is a triangle"
+
+
+def test_the_other_sides_words_for_an_idea_are_no_rival():
+    reply = solve(lambda x, y: [(0, x, y, x / 3, "red")], lambda x, y: [(0, x, y, x / 3, "blue")])
+    assert reply.status == "solved"
+    assert not any("is blue" in rival.text for rival in reply.alternatives)
+
+
+def test_a_thing_that_is_only_left_out_is_still_named():
+    rule = "some(x in figures if triangle(x): altitude(hull(y in others(x))) > 0)"
+    facts = facts_of(
+        "(repeat 3 (forward 20) (turn 120)) (pen_up) (goto 0 30) (pen_down) (arc 5 360)"
+    )
+    assert "other than the triangle" in clause(parse(rule), Scope(Evaluator(facts)))
 
 
 def test_a_triangle_in_a_circle_is_not_a_count_of_corners():

@@ -1,7 +1,7 @@
-"""How rare each side is among dreams: drawings in general, and mutants of the examples."""
+"""How rare each side is among dreams: those with as many figures, and mutants of the examples."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -21,6 +21,7 @@ ENOUGH_EXAMPLES = 36
 """So many show what is usual among panels like them better than dreams do."""
 IMAGINED_DREAMS = 20
 """So many evenly spread dreams are added to the real ones, which may be few or none."""
+FEWEST_ALIKE = 80
 
 
 class Mutants(NamedTuple):
@@ -34,8 +35,15 @@ class Dreams(Protocol):
     @property
     def general(self) -> Evaluator: ...
 
-    def mutants(self, rules: Sequence[Term], is_left: Bools) -> Mutants | None:
-        """With the facts that these rules need."""
+    def mutants(self, rules: Sequence[Term]) -> Callable[[], Mutants | None]:
+        """Starts on the facts that these rules need. Call what it returns to wait for them."""
+
+
+def like_examples(dreams: Evaluator, examples: Evaluator) -> Bools:
+    """Those with as many figures as some example has, or else nearly as many."""
+    own, dreamt = (np.log1p(each.facts.tables["figures"].counts) for each in (examples, dreams))
+    misses = np.maximum(own.min() - dreamt, dreamt - own.max()).clip(0)
+    return np.asarray(misses <= np.sort(misses)[:FEWEST_ALIKE].max(initial=0))
 
 
 def verdicts(rule: Term, dreams: Evaluator) -> Floats:
@@ -48,36 +56,33 @@ def _trust(examples: int) -> float:
     return float(np.interp(examples, (MOST_CREDITED, ENOUGH_EXAMPLES), (1, 0)))
 
 
-def in_general(splits: Sequence[Split], dreams: Evaluator, examples: int) -> dict[str, float]:
+def in_general(
+    splits: Sequence[Split], dreams: Evaluator, alike: Bools, examples: int
+) -> dict[str, float]:
     def bits(split: Split) -> tuple[float, float]:
         if _is_about_colour(split.test, dreams):
             # Which colours are usual is a matter of style, so each panel counts as a coin's toss.
             return min(split.short.panels + split.past.panels, MOST_CREDITED), 0.0
-        return _base_rate_bits(_margins(split.test, dreams), *split.short[:3], *split.past[:3])
+        steps = _margins(split.test, dreams)
+        steps = steps[alike] if len(steps) else steps
+        return _base_rate_bits(steps, *split.short[:3], *split.past[:3])
 
     bands, presence = _trust(examples) * np.mean([bits(split) for split in splits], axis=0)
     return {"bands": float(bands), "presence": float(presence)}
 
 
-def among_mutants(
-    rule: Term, splits: Sequence[Split], examples: Evaluator, mutants: Mutants
-) -> dict[str, float]:
-    if objection_to(rule, mutants.panels.facts):
-        return {}
-    before, after = examples.holds(rule)[mutants.parents], mutants.panels.holds(rule)
-    lost, gained = (
-        (np.sum(own & (after != before)) + 0.5) / (own.sum() + 1) for own in (before, ~before)
-    )
-    each = [(split, _margins(split.test, mutants.panels)) for split in splits]
+def among_mutants(splits: Sequence[Split], mutants: Evaluator, examples: int) -> dict[str, float]:
+    each = [(split, _margins(split.test, mutants)) for split in splits]
     bands, presence = np.mean([_base_rate_bits(m, *s.short[:3], *s.past[:3]) for s, m in each], 0)
-    rarities = [min(_rarity(b, m) for b in (s.short, s.past)) for s, m in each]
-    amounts = {
-        "fragile": lost + gained,
-        "own_bands": bands,
-        "own_presence": presence,
-        "both_rare": np.mean(rarities),
-    }
-    return {name: _trust(len(examples.facts)) * float(n) for name, n in amounts.items()}
+    rarity = np.mean([min(_rarity(b, m) for b in (s.short, s.past)) for s, m in each])
+    amounts = {"own_bands": bands, "own_presence": presence, "both_rare": rarity}
+    return {name: _trust(examples) * float(n) for name, n in amounts.items()}
+
+
+def fragility(before: Bools, flips: Bools, examples: int) -> float:
+    """The shares of each side's mutants that go to the other, added."""
+    shares = ((flips[own].sum() + 0.5) / (own.sum() + 1) for own in (before, ~before))
+    return _trust(examples) * float(sum(shares))
 
 
 def _margins(test: Compound, dreams: Evaluator) -> Floats:

@@ -7,25 +7,28 @@ from functools import cached_property
 import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Indices
+from whichside.rules.checking import objection_to
 from whichside.rules.cost import Cost, cost_of
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.margins import margins
 from whichside.rules.terms import Term
 from whichside.scoring import base_rates, cast, near_misses, side_effects, world
-from whichside.scoring.base_rates import Dreams
+from whichside.scoring.base_rates import Dreams, Mutants
 from whichside.scoring.mind import DECIMALS
 from whichside.scoring.splits import Split, splits_of
 from whichside.scoring.weights import weights
 
-MOST_DREAMT_OF = 30
+MOST_DREAMT_OF = 24
 """Only the best rules are tried on the dreams, and ranked."""
+FEWEST_TO_MUTATE = 3
+"""Examples on a side."""
+PLAIN_BITS = 5.45
+"""What one everyday word costs, such as "square", or a count of circles."""
 INHERITED = (
     *("measure", "measure_margin", "tally", "tally_margin", "truth", "truth_margin"),
     *("bands", "own_bands", "both_rare", "undefined"),
 )
 """How cleanly the sides part. What speaks for a rule's cast is its own."""
-MOST_INHERITED, MOST_FOR_A_WORD = 2.5, 8.0
-"""From side effects. A rule also agrees with much that merely implies it, hence the limit."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +42,8 @@ class Evidence:
     """By the name of their weight, which is negative for what counts against a rule."""
     on_dreams: Floats = field(default_factory=lambda: np.zeros(0))
     """Its verdict on each, or NaN where one lacks what it measures."""
+    flips: Bools = field(default_factory=lambda: np.zeros(0, np.bool_))
+    """The mutants on which its verdict is not that of their parent."""
 
     @cached_property
     def _bits(self) -> dict[str, float]:
@@ -80,42 +85,46 @@ def weigh(
     """The evidence for the most promising."""
     found = [_in_examples(rule, is_left, examples) for rule in rules]
     found = sorted(found, key=lambda each: each.cost.bits - sum(each._bits.values()))[:most]
-    mutants = dreams.mutants([each.rule for each in found], is_left)
-    panels = [dreams.general, *([mutants.panels] if mutants else [])]
-
-    def with_dreams(each: Evidence) -> Evidence:
-        amounts = each.amounts | base_rates.in_general(each.splits, dreams.general, len(is_left))
-        if mutants:
-            amounts |= base_rates.among_mutants(each.rule, each.splits, examples, mutants)
-        on_dreams = np.concatenate([base_rates.verdicts(each.rule, dreamt) for dreamt in panels])
-        return replace(each, amounts=amounts, on_dreams=on_dreams)
-
-    return _with_side_effects(list(map(with_dreams, found)), is_left)
-
-
-def _with_side_effects(found: Sequence[Evidence], is_left: Bools) -> list[Evidence]:
-    def steps(each: Evidence) -> Floats:
-        is_one_test = len(each.splits) == 1
-        return (
-            margins(each.splits[0].test, each.examples) if is_one_test else np.zeros(len(is_left))
-        )
-
-    def most(each: Evidence) -> float:
-        is_one_word = len(each.cost.names) == 2 and each.amounts.get("truth")
-        return MOST_FOR_A_WORD if is_one_word else MOST_INHERITED
-
-    inherited = side_effects.inherited_bits(
-        np.array([sum(each._bits.get(name, 0) for name in INHERITED) for each in found]),
-        np.array([each.cost.bits for each in found]),
-        np.array([each.examples.holds(each.rule) == is_left for each in found]),
-        np.array(list(map(steps, found))),
-        np.array([each.on_dreams for each in found]),
-        is_left,
-    )
+    has_sides = min(is_left.sum(), (~is_left).sum()) >= FEWEST_TO_MUTATE
+    measured = dreams.mutants([each.rule for each in found]) if has_sides else lambda: None
+    alike = base_rates.like_examples(dreams.general, examples)
+    found = [_in_general(each, dreams.general, alike) for each in found]
+    if mutants := measured():
+        found = [_among_mutants(each, mutants) for each in found]
+    inherited = side_effects.inherited_bits([_behaviour(each, is_left) for each in found], is_left)
     return [
-        replace(each, amounts=each.amounts | {"side_effects": min(bits, most(each))})
+        replace(each, amounts=each.amounts | {"side_effects": bits})
         for each, bits in zip(found, inherited.tolist(), strict=True)
     ]
+
+
+def _in_general(each: Evidence, dreams: Evaluator, alike: Bools) -> Evidence:
+    amounts = base_rates.in_general(each.splits, dreams, alike, len(each.examples.facts))
+    verdicts = base_rates.verdicts(each.rule, dreams)[alike]
+    return replace(each, amounts=each.amounts | amounts, on_dreams=verdicts)
+
+
+def _among_mutants(each: Evidence, mutants: Mutants) -> Evidence:
+    verdicts = np.append(each.on_dreams, base_rates.verdicts(each.rule, mutants.panels))
+    if objection_to(each.rule, mutants.panels.facts):
+        return replace(each, on_dreams=verdicts, flips=np.zeros(len(mutants.parents), np.bool_))
+    before = each.examples.holds(each.rule)[mutants.parents]
+    flips = mutants.panels.holds(each.rule) != before
+    amounts = base_rates.among_mutants(each.splits, mutants.panels, len(each.examples.facts))
+    amounts["fragile"] = base_rates.fragility(before, flips, len(each.examples.facts))
+    return replace(each, amounts=each.amounts | amounts, on_dreams=verdicts, flips=flips)
+
+
+def _behaviour(each: Evidence, is_left: Bools) -> side_effects.Behaviour:
+    return side_effects.Behaviour(
+        sum(each._bits.get(name, 0) for name in INHERITED),
+        each.cost.bits,
+        each.cost.bits < PLAIN_BITS and not each.amounts.get("measure"),
+        each.examples.holds(each.rule) == is_left,
+        margins(each.splits[0].test, each.examples) * (len(each.splits) == 1),
+        each.on_dreams,
+        each.flips,
+    )
 
 
 def _in_examples(rule: Term, is_left: Bools, examples: Evaluator) -> Evidence:

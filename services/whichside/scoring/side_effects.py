@@ -3,6 +3,9 @@ but "fills the triangle round it" leaves a wide gap. If the idea is meant, that 
 expected, so it counts for the idea too, and the shorter description wins.
 """
 
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
 import numpy as np
 
 from whichside.common.arrays import Bools, Floats
@@ -12,6 +15,10 @@ AGREEING = (0.8, 0.92)
 """From where rules that agree on dreams begin to share their evidence, to where they do fully."""
 CORRELATED = (0.9, 0.98)
 """The same, for tests whose values go together within each side."""
+FOLLOWING = (0.55, 0.75)
+"""The same, for a rule that the changes to a plain one turn too."""
+MOST_INHERITED = 2.5
+"""A rule also agrees with much that merely implies it, so only a plain one has no limit."""
 
 
 def agreements(verdicts: Floats, others: Floats) -> Floats:
@@ -28,19 +35,37 @@ def agreements(verdicts: Floats, others: Floats) -> Floats:
     return np.where(counts.sum(axis=0) >= FEWEST_DREAMS, (odds - 1) / (odds + 1), np.nan)
 
 
-def inherited_bits(
-    bits: Floats, costs: Floats, fitting: Bools, steps: Floats, on_dreams: Floats, is_left: Bools
-) -> Floats:
-    """For each rule, by how much the evidence for its best side effect passes its own.
+def following(flips: Bools, others: Bools) -> Floats:
+    """For each pair of rows: of the changes that turn the first rule, the share that turn both."""
+    return np.asarray((flips + 0.0) @ others.T / (flips.sum(axis=1, keepdims=True) + 1))
 
-    All but `is_left` are by rule. `steps` has its margins on the examples, if it is one test.
-    """
+
+class Behaviour(NamedTuple):
+    """Of one rule, or with a row for each of several."""
+
+    bits: Any
+    """For how cleanly it parts the sides."""
+    cost: Any
+    is_plain: Any
+    """It is one everyday word or count."""
+    fitting: Bools
+    steps: Floats
+    """Its margins on the examples, if it is one test."""
+    on_dreams: Floats
+    flips: Bools
+
+
+def inherited_bits(each: Sequence[Behaviour], is_left: Bools) -> Floats:
+    """For each rule, by how much the evidence for its best side effect passes its own."""
+    bits, costs, is_plain, fitting, steps, dreamt, flips = map(np.array, zip(*each, strict=True))
     fits_as_well = ~(fitting & ~fitting[:, None]).any(axis=2)
     same_measure = np.interp(_correlations(steps, is_left), CORRELATED, (0, 1)) * fits_as_well
-    agreeing = np.interp(agreements(on_dreams, on_dreams), AGREEING, (0, 1)) * fits_as_well
+    agreeing = np.interp(agreements(dreamt, dreamt), AGREEING, (0, 1))
+    caused = np.interp(following(flips, flips), FOLLOWING, (0, 1)) * is_plain[:, None]
+    shares = np.fmax.reduce([same_measure, agreeing, caused]) * fits_as_well
     at_best = bits + (same_measure * (bits - bits[:, None])).max(axis=1).clip(0)
-    gains = np.fmax(same_measure, agreeing) * (at_best - bits[:, None]) * (costs > costs[:, None])
-    return np.asarray(gains.max(axis=1).clip(0))
+    gains = shares * (at_best - bits[:, None]) * (costs > costs[:, None])
+    return np.asarray(gains.max(axis=1).clip(0, np.where(is_plain, np.inf, MOST_INHERITED)))
 
 
 def _correlations(steps: Floats, is_left: Bools) -> Floats:

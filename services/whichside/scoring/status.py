@@ -5,19 +5,19 @@ from collections.abc import Sequence
 
 from whichside.api import Status
 from whichside.scoring.evidence import Ranked
-from whichside.scoring.rivals import rivals_of
+from whichside.scoring.rivals import gists_of, other_idea
 from whichside.scoring.voting import NO_RULE_BITS
 
-SOLVED_ABOVE = 10.0
-NEARLY_AS_GOOD = 0.85
+SOLVED_ABOVE = 11.0
+NEARLY_AS_GOOD = 0.8
 """The share of the best rule's bits at which a different rule leaves the idea in doubt."""
 
 
 def status_of(ranked: Sequence[Ranked]) -> Status:
     if not ranked:
         return "unsolved"
-    rival_bits = (rival.unexpectedness for rival in rivals_of(ranked, most=1))
-    return status_at(ranked[0].unexpectedness, next(rival_bits, -math.inf))
+    other = other_idea(gists_of(ranked))
+    return status_at(ranked[0].unexpectedness, ranked[other].unexpectedness if other else -math.inf)
 
 
 def status_at(bits: float, rival_bits: float) -> Status:

@@ -25,6 +25,11 @@ from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsRespons
 
 def solve(request: SolveRequest, context: Context) -> SolveReply:
     """Finds the rule that tells the left panels from the right ones, and sorts the queries."""
+    with context.in_parallel() as parallel:
+        return _solve(request, parallel)
+
+
+def _solve(request: SolveRequest, context: Context) -> SolveReply:
     watch, include = Stopwatch(context), set(request.include)
     with watch.stage("reading"):
         request = unzipped(request)
@@ -41,27 +46,26 @@ def solve(request: SolveRequest, context: Context) -> SolveReply:
         )
     with watch.stage("describing"):
         advice = Advice(request, drawn.library, context)
+        perceived = context.soon(
+            lambda: [advice.perceive(queries, request.library)] if problem.queries else []
+        )
         examples = advice.describe(sides, drawn)
-        percepts = [examples]
-        if problem.queries:
-            percepts.append(advice.perceive(queries, request.library))
+        dreams = advice.dreams_of(examples)
     with watch.stage("learning"):
         candidates = advice.allowed(
             ranking.learn(examples.message, is_left, context, request.effort), examples.evaluator
         )
     with watch.stage("ranking"):
-        dreams = advice.dreams_of(examples)
         ranked = ranking.rank(
             candidates, is_left, examples.evaluator, dreams, context, request.concepts
         )
         shown = [ranked[0], *rivals_of(ranked)] if ranked else []
         rules = presenting.rules_of(shown, ranked, examples, is_left, layout, context)
         rules = [advice.spelt_out(rule, examples.facts) for rule in rules]
-        percepts[1:] = [advice.with_hulls(p, (r.rule for r in ranked)) for p in percepts[1:]]
+        new = [advice.with_hulls(each, (r.rule for r in ranked)) for each in perceived()]
+        percepts = [examples, *new]
         blanks_seen = bool(voting.are_blank(examples.evaluator).any())
-        predictions = (
-            voting.vote(ranked, percepts[1].evaluator, blanks_seen) if problem.queries else []
-        )
+        predictions = voting.vote(ranked, new[0].evaluator, blanks_seen) if new else []
     with watch.stage("checking"):
         checked = bool(rules) and prolog_agrees(parse(rules[0].term), examples.evaluator, context)
 

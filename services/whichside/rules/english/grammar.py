@@ -11,11 +11,13 @@ class Noun(NamedTuple):
     head: str
     adjectives: tuple[str, ...] = ()
     clauses: tuple[str, ...] = ()
-    """Verb phrases, or anything that starts with "such that"."""
+    """Verb phrases, or anything that starts with "such that" or "other than"."""
 
     def words(self, many: bool = False) -> str:
         clauses = (
-            each if each.startswith("such that") else f"that {for_many(each) if many else each}"
+            each
+            if each.startswith(("such that", "other than"))
+            else f"that {for_many(each) if many else each}"
             for each in self.clauses
         )
         head = plural(self.head) if many else self.head

@@ -3,7 +3,7 @@
 from whichside.rules.binders import BINDERS, EXTREMES
 from whichside.rules.english import clauses, grammar, verbs
 from whichside.rules.english.grammar import Noun, with_article
-from whichside.rules.english.scope import Scope, mentions
+from whichside.rules.english.scope import Scope, mentions, only_left_out
 from whichside.rules.operators import OPERATORS
 from whichside.rules.syntax import number_text
 from whichside.rules.terms import TRUE, Compound, Term, conjunction, conjuncts, head_of
@@ -105,8 +105,11 @@ def measure(binder: Compound, body: Term, scope: Scope) -> str:
 
 
 def ranged_over(binder: Compound, scope: Scope) -> Noun:
-    things = noun(binder, scope)
-    is_other = head_of(binder[2]) == "others" and things == noun(binder, scope, ())
+    things, source = noun(binder, scope), binder[2]
+    if left_out := only_left_out(binder):
+        names = " and ".join(words(each, scope) for each in left_out)
+        return things._replace(clauses=(*things.clauses, f"other than {names}"))
+    is_other = head_of(source) == "others" and things == noun(binder, scope, ())
     return things._replace(adjectives=("other",)) if is_other else things
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from whichside.common.arrays import Bools, Floats
-from whichside.rules.binders import BINDERS
+from whichside.rules.binders import BINDERS, EXTREMES, QUANTIFIERS
 from whichside.rules.checking import Kinds, kind_of, predicate_of, within
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.roles import Role, role_of
@@ -18,7 +18,16 @@ def mentions(term: Term) -> Iterator[str]:
         yield term
     elif isinstance(term, tuple) and term[0] != "others":
         bound = term[1] if term[0] in BINDERS else None
+        yield from only_left_out(term) if bound else ()
         yield from (each for part in parts_of(term) for each in mentions(part) if each != bound)
+
+
+def only_left_out(binder: Compound) -> tuple[str, ...]:
+    """The x of a hull or a summary of `others(x)` that says no more of it. It must be named."""
+    if binder[0] in (*QUANTIFIERS, *EXTREMES, "count") or head_of(binder[2]) != "others":
+        return ()
+    said = {each for part in binder[3:] for each in mentions(part)}
+    return tuple(each for each in binder[2][1:] if isinstance(each, str) and each not in said)
 
 
 @dataclass(frozen=True)

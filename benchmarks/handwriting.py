@@ -1,6 +1,6 @@
 """Twenty dreamed characters of one alphabet, told apart from one example each.
 
-    python benchmarks/handwriting.py [--seed 1] [--runs 20] [--sloppiness 1 1.5]
+    python benchmarks/handwriting.py [--seed 1] [--runs 10] [--sloppiness 1 1.5]
 
 A character is a few strokes, each made of parts that its alphabet shares, and each placed freely
 or on an earlier one. Every copy is by another hand, at 105 px. The baseline is the modified
@@ -9,7 +9,6 @@ Hausdorff distance between the centred inks. The matching was tuned on seed 0.
 
 import argparse
 import io
-import time
 
 import cv2
 import numpy as np
@@ -140,24 +139,20 @@ def hausdorff_choices(examples, queries):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--runs", type=int, default=20)
+    parser.add_argument("--runs", type=int, default=10)
     parser.add_argument("--sloppiness", type=float, nargs="+", default=[1, 1.5])
     options, client, truth = parser.parse_args(), Client(), np.arange(CHARACTERS)
-    header("Sloppiness", "Queries", "Whichside", "Hausdorff", "Median CPU a run")
+    header("Sloppiness", "Queries", "Whichside", "Hausdorff")
     for sloppiness in options.sloppiness:
-        ours, baseline, seconds = [], [], []
+        ours, baseline = [], []
         for run in range(options.runs):
             examples, queries = copies(options.seed, run, sloppiness)
-            groups, started = (
-                {str(n): png(each) for n, each in enumerate(examples)},
-                time.process_time(),
-            )
+            groups = {str(n): png(each) for n, each in enumerate(examples)}
             reply = client.classify(groups, queries=list(map(png, queries)), include=())
-            seconds.append(time.process_time() - started)
             ours.append([int(each.group) for each in reply.predictions] == truth)
             baseline.append(hausdorff_choices(examples, queries) == truth)
         shares = (f"{np.mean(each):.1%}" for each in (ours, baseline))
-        row(sloppiness, np.size(ours), *shares, f"{np.median(seconds):.1f} s")
+        row(sloppiness, np.size(ours), *shares)
 
 
 if __name__ == "__main__":

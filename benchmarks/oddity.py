@@ -1,6 +1,6 @@
 """Odd one out, on generated tasks.
 
-    python benchmarks/oddity.py [--seed 1] [--tasks 200] [--sets outlines ...] [--save FOLDER]
+    python benchmarks/oddity.py [--seed 1] [--tasks 160] [--sets outlines ...] [--save FOLDER]
 
 `geometry` and `shapes` have six black panels. `outlines` has four of thin, coloured, irregular
 outlines at 128 px, and `six-outlines` six. The weights are fitted on seed 0. `--save` writes tasks
@@ -9,7 +9,6 @@ for `whichside bench`.
 
 import argparse
 import contextlib
-import time
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -70,27 +69,25 @@ def save(task, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--tasks", type=int, default=200)
+    parser.add_argument("--tasks", type=int, default=160)
     parser.add_argument("--sets", nargs="+", default=list(SETS), choices=SETS)
     parser.add_argument("--save", type=Path)
     options, client = parser.parse_args(), Client()
-    header("Set", "Tasks", "Right", "Solved", "Right if solved", "Median CPU", "Weakest")
+    header("Set", "Tasks", "Right", "Solved", "Right if solved", "Weakest")
     for name in options.sets:
-        results, by_family, seconds = [], defaultdict(list), []
+        results, by_family = [], defaultdict(list)
         for index in range(options.tasks):
             task = puzzle(name, options.seed, index)
             if options.save:
                 save(task, options.save / name / str(index))
-            started = time.process_time()
             reply = client.odd_one_out(task.panels, include=())
-            seconds.append(time.process_time() - started)
             results.append((reply.odd == task.odd, reply.status == "solved"))
             by_family[task.family].append(results[-1][0])
         right, solved = np.array(results).T
         weakest = sorted((np.mean(each), family) for family, each in by_family.items())[:4]
         shares = (f"{each.mean():.1%}" for each in (right, solved, right[solved]))
         worst = ", ".join(f"{family} {share:.0%}" for share, family in weakest)
-        row(name, len(right), *shares, f"{np.median(seconds):.2f} s", worst)
+        row(name, len(right), *shares, worst)
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ def test_a_mistake_is_given_its_place(client, rule, message):
 
 def test_a_defined_name_is_found_and_its_rule_runs_without_it(client, tmp_path):
     file = tmp_path / "mine.txt"
-    text = "# Mine\r\npeak(x) = topmost(x)\r\n\r\nroof(x) = triangle(x)\r\n  and peak(x)\r\n"
+    text = "# Mine\r\npeak(x)\xa0= topmost(x)\r\n\r\nroof(x) = triangle(x)\r\n  and peak(x)\r\n"
     file.write_text(text, encoding="utf-8-sig")
     knowledge = {"define": file, "about": ["roof"], "without": ["altitude", "top", "bottom"]}
     rule = client.solve(ABOVE, effort="quick", **knowledge).rule

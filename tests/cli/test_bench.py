@@ -90,7 +90,7 @@ def test_any_of_seven_panels_may_be_the_query_and_examples_sets_the_rest(whichsi
     ("kind", "folders", "asked"),
     [
         ("check", {"left": "spirals/left/*", "right": "spirals/right/1.png"}, 7),
-        ("describe", {"left": "spirals/left/*", "right": "three*/left/*"}, 4),
+        ("describe", {"left": "three*/left/*", "right": "spirals/left/*"}, 4),
         ("classify", {"one": "spirals/left/*", "other": "spirals/right/*"}, 4),
         ("odd-one-out", {"others": "spirals/left/*", "odd": "three*/left/1.png"}, 1),
     ],

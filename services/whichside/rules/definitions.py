@@ -51,7 +51,7 @@ Definitions = Mapping[str, Definition]
 
 def read_definitions(text: str, earlier: Definitions, facts: Facts) -> dict[str, Definition]:
     """The earlier ones and these. `facts` supplies the vocabulary."""
-    text = re.sub(r"#.*|\ufeff", lambda comment: " " * len(comment[0]), text)
+    text = re.sub(r"#.*|\ufeff|[^\S\n]", lambda blank: " " * len(blank[0]), text)
     heads, known = list(_heads(text)), dict(earlier)
     if stray := re.search(r"\S", text[: heads[0].start() if heads else None]):
         raise _mistake(text, stray.start(), "expected a definition, such as big(x) = size(x) > 30")

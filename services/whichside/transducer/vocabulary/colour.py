@@ -63,7 +63,7 @@ def _define_name(name: str) -> Callable[[Inked], Bools]:
     def is_named(things: Inked) -> Bools:
         return np.array([each == name for each in things.of(_names)], bool)
 
-    is_named.__name__, is_named.__doc__ = name, f"Its ink is {name}."
+    is_named.__name__, is_named.__doc__ = name, "Its ink is of that colour."
     define = trait(FIGURE, GROUND, also=[PART, STROKE], cost=2.2, topic="colour", adjective=name)
     return define(is_named)
 

@@ -119,7 +119,7 @@ def unlike(wholes: Things[Figure], invented: Drawing) -> Floats:
     low_under=UNLIKE,
 )  # fmt: skip
 def unlike_in_shape(wholes: Things[Figure], invented: Drawing) -> Floats:
-    """The same, in any pens. Only for a figure that has patterned ones."""
+    """How far it is from drawing the figure in any pens. Only for one with patterned pens."""
     if not has_pens(invented):
         return np.full(len(wholes), np.nan)
     return _distances(wholes, invented, pens=False)

@@ -122,7 +122,7 @@ def straight_line_count(figures: Things[Figure]) -> Floats:
 
 @tally(stated=[FIGURE], cost=4, unit="straight edge")
 def edge_count(figures: Things[Figure]) -> Floats:
-    """The same, if junctions cut them."""
+    """How many straight lines it has, if junctions cut them."""
     return figures.each(lambda figure: figure.layout.straight_lines[1])
 
 

@@ -48,7 +48,7 @@ def shape_from(things: Things[Thing], model: Drawing) -> Floats:
     low='has the shape and direction of "{}"', low_under=0.25,
 )  # fmt: skip
 def pose_from(things: Things[Thing], model: Drawing) -> Floats:
-    """The same, with no turning."""
+    """How much its outline differs from the model's, at the best scale, with no turning."""
     terms = _beside(things, model).radial_terms
     return np.asarray(np.minimum(1.5 * np.linalg.norm(terms[:-1] - terms[-1], axis=1), 1))
 

@@ -45,7 +45,7 @@ def shape_contrast(pairs: Pairs[Thing]) -> Floats:
     high="is no mirror image of", low="is a mirror image of", low_under=0.2,
 )  # fmt: skip
 def mirror_contrast(pairs: Pairs[Thing]) -> Floats:
-    """The same, with one of them mirrored."""
+    """Their `shape_contrast`, with one of them mirrored."""
     return _mismatches(pairs.first, mirror=True)
 
 

@@ -78,7 +78,7 @@ def mirror_misfit(wholes: Things[Figure]) -> Floats:
     low="has a vertical axis of symmetry",
 )  # fmt: skip
 def vertical_misfit(wholes: Things[Figure]) -> Floats:
-    """The same, in the vertical axis."""
+    """Its `mirror_misfit` in the vertical axis."""
     return np.asarray(wholes.of(_mirror_misfits)[30])
 
 
@@ -88,7 +88,7 @@ def vertical_misfit(wholes: Things[Figure]) -> Floats:
     low="has a horizontal axis of symmetry",
 )  # fmt: skip
 def horizontal_misfit(wholes: Things[Figure]) -> Floats:
-    """The same, in the horizontal axis."""
+    """Its `mirror_misfit` in the horizontal axis."""
     return np.asarray(wholes.of(_mirror_misfits)[0])
 
 

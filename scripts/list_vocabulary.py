@@ -40,8 +40,8 @@ LIBRARY = """
 
 Each stands for a term in [`rules/library/`](../services/whichside/rules/library), and
 `/v1/transduce` states it as a clause. x and y are things, and n and m are numbers. The search tries
-a term on the kinds in brackets, or on figures if none is given. Your own rule may say it of any kind
-on which its definition is well typed."""
+a term on the kinds in brackets, or on figures if none is given. Your own rule may say it of any
+kind on which its definition is well typed."""
 
 
 class Entry(NamedTuple):

@@ -27,10 +27,12 @@ def test_every_operation_is_a_described_route_and_a_job_kind(stack):
 
 def test_the_manual_lists_every_operation_as_it_is():
     manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text()
-    assert set(re.findall(r"^\| `/v1/.*", manual, re.MULTILINE)) == {
-        f"| `{each.route}` | `{each.kind}` | {each.lane} | {each.deadline_s:,g} s |"
-        for each in all_operations().values()
-    }
+    rows = re.findall(r"^\| (`.*`) \| (short|long) \| (.*) s \|$", manual, re.MULTILINE)
+    assert {
+        (f"/v1/{name.strip('`')}", lane, seconds)
+        for names, lane, seconds in rows
+        for name in names.split(", ")
+    } == {(each.route, each.lane, f"{each.deadline_s:,g}") for each in all_operations().values()}
 
 
 def test_the_docs_page_needs_nothing_from_outside(stack):

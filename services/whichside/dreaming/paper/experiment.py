@@ -1,4 +1,10 @@
-"""Section 4: two agents make the same real moves, and one of them also dreams."""
+"""Section 4: two agents make the same real moves, and one of them also dreams.
+
+Where the paper is silent, we take the span as 100, its union sign as the discrete uniform, and
+x(i) = i. Babbles are chained moves to uniform targets. Dreams interpolate linearly, and accumulate.
+A test takes the best action of the nearest stored percept, clipped to the window. Action error is
+the RMS distance to the true peak.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

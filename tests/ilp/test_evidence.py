@@ -94,3 +94,16 @@ def test_a_clause_that_nearly_fits_in_noise_gives_way_to_the_true_one(learn):
     task = ilp_generated.generate("noisy", seed=419, count=300)
     reply = learn(task.files, test_files=task.test_files)
     assert (reply.choice, reply.test.accuracy) == ("tolerant", 1)
+
+
+@pytest.mark.parametrize(("wrong_in_twenty", "clauses"), [(1, 2), (6, 1)])
+def test_a_clause_must_explain_more_as_the_noise_grows(learn, popper, wrong_in_twenty, clauses):
+    plain, marked = range(400), range(400, 402)
+    background = "".join(f"even({n}).\n" for n in plain if n % 2 == 0)
+    background += "".join(f"marked({n}).\n" for n in marked)
+    bias = "head_pred(f,1). body_pred(even,1). body_pred(marked,1)."
+    labels = {n: (n % 2 == 0) != (n // 2 % 20 < wrong_in_twenty) for n in plain}
+    labels |= dict.fromkeys(marked, True)
+    examples = ([f"f({n})" for n in labels if labels[n] == sign] for sign in (True, False))
+    reply = learn(popper(background, bias, *examples))
+    assert (reply.choice, reply.theory.count(":-")) == ("tolerant", clauses)

@@ -94,7 +94,7 @@ class _Search:
 
     def _plain(self) -> Found:
         rounds = self._rounds
-        errors = mistakes(rounds.rules, len(self._seen.positives))
+        errors = mistakes(rounds.choice.answer(), len(self._seen.positives))
         tolerant = rounds.noisy and any(errors) and not self._price
         return Found(rounds.theory, errors, tolerant, rounds.choice.validation, rounds.exhausted)
 

@@ -7,7 +7,7 @@ from whichside.ilp.database import Meter
 from whichside.ilp.language import Language
 from whichside.ilp.search.covering import Covering, Rules, errors
 from whichside.ilp.search.pool import Part, Pool
-from whichside.ilp.search.prices import DECLARED_NOISE, EXACT, TOLERANT, Price
+from whichside.ilp.search.prices import DECLARED_NOISE, EXACT, TOLERANT, Price, tolerant_at
 from whichside.ilp.search.rules import Goal, Joiner, Rule
 from whichside.ilp.search.validation import DECISIVE, Validation
 
@@ -34,6 +34,14 @@ class Choice:
     @property
     def rules(self) -> Rules:
         return self._lenient if self.is_tolerance_chosen else self._first
+
+    def answer(self) -> Rules:
+        """The rules, without any that do not pay at the rate of errors that they leave."""
+        if not self.is_tolerance_chosen:
+            return self._first
+        pool = self._pool
+        rate = errors(self._lenient, pool.positives) / (pool.positives + pool.negatives)
+        return Covering(self._joiner([], True), tolerant_at(rate), 0).pruned(self._lenient)
 
     @property
     def price(self) -> Price:

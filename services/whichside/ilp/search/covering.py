@@ -62,7 +62,7 @@ class Covering:
         starts = [self._extend((), caution) for caution in self._price.cautions]
         if earlier:
             starts.append(self._extend(earlier, self._price.cautions[0]))
-        return self.improved(min(map(self._prune, starts), key=self.cost))
+        return self.improved(min(map(self.pruned, starts), key=self.cost))
 
     def greedy(self) -> Rules:
         cautions = self._price.cautions
@@ -103,7 +103,7 @@ class Covering:
             better = (each for each in self._changes(rules, tried) if self.cost(each) < cost)
             if not (changed := next(better, None)):
                 break
-            rules = self._prune(changed)
+            rules = self.pruned(changed)
         return rules
 
     def _changes(self, rules: Rules, tried: set[tuple[int, int]]) -> Iterator[Rules]:
@@ -115,7 +115,7 @@ class Covering:
                 rule for rule, own in zip(rules, owned, strict=True) if not own & ~spare.positives
             )
             if noisy or spare.positives & uncovered or size(tuple(freed)) > spare.size:
-                changed = self._prune((*rules, spare), keep=spare)
+                changed = self.pruned((*rules, spare), keep=spare)
                 if len(changed) <= self._settings.max_clauses:
                     yield changed
         for count in (2, 1) if len(rules) <= MOST_PAIRED else (1,):
@@ -130,7 +130,7 @@ class Covering:
                     goal = Goal(wanted, wanted.bit_count() - slack, size(old) - 2 + slack)
                     yield from ((*others, rule) for rule in self._find(goal))
 
-    def _prune(self, rules: Sequence[Rule], keep: Rule | None = None) -> Rules:
+    def pruned(self, rules: Sequence[Rule], keep: Rule | None = None) -> Rules:
         """Drops the clauses that do not pay for themselves, the longest first."""
         kept = tuple(rules)
         self._joiner.meter.spend(len(kept) ** 2)

@@ -1,7 +1,7 @@
 """What a theory costs, in literals, given its size and its errors."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 BITS_PER_LITERAL = 3
 FEWEST_POSITIVES = 8
@@ -27,6 +27,16 @@ EXACT = Price(1000, (1,), noise=0)
 TOLERANT = Price(2, (1, 2, 4), noise=1, constant=1)
 DECLARED_NOISE = Price(1, (1, 3), noise=1)
 """Where the task says how many negatives a clause may cover."""
+
+USUAL_NOISE = 0.1
+"""The share of wrong labels that `TOLERANT` suits."""
+
+
+def tolerant_at(error_rate: float) -> Price:
+    """An error costs the log of the odds against it, so in heavy noise fewer clauses pay."""
+    rate = min(max(error_rate, USUAL_NOISE), 0.4)
+    odds, usual_odds = 1 / rate - 1, 1 / USUAL_NOISE - 1
+    return replace(TOLERANT, error=TOLERANT.error * math.log(odds, usual_odds))
 
 
 @dataclass(frozen=True)

@@ -82,7 +82,7 @@ class Rounds:
 
     @property
     def theory(self) -> Theory:
-        return self._theory(self.rules)
+        return self._theory(self.choice.answer())
 
     @property
     def exact(self) -> bool:
@@ -97,9 +97,8 @@ class Rounds:
 
     def polished(self) -> Theory:
         labels = np.arange(len(self._arguments)) < self._pool.positives
-        bodies = centred(
-            self._database, self._arguments, labels, [rule.body for rule in self.rules]
-        )
+        chosen = [rule.body for rule in self.choice.answer()]
+        bodies = centred(self._database, self._arguments, labels, chosen)
         return Theory(tuple(Clause(self._language.head, body) for body in bodies))
 
     def __iter__(self) -> Iterator[None]:

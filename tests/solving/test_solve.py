@@ -10,8 +10,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from whichside.api import SolveRequest, TransduceRequest
+from whichside.api import SolveReply, SolveRequest, TransduceRequest
+from whichside.common.call import Call
 from whichside.common.context import Context
+from whichside.common.errors import CancelledError
 from whichside.complog.reasoner import Reasoner
 from whichside.images.decoding import encode_png
 from whichside.logo.render import render
@@ -77,6 +79,15 @@ def test_its_mind_model_runs_in_complog_to_the_same_figure(sides):
     reply = solved(*sides, include=["complog"])
     answer = Reasoner(reply.complog).query(["sorted"])
     assert answer.unexpectedness == pytest.approx(reply.rule.unexpectedness, abs=0.01)
+
+
+def test_a_deep_search_first_offers_the_normal_answer(sides):
+    offers = []
+    call = Call(is_cancelled=lambda: bool(offers))
+    with pytest.raises(CancelledError):
+        request = SolveRequest(left=sides[0], right=sides[1], effort="deep")
+        solve(request, Context(call=call, offer=offers.append))
+    assert SolveReply.model_validate_json(offers[0]).rule == solved(*sides).rule
 
 
 def test_queries_affect_neither_the_rule_nor_each_other(sides):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from whichside.api import Layout, SolveReply, SolveRequest
+from whichside.api import Effort, Layout, SolveReply, SolveRequest
 from whichside.common.context import Context
 from whichside.images.decoding import png_of
 from whichside.images.panels import read_problem_panels
@@ -17,6 +17,7 @@ from whichside.pipeline.solving.verdict import verdict_on
 from whichside.pipeline.zips import unzipped
 from whichside.rules.syntax import parse
 from whichside.scoring import voting
+from whichside.scoring.evidence import Ranked
 from whichside.scoring.program import complog_program
 from whichside.scoring.rivals import rivals_of
 from whichside.scoring.status import SOLVED_ABOVE, status_of
@@ -26,76 +27,91 @@ from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsRespons
 def solve(request: SolveRequest, context: Context) -> SolveReply:
     """Finds the rule that tells the left panels from the right ones, and sorts the queries."""
     with context.in_parallel() as parallel:
-        return _solve(request, parallel)
+        solving = _Solving(request, parallel)
+        if request.effort == "deep":
+            context.offer(solving.reply("normal").model_dump_json())
+        return solving.reply(request.effort)
 
 
-def _solve(request: SolveRequest, context: Context) -> SolveReply:
-    watch, include = Stopwatch(context), set(request.include)
-    with watch.stage("reading"):
-        request = unzipped(request)
-        problem = read_problem_panels(
-            request.left, request.right, request.sheet, request.queries, request.parting
-        )
-        left, right, layout = problem.left, problem.right, Layout.of(problem)
-        sides, is_left = {"left": left, "right": right}, np.arange(len(left + right)) < len(left)
-        queries = {"queries": problem.queries}
-    with watch.stage("drawing"):
-        redraw = "programs" in include
-        drawn = perceiving.draw(
-            sides, request.library, context, invent=True, redraw=redraw, check=True
-        )
-    with watch.stage("describing"):
-        advice = Advice(request, drawn.library, context)
-        perceived = context.soon(
-            lambda: [advice.perceive(queries, request.library)] if problem.queries else []
-        )
-        examples = advice.describe(sides, drawn)
-        dreams = advice.dreams_of(examples)
-    with watch.stage("learning"):
-        candidates = advice.allowed(
-            ranking.learn(examples.message, is_left, context, request.effort), examples.evaluator
-        )
-    with watch.stage("ranking"):
-        ranked = ranking.rank(
-            candidates, is_left, examples.evaluator, dreams, context, request.concepts
-        )
-        shown = [ranked[0], *rivals_of(ranked)] if ranked else []
-        rules = presenting.rules_of(shown, ranked, examples, is_left, layout, context)
-        rules = [advice.spelt_out(rule, examples.facts) for rule in rules]
-        new = [advice.with_hulls(each, (r.rule for r in ranked)) for each in perceived()]
-        percepts = [examples, *new]
-        blanks_seen = bool(voting.are_blank(examples.evaluator).any())
-        predictions = voting.vote(ranked, new[0].evaluator, blanks_seen) if new else []
-    with watch.stage("checking"):
-        checked = bool(rules) and prolog_agrees(parse(rules[0].term), examples.evaluator, context)
+class _Solving:
+    """The panels are perceived once, for any number of searches."""
 
-    misdrawn = misdrawn_panels(examples)
-    status = status_given(misdrawn, status_of(ranked))
-    reply = SolveReply(
-        status=status,
-        verdict=verdict_on(status, rules, bool(misdrawn), layout),
-        rule=rules[0] if rules else None,
-        alternatives=rules[1:],
-        predictions=predictions,
-        layout=layout,
-        misdrawn=misdrawn_panels(*percepts),
-        checked_by_prolog=checked,
-        solved_above=SOLVED_ABOVE,
-        seconds=watch.seconds,
-    )
-    if "complog" in include and ranked:
-        reply.complog = complog_program(ranked[0].evidence, ranking.priors_with(request.concepts))
-    if redraw:
-        reply.programs = presenting.programs_of(drawn)
-        reply.library = functions_of(drawn.library, drawn.pictures)
-    if include & {"panels", "diagrams"}:
-        reply.panels, best = [], ranked[0].rule if ranked else None
-        for percept in percepts:
-            explained = explaining.explanations(best, percept, context)
-            if "diagrams" in include:
-                explaining.add_diagrams(explained, percept, context)
-            reply.panels += explained
-    return reply
+    def __init__(self, request: SolveRequest, context: Context) -> None:
+        self._context, self._watch = context, Stopwatch(context)
+        with self._watch.stage("reading"):
+            self._request = request = unzipped(request)
+            problem = read_problem_panels(
+                request.left, request.right, request.sheet, request.queries, request.parting
+            )
+            sides, queries = {"left": problem.left, "right": problem.right}, problem.queries
+            self._layout = Layout.of(problem)
+            self._is_left = np.arange(len(problem.left + problem.right)) < len(problem.left)
+        with self._watch.stage("drawing"):
+            redraw = "programs" in request.include
+            drawn = perceiving.draw(
+                sides, request.library, context, invent=True, redraw=redraw, check=True
+            )
+        with self._watch.stage("describing"):
+            self._advice = advice = Advice(request, drawn.library, context)
+            self._queries = context.soon(
+                lambda: [advice.perceive({"queries": queries}, request.library)] if queries else []
+            )
+            self._examples = advice.describe(sides, drawn)
+            self._dreams = advice.dreams_of(self._examples)
+
+    def reply(self, effort: Effort) -> SolveReply:
+        context, advice, examples = self._context, self._advice, self._examples
+        is_left, layout, panels = self._is_left, self._layout, examples.evaluator
+        with self._watch.stage("learning"):
+            found = advice.allowed(
+                ranking.learn(examples.message, is_left, context, effort), panels
+            )
+        with self._watch.stage("ranking"):
+            concepts = self._request.concepts
+            ranked = ranking.rank(found, is_left, panels, self._dreams, context, concepts)
+            shown = [ranked[0], *rivals_of(ranked)] if ranked else []
+            rules = presenting.rules_of(shown, ranked, examples, is_left, layout, context)
+            rules = [advice.spelt_out(rule, examples.facts) for rule in rules]
+            new = [advice.with_hulls(each, (r.rule for r in ranked)) for each in self._queries()]
+            blanks_seen = bool(voting.are_blank(panels).any())
+            predictions = voting.vote(ranked, new[0].evaluator, blanks_seen) if new else []
+        with self._watch.stage("checking"):
+            checked = bool(rules) and prolog_agrees(parse(rules[0].term), panels, context)
+
+        misdrawn = misdrawn_panels(examples)
+        status = status_given(misdrawn, status_of(ranked))
+        reply = SolveReply(
+            status=status,
+            verdict=verdict_on(status, rules, bool(misdrawn), layout),
+            rule=rules[0] if rules else None,
+            alternatives=rules[1:],
+            predictions=predictions,
+            layout=layout,
+            misdrawn=misdrawn_panels(examples, *new),
+            checked_by_prolog=checked,
+            solved_above=SOLVED_ABOVE,
+            seconds=self._watch.seconds,
+        )
+        self._add_included(reply, ranked[0] if ranked else None, [examples, *new])
+        return reply
+
+    def _add_included(
+        self, reply: SolveReply, best: Ranked | None, percepts: list[perceiving.Percept]
+    ) -> None:
+        include, drawn = set(self._request.include), self._examples.drawn
+        if "complog" in include and best:
+            priors = ranking.priors_with(self._request.concepts)
+            reply.complog = complog_program(best.evidence, priors)
+        if "programs" in include:
+            reply.programs = presenting.programs_of(drawn)
+            reply.library = functions_of(drawn.library, drawn.pictures)
+        if include & {"panels", "diagrams"}:
+            reply.panels, rule = [], best.rule if best else None
+            for percept in percepts:
+                explained = explaining.explanations(rule, percept, self._context)
+                if "diagrams" in include:
+                    explaining.add_diagrams(explained, percept, self._context)
+                reply.panels += explained
 
 
 def warm_up(context: Context) -> None:

@@ -18,4 +18,4 @@ class Stopwatch:
         self.context.progress(name, STAGES.index(name), len(STAGES))
         started = time.perf_counter()
         yield
-        self.seconds[name] = round(time.perf_counter() - started, 4)
+        self.seconds[name] = round(self.seconds.get(name, 0) + time.perf_counter() - started, 4)

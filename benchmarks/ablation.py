@@ -20,7 +20,6 @@ WEIGHTS = {
     "No general dreams": ("bands", "presence"),
     "No dreams at all": (*MUTANTS, "bands", "presence"),
     "No learned prices": ("prior_names", "prior_contexts"),
-    "No learned library": ("prior_library",),
     "No near misses": ("near_misses", "far_misses"),
 }
 SOURCES = {

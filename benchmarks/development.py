@@ -18,7 +18,7 @@ from whichside.rules.evaluation import Evaluator
 from whichside.rules.facts import Facts, only_panels, to_message
 from whichside.rules.syntax import parse
 from whichside.rules.terms import tests_of
-from whichside.scoring.learning import learn
+from whichside.scoring.learning import learn_prices
 from whichside.v1.common_pb2 import LibraryFunction
 
 EXAMPLES = 6
@@ -142,4 +142,4 @@ def ideas(left_out=lambda name, number: False):
 
 
 def learned_prior(left_out=lambda name, number: False):
-    return learn(ideas(left_out), perceiving.facts_of([""], (), Context()), least_uses=3)
+    return learn_prices(ideas(left_out), perceiving.facts_of([""], (), Context()))

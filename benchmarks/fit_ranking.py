@@ -25,12 +25,12 @@ START = {
     "tempering": 0.8, "rule": -8, "exceptions": -1.15, "narrow_exceptions": 1, "undefined": -1.1,
     "measure_margin": 2.8, "tally_margin": 2.2, "truth_margin": 2.2,
     "measure": 0.5, "tally": 3, "truth": 2.5,
-    "steady": 0.15, "both_extremes": 0.5, "coupling": 0.3, "alternation": 0.5, "number_truth": -1.5,
+    "both_extremes": 0.5, "coupling": 0.3, "alternation": 0.5, "number_truth": -1.5,
     "role": 1.5, "property_of_role": 3.4, "sole": 1.0, "contrary": 5.0,
     "bystanders": -0.7, "unnamed": -0.5, "needless": -0.5,
     "near_misses": 0.7, "far_misses": -3, "bands": 0.25, "presence": 1.0,
     "fragile": 1.5, "own_bands": 0.1, "own_presence": 0.2, "both_rare": 0.2,
-    "prior_names": 0.1, "prior_contexts": 0.4, "prior_library": 0.5,
+    "prior_names": 0.1, "prior_contexts": 0.4,
 }  # fmt: skip
 """Set by hand, on the development problems."""
 TEMPERING = list(START).index("tempering")
@@ -137,7 +137,6 @@ def main():
     tables.row("Fitted without the problem", *vote.cells(vote.cross_validated(start)[0]))
     values = dict(zip(START, ((fitted / fitted[TEMPERING]).round(2) + 0.0).tolist(), strict=True))
     values |= {"split": 1.0, "side_effects": 1.0, "tempering": round(float(fitted[TEMPERING]), 2)}
-    values["prior_library"] = min(values["prior_library"], 1.0)
     print(values)
     if args.write:
         weights.PATH.write_text(json.dumps(values, indent=1) + "\n")

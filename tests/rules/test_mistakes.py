@@ -63,7 +63,7 @@ def test_a_damaged_term_is_refused_or_runs(facts, tmp_path):
         term = parse(text)
         assert parse(text_of(term)) == term
         if rng.random() < 0.1:
-            learn([term, term], facts, least_uses=2)
+            learn([term, term], facts)
         try:
             leanings = saved_leaning(rule, panels)
         except InvalidInputError:

@@ -44,6 +44,7 @@ def bits_of(text, facts, *learned):
 def test_the_program_of_any_rule_gives_its_figures(facts):
     terms, priors = RandomTerms(facts, 0, most_variables=1), priors_with(None)
     rules = [terms.make(TRUTH, depth=2) for _ in range(25)]
+    priors.append(Prior(learn(rules * 2, facts)))
     for each in by_unexpectedness(evidence_for(rules, facts), priors, Context()):
         answer = Reasoner(complog_program(each.evidence, priors)).query(["sorted"])
         assert answer.world_complexity == pytest.approx(each.world_complexity, abs=0.01)
@@ -72,7 +73,7 @@ def test_what_rules_share_is_learned_and_helps_a_new_rule(facts):
     def nested(shape):
         return f"some(x in figures if {shape}(x): some(y in others(x) if solid(y): inside(y, x)))"
 
-    learned = learn([parse(nested(s)) for s in ("circle", "triangle", "large")], facts, 3)
+    learned = learn([parse(nested(s)) for s in ("circle", "triangle", "large")], facts)
     assert any("inside" in each.term and "any" in each.term for each in learned.concepts)
     assert bits_of(nested("square"), facts, learned) < bits_of(nested("square"), facts) - 2
 
@@ -81,7 +82,6 @@ def test_the_corpus_is_well_typed(facts):
     assert {objection_to(idea, facts) for idea in development.general_ideas()} == {None}
 
 
-def test_each_shipped_concept_serves_three_ideas():
-    shares = [concept.share for concept in shipped_prior().learned.concepts]
-    assert len(shares) > 10
-    assert min(shares) * len(development.ideas()) > 1.8
+def test_the_shipped_prices_are_those_of_the_corpus():
+    """If not, run benchmarks/fit_ranking.py with --write."""
+    assert shipped_prior().learned.prices.keys() == development.learned_prior().prices.keys()

@@ -26,18 +26,18 @@ IMAGINED_USES = 2.0
 LEAST_CHANGE = 0.25
 
 
-def learn(rules: Sequence[Term], vocabulary: Facts, least_uses: int) -> ConceptFile:
-    """Each concept serves at least so many of the rules."""
-    plain = [quantified(rule) for rule in rules]
+def learn(rules: Sequence[Term], vocabulary: Facts) -> ConceptFile:
+    concepts = list(_library(list(map(quantified, rules))))
+    return learn_prices(rules, vocabulary).model_copy(update={"concepts": concepts})
+
+
+def learn_prices(rules: Sequence[Term], vocabulary: Facts) -> ConceptFile:
+    plain = map(quantified, rules)
     sound = [derivation_of(r, vocabulary) for r in plain if not objection_to(r, vocabulary)]
-    return ConceptFile(
-        format_version=2,
-        concepts=list(_library(plain, least_uses)),
-        prices=_price_changes(sound, vocabulary),
-    )
+    return ConceptFile(format_version=2, concepts=[], prices=_price_changes(sound, vocabulary))
 
 
-def _library(rules: Sequence[Term], least_uses: int) -> Iterator[Concept]:
+def _library(rules: Sequence[Term]) -> Iterator[Concept]:
     parts = [[each for each in subterms(rule) if isinstance(each, tuple)] for rule in rules]
     shapes = [{shape_of(t): t for t in terms} for terms in parts if len(terms) <= LARGEST_RULE]
     programs = [_encoded(next(iter(each))) for each in shapes]
@@ -45,7 +45,7 @@ def _library(rules: Sequence[Term], least_uses: int) -> Iterator[Concept]:
     for pattern in dict.fromkeys(filter(None, map(_decoded, proposed))):
         fitting = (next((t for s, t in each.items() if fits(pattern, s)), None) for each in shapes)
         uses = list(filter(None, fitting))
-        if len(uses) >= least_uses:
+        if len(uses) > 1:
             term = with_holes(uses[0], pattern)
             if sum(head_of(each) not in ("", HOLE, TRUE[0]) for each in subterms(term)) > 1:
                 yield Concept(term=text_of(term), share=round((len(uses) - 1) / len(rules), 5))

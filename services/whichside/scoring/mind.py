@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from whichside.api import ConceptFile
+from whichside.api import Concept, ConceptFile
 from whichside.rules.cost import Step, derivation_of
 from whichside.rules.facts import Facts
 from whichside.rules.productions import HOLE, Shape, fits, shape_of
@@ -31,12 +31,11 @@ DECIMALS = 3
 
 
 class Prior(NamedTuple):
-    """What was learned from some rules, and how far each part of it is believed."""
+    """What was learned from some rules, and how far its prices are believed."""
 
     learned: ConceptFile
     names: float = 1.0
     contexts: float = 1.0
-    library: float = 1.0
 
     def change(self, name: str, context: str) -> float:
         anywhere, here = (self.learned.prices.get(c, {}).get(name, 0) for c in (ANYWHERE, context))
@@ -63,11 +62,9 @@ class Mind:
         self.rules: list[MindRule] = []
         self._facts, self._priors = facts, priors
         self._contexts = {context for prior in priors for context in prior.learned.prices}
-        self._concepts: dict[str, list[tuple[str, float, float]]] = defaultdict(list)
-        for prior in (each for each in priors if each.library):
-            for concept in prior.learned.concepts:
-                entry = concept.term, concept.share, prior.library
-                self._concepts[_pattern(concept.term).production].append(entry)
+        self._concepts: dict[str, list[Concept]] = defaultdict(list)
+        for concept in (each for prior in priors for each in prior.learned.concepts):
+            self._concepts[_pattern(concept.term).production].append(concept)
         self._atoms: dict[object, str] = {}
         self._titles: set[str] = set()
 
@@ -100,9 +97,9 @@ class Mind:
         atom, is_new = self._atom(step, text_of(step.term))
         if is_new:
             self._add(step.operator_bits, [name, *map(self._derived, step.parts)], atom)
-            for text, share, strength in self._concepts.get(step.shape.production, ()):
-                if fits(_pattern(text), step.shape):
-                    self._recall(text, share, strength, step, atom)
+            for concept in self._concepts.get(step.shape.production, ()):
+                if fits(_pattern(concept.term), step.shape):
+                    self._recall(concept.term, concept.share, step, atom)
         return atom
 
     def _price(self, step: Step, context: str) -> float:
@@ -123,20 +120,20 @@ class Mind:
             self._add(extra, [name], used)
         return self._atoms[step.name, step.context]
 
-    def _recall(self, text: str, share: float, strength: float, step: Step, atom: str) -> None:
-        """A concept is paid for once, and each use pays for the part of it that is not believed."""
+    def _recall(self, text: str, share: float, step: Step, atom: str) -> None:
+        """A concept is paid for once, however often it is used."""
         steps = list(_matched(_pattern(text), step))
         covered = [each for each, is_hole in steps if not is_hole]
         names = {each.name: self._price(each, each.context) for each in covered if each.name}
         spelt_out = sum(names.values()) + sum(each.operator_bits for each in covered)
         recalled = max(-math.log2(2**-spelt_out + RECALL * share), 0)
-        if strength * (spelt_out - recalled) < WORTH_RECALLING:
+        if spelt_out - recalled < WORTH_RECALLING:
             return
-        concept, is_new = self._atom((text, strength, round(recalled, DECIMALS)), f"concept {text}")
+        concept, is_new = self._atom((text, round(recalled, DECIMALS)), f"concept {text}")
         if is_new:
-            self._add(strength * recalled, [], concept)
+            self._add(recalled, [], concept)
         fillers = [self._derived(each) for each, is_hole in steps if is_hole]
-        self._add((1 - strength) * spelt_out, [concept, *fillers], atom)
+        self._add(0, [concept, *fillers], atom)
 
 
 def _matched(pattern: Shape, step: Step) -> Iterator[tuple[Step, bool]]:

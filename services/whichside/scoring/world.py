@@ -62,7 +62,6 @@ def _of_one_test(split: Split, examples: Evaluator, fitting: Bools) -> Iterator[
     panels = min(split.short.panels + split.past.panels, MOST_CREDITED)
     yield f"{sort}_margin", separation(split.gap, split.span, panels)
     yield sort, panels / 12
-    yield "steady", sum(b.panels > 2 and b.high - b.low < 1e-6 for b in (split.short, split.past))
     yield "both_extremes", _holds_at_both_extremes(test, examples)
     if operands := _operands(test, examples):
         values = [examples.number(operand)[fitting] for operand in operands]

@@ -70,7 +70,7 @@ def _singular(rule: SavedRule, style: Style, context: Context) -> list[Role]:
 def learn_from_rules(request: LearnConceptsRequest, context: Context) -> ConceptFile:
     """Learns what your rules have in common. /v1/solve takes the reply as `concepts`."""
     vocabulary = perceiving.facts_of([""], (), context)
-    return learn([parse(rule.term) for rule in request.rules], vocabulary, least_uses=2)
+    return learn([parse(rule.term) for rule in request.rules], vocabulary)
 
 
 OPERATIONS = [

@@ -59,24 +59,25 @@ def _trust(examples: int) -> float:
 def in_general(
     splits: Sequence[Split], dreams: Evaluator, alike: Bools, examples: int
 ) -> dict[str, float]:
-    def bits(split: Split) -> tuple[float, float]:
-        if _is_about_colour(split.test, dreams):
-            # Which colours are usual is a matter of style, so each panel counts as a coin's toss.
-            return min(split.short.panels + split.past.panels, MOST_CREDITED), 0.0
-        steps = _margins(split.test, dreams)
-        steps = steps[alike] if len(steps) else steps
-        return _base_rate_bits(steps, *split.short[:3], *split.past[:3])
-
-    bands, presence = _trust(examples) * np.mean([bits(split) for split in splits], axis=0)
+    bands, presence = _trust(examples) * np.mean([_bits(s, dreams, alike) for s in splits], axis=0)
     return {"bands": float(bands), "presence": float(presence)}
 
 
 def among_mutants(splits: Sequence[Split], mutants: Evaluator, examples: int) -> dict[str, float]:
+    bands, presence = np.mean([_bits(s, mutants, slice(None)) for s in splits], axis=0)
     each = [(split, _margins(split.test, mutants)) for split in splits]
-    bands, presence = np.mean([_base_rate_bits(m, *s.short[:3], *s.past[:3]) for s, m in each], 0)
     rarity = np.mean([min(_rarity(b, m) for b in (s.short, s.past)) for s, m in each])
     amounts = {"own_bands": bands, "own_presence": presence, "both_rare": rarity}
     return {name: _trust(examples) * float(n) for name, n in amounts.items()}
+
+
+def _bits(split: Split, dreams: Evaluator, counted: Bools | slice) -> tuple[float, float]:
+    if _is_about_colour(split.test, dreams):
+        # Which colours are usual is a matter of style, so each panel counts as a coin's toss.
+        return min(split.short.panels + split.past.panels, MOST_CREDITED), 0.0
+    steps = _margins(split.test, dreams)
+    steps = steps[counted] if len(steps) else steps
+    return _base_rate_bits(steps, *split.short[:3], *split.past[:3])
 
 
 def fragility(before: Bools, flips: Bools, examples: int) -> float:

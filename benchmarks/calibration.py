@@ -10,7 +10,7 @@ from itertools import pairwise
 import candidates
 import numpy as np
 import tables
-from fit_ranking import Vote, starting_values
+from fit_ranking import DREAMED_SETS, Vote, starting_values
 
 from whichside.scoring import status
 from whichside.scoring.rivals import other_idea
@@ -46,7 +46,7 @@ def main():
         tables.row(name, verdict, len(each), *(np.sum(each, axis=0) * (name != "shuffled")))
     print()
     tables.header("Stated probability", "Real panels", "Mean stated", "Right")
-    chances = chances[~np.isin(vote.sets[vote.query_folds], ("dreamed", "styled"))]
+    chances = chances[~np.isin(vote.sets[vote.query_folds], DREAMED_SETS)]
     stated = np.maximum(chances, 1 - chances)
     for low, high in pairwise(BANDS):
         within = (low < stated) & (stated <= high)

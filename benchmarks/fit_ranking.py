@@ -21,6 +21,7 @@ ROUNDS = 150
 PANEL_WEIGHT, IDEA_WEIGHT = 0.7, 0.08
 """For a fold. Those of one problem are far from independent, so each counts for less than one."""
 FOLD_WEIGHTS = {"abstract": 5, "freeform": 2, "basic": 2, "dreamed": 1.5, "styled": 1.5}
+DREAMED_SETS = ("dreamed", "styled")
 START = {
     "tempering": 0.8, "rule": -8, "exceptions": -1.15, "narrow_exceptions": 1, "undefined": -1.1,
     "measure_margin": 2.8, "tally_margin": 2.2, "truth_margin": 2.2,
@@ -49,6 +50,9 @@ class Vote:
         self.amounts[:, TEMPERING] -= voting.NO_RULE_BITS
         # Like the split, these are bits already. They choose a wording, which no query can show.
         self.amounts[:, TEMPERING] += [side_effects * row.amounts["side_effects"] for row in rows]
+        # A dreamed problem's idea is in the corpus, so it would flatter the prior.
+        is_prior = [name.startswith("prior_") for name in START]
+        self.amounts[np.ix_(np.isin(self.sets, DREAMED_SETS)[self.folds], is_prior)] = 0
         self.is_idea = np.array([row.states_idea for row in rows])
         self.fold_weights = np.array(
             [FOLD_WEIGHTS.get(fold.set, 1) * (fold.sort != "shuffled") for fold in folds]

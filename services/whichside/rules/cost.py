@@ -102,7 +102,8 @@ def _step(
     elif head in COMPARISONS:
         operators += _comparison_operators(term, kinds, facts)
     elif head in ("and", "or"):
-        operators += ["and" if is_outermost else "also"] * (len(arguments) - 1)
+        # A list of tests is one idea, which each further test only extends.
+        operators += ["and" if is_outermost else "also"] + ["also"] * (len(arguments) - 2)
     elif head == "not" and len(arguments[0]) == 3 and predicate_of(arguments[0], kinds, facts):
         operators.append("unrelated")
     # Which side is called left is no part of an idea.

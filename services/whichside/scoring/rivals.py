@@ -91,7 +91,8 @@ def _is_new(gist: Gist, shown: list[Gist], alike: float) -> bool:
 def _paraphrases(one: Gist, other: Gist, alike: float) -> bool:
     one_topic = not one.topics.isdisjoint(other.topics)
     agreement = agreements(one.on_dreams[None], other.on_dreams[None]).item()
-    if math.isnan(agreement) or (one_topic and one.tests > 1):
+    is_nested = one.topics <= other.topics or other.topics <= one.topics
+    if math.isnan(agreement) or (is_nested and one.tests > 1):
         return one_topic
     return bool(agreement > (alike if one_topic else SAME_RULE))
 

@@ -147,7 +147,8 @@ def test_two_replicas_share_the_work_and_one_dies_unnoticed(stack):
         return stack.http.post("/v1/complog/query", json=workloads.query(seed)[1]).status_code
 
     def calls() -> Counter[int]:
-        return Counter(x["pid"] for x in stack.logs() if x["message"] == "call")
+        # The worker's warm-up solve may still be making calls of its own.
+        return Counter(x["pid"] for x in stack.logs() if "QueryProgram" in x.get("method", ""))
 
     first, second = replicas(stack, "complog")
     eventually(lambda: ask(0) and calls()[first.pid] and calls()[second.pid])

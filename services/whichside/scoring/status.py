@@ -8,7 +8,7 @@ from whichside.scoring.evidence import Ranked
 from whichside.scoring.rivals import gists_of, other_idea
 from whichside.scoring.voting import NO_RULE_BITS
 
-SOLVED_ABOVE = 11.0
+SOLVED_ABOVE = 12.0
 NEARLY_AS_GOOD = 0.8
 """The share of the best rule's bits at which a different rule leaves the idea in doubt."""
 

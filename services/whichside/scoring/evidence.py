@@ -121,12 +121,19 @@ def _behaviour(each: Evidence, is_left: Bools) -> side_effects.Behaviour:
     return side_effects.Behaviour(
         sum(each._bits.get(name, 0) for name in INHERITED),
         each.cost.bits,
-        each.cost.bits < (PLAIN_MEASURE_BITS if each.amounts.get("measure") else PLAIN_BITS),
+        _is_plain(each),
         each.examples.holds(each.rule) == is_left,
         margins(each.splits[0].test, each.examples) * (len(each.splits) == 1),
         each.on_dreams,
         each.flips,
     )
+
+
+def _is_plain(each: Evidence) -> bool:
+    """A colour is not, or it would win back the credit that dreams deny it."""
+    dearest = PLAIN_MEASURE_BITS if each.amounts.get("measure") else PLAIN_BITS
+    is_colour = base_rates.is_about_colour(each.splits[0].test, each.examples)
+    return each.cost.bits < dearest and not is_colour
 
 
 def _in_examples(rule: Term, is_left: Bools, examples: Evaluator) -> Evidence:

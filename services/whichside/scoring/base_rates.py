@@ -72,7 +72,7 @@ def among_mutants(splits: Sequence[Split], mutants: Evaluator, examples: int) ->
 
 
 def _bits(split: Split, dreams: Evaluator, counted: Bools | slice) -> tuple[float, float]:
-    if is_about_colour(split.test, dreams):
+    if _is_about_colour(split.test, dreams):
         # Which colours are usual is a matter of style, so each panel counts as a coin's toss.
         return min(split.short.panels + split.past.panels, MOST_CREDITED), 0.0
     steps = _margins(split.test, dreams)
@@ -97,7 +97,7 @@ def _rarity(band: Band, dreamt: Floats) -> float:
     return max(min(band.panels, MOST_CREDITED // 2) * (-math.log2(share) - 1), 0)
 
 
-def is_about_colour(test: Compound, dreams: Evaluator) -> bool:
+def _is_about_colour(test: Compound, dreams: Evaluator) -> bool:
     names = set(map(head_of, subterms(test)))
     predicates = (each for (name, _), (each, _) in dreams.facts.primitives.items() if name in names)
     return "same_colour" in names or any(each.topic == "colour" for each in predicates)

@@ -24,11 +24,9 @@ FEWEST_TO_MUTATE = 3
 """Examples on a side."""
 PLAIN_BITS = 5.45
 """What one everyday word costs, such as "square", or a count of circles."""
-PLAIN_MEASURE_BITS = 4.0
-"""Of measures, only size is as plain."""
 INHERITED = (
     *("measure", "measure_margin", "tally", "tally_margin", "truth", "truth_margin"),
-    *("bands", "own_bands", "both_rare", "fragile", "undefined"),
+    *("bands", "own_bands", "both_rare", "undefined"),
 )
 """How cleanly the sides part. What speaks for a rule's cast is its own."""
 
@@ -121,19 +119,12 @@ def _behaviour(each: Evidence, is_left: Bools) -> side_effects.Behaviour:
     return side_effects.Behaviour(
         sum(each._bits.get(name, 0) for name in INHERITED),
         each.cost.bits,
-        _is_plain(each),
+        each.cost.bits < PLAIN_BITS and not each.amounts.get("measure"),
         each.examples.holds(each.rule) == is_left,
         margins(each.splits[0].test, each.examples) * (len(each.splits) == 1),
         each.on_dreams,
         each.flips,
     )
-
-
-def _is_plain(each: Evidence) -> bool:
-    """A colour is not, or it would win back the credit that dreams deny it."""
-    dearest = PLAIN_MEASURE_BITS if each.amounts.get("measure") else PLAIN_BITS
-    is_colour = base_rates.is_about_colour(each.splits[0].test, each.examples)
-    return each.cost.bits < dearest and not is_colour
 
 
 def _in_examples(rule: Term, is_left: Bools, examples: Evaluator) -> Evidence:

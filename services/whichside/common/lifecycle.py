@@ -16,13 +16,17 @@ BUSY_PROCESSOR_S = 0.05
 
 def become_ready(settings: Settings) -> None:
     """Opens the metrics port, which is thus also a readiness probe."""
+    keep_tidy()
+    if settings.metrics_listen:
+        host, port = host_and_port(settings.metrics_listen)
+        prometheus_client.start_http_server(port, host)
+
+
+def keep_tidy() -> None:
     # What was built while warming up lives for good: no request should pause to scan it.
     _give_back_memory()
     gc.freeze()
     threading.Thread(target=_tidy_after_work, daemon=True).start()
-    if settings.metrics_listen:
-        host, port = host_and_port(settings.metrics_listen)
-        prometheus_client.start_http_server(port, host)
 
 
 def stop_event() -> threading.Event:

@@ -109,6 +109,10 @@ class Facts:
     def __len__(self) -> int:
         return len(next(iter(self.tables.values())).counts)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """One message is far quicker to pickle than a message for each predicate."""
+        return from_message, (to_message(self),)
+
     @cached_property
     def primitives(self) -> dict[Signature, tuple[Predicate, Floats | Relation]]:
         found: dict[Signature, tuple[Predicate, Floats | Relation]] = {

@@ -1,7 +1,9 @@
 """The procedures of synthesis.proto."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
+from whichside.common import second_core
 from whichside.common.call import Call
 from whichside.common.errors import InvalidInputError
 from whichside.common.stitch import load_stitch
@@ -16,7 +18,7 @@ from whichside.synthesis.colours.reading import Reading, read
 from whichside.synthesis.ink import tracing
 from whichside.synthesis.ink.pixels.printing import within_rim
 from whichside.synthesis.invention import Panel, recurring, with_figures
-from whichside.synthesis.library import Library, shipped_library
+from whichside.synthesis.library import Function, Library, shipped_library
 from whichside.synthesis.models import with_models
 from whichside.synthesis.pictures import paint, picture
 from whichside.synthesis.recurrence import recurring_figures
@@ -25,23 +27,19 @@ from whichside.synthesis.writing.programs import folded, on_ground, source_of
 from whichside.v1 import synthesis_pb2 as pb
 from whichside.v1.common_pb2 import LibraryFunction, Progress, Raster
 
+USES_SECOND_CORE = True
+
 
 def synthesize(request: pb.SynthesizeRequest, call: Call) -> pb.SynthesizeResponse:
     has_own = request.HasField("library")
     given = Library.from_message(request.library) if has_own else shipped_library()
     library = given = given.extended(read_library(each.source for each in request.functions))
-    grounds, drawings, rivals = [], [], []
-    for index, raster in enumerate(request.panels):
-        call.check()
-        ground, (best, *others) = _read(raster, index, request.rivals)
-        grounds.append(ground)
-        drawings.append(best)
-        rivals.append(others)
+    numbered = list(enumerate(request.panels))
+    readings = second_core.each(partial(_read, request.rivals), numbered, call)
     for source in request.programs:
-        ran = run(source, [LibraryFunction(name=name, source=s) for name, s in given.functions])
-        grounds.append(ran.ground)
-        drawings.append(ran.drawing)
-        rivals.append([])
+        ran = run(source, given.functions)
+        readings.append(Reading(ran.ground, [ran.drawing]))
+    drawings = [reading.drawings[0] for reading in readings]
     loose = recurring_figures(drawings) if request.invent else []
     known = known_figures([*given.figures.values(), *loose])
     panels = []
@@ -54,7 +52,7 @@ def synthesize(request: pb.SynthesizeRequest, call: Call) -> pb.SynthesizeRespon
     response = pb.SynthesizeResponse()
     shown = set() if request.only_called else library.definitions.keys() - given.definitions.keys()
     needed = library.needed_by(shown)
-    for ground, panel, others in zip(grounds, panels, rivals, strict=True):
+    for (ground, (_, *others)), panel in zip(readings, panels, strict=True):
         call.check()
         parts, *rival_parts = [
             on_ground(ground, each.write(library)) for each in (panel, *map(Panel, others))
@@ -70,30 +68,39 @@ def synthesize(request: pb.SynthesizeRequest, call: Call) -> pb.SynthesizeRespon
     if request.models:
         library, before = with_models(library, drawings), library.definitions.keys()
         needed |= library.needed_by(library.definitions.keys() - before)
-    for name, source in library.functions:
-        if name in needed:
-            response.library.add(name=name, source=source)
+    functions = [function for function in library.functions if function.name in needed]
+    response.library.extend(LibraryFunction(name=name, source=source) for name, source in functions)
     if request.redraw or request.check:
-        for raster, program in zip(request.panels, response.programs, strict=True):
-            call.check()
-            ran = run(program.source, response.library)
-            redraw = paint(ran.drawing, raster.width, raster.height, ran.ground)
-            sent = from_raster(raster)
-            if request.check:
-                program.inner_fidelity = fidelity(within_rim(sent), within_rim(redraw))
-            if request.redraw:
-                program.fidelity = fidelity(sent, redraw)
-                program.redraw.CopyFrom(to_raster(redraw))
+        drawn = list(zip(request.panels, response.programs, strict=True))
+        compare = partial(_compared, functions, request.check, request.redraw)
+        for place, measured in enumerate(second_core.each(compare, drawn, call)):
+            response.programs[place].MergeFrom(measured)
     if request.redraw:
         response.MergeFrom(pb.SynthesizeResponse(pictures=_pictures(needed, library)))
     return response
 
 
-def _read(raster: Raster, index: int, rivals: int) -> Reading:
+def _read(rivals: int, panel: tuple[int, Raster]) -> Reading:
+    index, raster = panel
     try:
         return read(from_raster(raster), rivals)
     except InvalidInputError as error:
         raise type(error)(f"panels[{index}]: {error}") from error
+
+
+def _compared(
+    functions: list[Function], check: bool, keep: bool, drawn: tuple[Raster, pb.SynthesizedProgram]
+) -> pb.SynthesizedProgram:
+    """The fields that come from redrawing the panel."""
+    (raster, program), measured = drawn, pb.SynthesizedProgram()
+    ran = run(program.source, functions)
+    sent, redraw = from_raster(raster), paint(ran.drawing, raster.width, raster.height, ran.ground)
+    if check:
+        measured.inner_fidelity = fidelity(within_rim(sent), within_rim(redraw))
+    if keep:
+        measured.fidelity = fidelity(sent, redraw)
+        measured.redraw.CopyFrom(to_raster(redraw))
+    return measured
 
 
 def _pictures(names: Iterable[str], library: Library) -> dict[str, Raster]:
@@ -123,7 +130,7 @@ def learn_library(request: pb.LearnLibraryRequest, call: Call) -> Iterator[pb.Le
     for raster in request.panels:
         if len(panels) % 20 == 0:
             yield progress("drawing", len(panels), len(request.panels))
-        panels.append(Panel(_read(raster, len(panels), 0).drawings[0]))
+        panels.append(Panel(_read(0, (len(panels), raster)).drawings[0]))
     library = Library()
     yield progress("compressing", 0, ROUNDS)
     for done, library in enumerate(learn(panels, call), 1):  # noqa: B007

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from whichside.common import second_core
 from whichside.common.call import Call
 from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.logo.drawing import Drawing
@@ -12,7 +14,7 @@ from whichside.logo.figures import figures_in
 from whichside.logo.geometry import length_of
 from whichside.logo.interpreter import Run, run
 from whichside.rules.checking import objection_to
-from whichside.rules.facts import Facts, Rivals, only_panels, to_message
+from whichside.rules.facts import Facts, Rivals, concatenate, only_panels, to_message
 from whichside.rules.prolog import all_definitions, rule_text
 from whichside.rules.prolog_facts import facts_text
 from whichside.rules.syntax import parse
@@ -31,19 +33,33 @@ from whichside.v1.common_pb2 import LibraryFunction
 MAX_LINE_LENGTH = 20_000
 """In one panel, in panel units: enough to black it out twice."""
 MAX_INVENTED = 32
+USES_SECOND_CORE = True
+FEWEST_TO_SHARE = 6
 
 
 def tabulate(request: pb.TabulateRequest, call: Call) -> pb.TabulateResponse:
     count, rivalled = len(request.programs), np.array(request.rivalled, np.intp)
     if len(rivalled) != len(request.rivals) or (rivalled >= count).any():
         raise InvalidInputError("rivalled must give the index of a program for each rival")
-    panels = [*range(count), *request.rivalled]
-    runs = _runs([*request.programs, *request.rivals], request.library, call, panels)
-    facts = _facts(runs, request, call, panels)
+    sources = [*request.programs, *request.rivals]
+    if len(sources) >= FEWEST_TO_SHARE and second_core.is_free():
+        lengths = np.cumsum(list(map(len, sources)))
+        middle = int(np.abs(lengths[:-1] - lengths[-1] / 2).argmin()) + 1
+        halves = (partial(_tabulated, request, s) for s in (slice(middle), slice(middle, None)))
+        facts = concatenate(second_core.both(*halves, call=call))
+    else:
+        facts = _tabulated(request, slice(None), call)
     if request.rivals:
-        rivals = Rivals(rivalled, only_panels(facts, range(count, len(runs))))
+        rivals = Rivals(rivalled, only_panels(facts, range(count, len(sources))))
         facts = replace(only_panels(facts, range(count)), rivals=rivals)
     return pb.TabulateResponse(facts=to_message(facts))
+
+
+def _tabulated(request: pb.TabulateRequest, share: slice, call: Call) -> Facts:
+    """Of some of the programs, which the rivals follow."""
+    panels = [*range(len(request.programs)), *request.rivalled][share]
+    runs = _runs([*request.programs, *request.rivals][share], request.library, call, panels)
+    return _facts(runs, request, call, panels)
 
 
 def transduce(request: pb.TransduceRequest, call: Call) -> pb.TransduceResponse:

@@ -19,10 +19,10 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 from prometheus_client import Histogram
 
-from whichside.common import telemetry
+from whichside.common import second_core, telemetry
 from whichside.common.call import Call
 from whichside.common.errors import InvalidInputError, UnavailableError, WhichsideError
-from whichside.common.lifecycle import become_ready, stop_event
+from whichside.common.lifecycle import become_ready, keep_tidy, stop_event
 from whichside.common.procedures import handler_for, service_descriptor
 from whichside.common.rpc.wire import BEGUN, LONGEST_CALL_S, OPTIONS, STATUS_OF_ERROR
 from whichside.common.settings import Settings
@@ -55,6 +55,8 @@ def serve(service: str, settings: Settings) -> None:
     module = importlib.import_module(f"whichside.{service}.service")
     if hasattr(module, "warm_up"):
         module.warm_up()
+    if getattr(module, "USES_SECOND_CORE", False):
+        second_core.start(keep_tidy)
 
     health_service = health.HealthServicer()
     server = _build(service, health_service, settings.service_token)

@@ -46,14 +46,14 @@ def readings(gray: Gray, rivals: int = 0) -> list[Drawing]:
         # The model sees the panel shrunk, where a small polygon is only a blot.
         is_shorter = is_shorter and bool(marked or not take_miniatures(gray)[0])
         return [seen, *traced[:rivals]] if is_shorter else traced
-    # Tracing would spend segments on each mark, so it cannot be shorter. It draws only the rest.
+    # Tracing would spend segments on each mark, so it is not even a rival. It draws only the rest.
     redraw = _redraw(seen, panel)
     if (missed := _missed(panel, redraw)) is not None:
         seen += trace(missed, 0)[0]
         redraw = _redraw(seen, panel)
     if _overlap(panel, redraw) < LEAST_OVERLAP:
         return trace(gray, rivals)
-    return [seen, *(trace(gray, rivals - 1) if rivals else ())]
+    return [seen]
 
 
 def _is_fine(panel: Gray) -> bool:

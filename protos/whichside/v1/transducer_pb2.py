@@ -26,7 +26,7 @@ from whichside.v1 import common_pb2 as whichside_dot_v1_dot_common__pb2
 from whichside.v1 import facts_pb2 as whichside_dot_v1_dot_facts__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dwhichside/v1/transducer.proto\x12\x0cwhichside.v1\x1a\x19whichside/v1/common.proto\x1a\x18whichside/v1/facts.proto\"\x9c\x01\n\x0fTabulateRequest\x12\x10\n\x08programs\x18\x01 \x03(\t\x12.\n\x07library\x18\x02 \x03(\x0b\x32\x1d.whichside.v1.LibraryFunction\x12\r\n\x05rules\x18\x03 \x03(\t\x12\x0e\n\x06rivals\x18\x04 \x03(\t\x12\x10\n\x08rivalled\x18\x05 \x03(\r\x12\x16\n\x0eonly_for_rules\x18\x06 \x01(\x08\"6\n\x10TabulateResponse\x12\"\n\x05\x66\x61\x63ts\x18\x01 \x01(\x0b\x32\x13.whichside.v1.Facts\"\x90\x01\n\x10TransduceRequest\x12\x10\n\x08programs\x18\x01 \x03(\t\x12.\n\x07library\x18\x02 \x03(\x0b\x32\x1d.whichside.v1.LibraryFunction\x12\x18\n\x10paper_facts_only\x18\x03 \x01(\x08\x12\x11\n\tpositives\x18\x04 \x01(\r\x12\r\n\x05rules\x18\x05 \x03(\t\"\xab\x01\n\x11TransduceResponse\x12\x0e\n\x06prolog\x18\x01 \x01(\t\x12\x44\n\x0b\x61leph_files\x18\x02 \x03(\x0b\x32/.whichside.v1.TransduceResponse.AlephFilesEntry\x12\r\n\x05rules\x18\x03 \x03(\t\x1a\x31\n\x0f\x41lephFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"W\n\x13\x44rawDiagramsRequest\x12\x10\n\x08programs\x18\x01 \x03(\t\x12.\n\x07library\x18\x02 \x03(\x0b\x32\x1d.whichside.v1.LibraryFunction\"$\n\x14\x44rawDiagramsResponse\x12\x0c\n\x04svgs\x18\x01 \x03(\t\"J\n\x07Mention\x12\x0f\n\x07program\x18\x01 \x01(\r\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0f\n\x07indices\x18\x03 \x03(\r\x12\x0f\n\x07is_hull\x18\x04 \x01(\x08\"{\n\x0eOutlineRequest\x12\x10\n\x08programs\x18\x01 \x03(\t\x12.\n\x07library\x18\x02 \x03(\x0b\x32\x1d.whichside.v1.LibraryFunction\x12\'\n\x08mentions\x18\x03 \x03(\x0b\x32\x15.whichside.v1.Mention\"\x19\n\x07Polygon\x12\x0e\n\x06points\x18\x01 \x03(\x01\":\n\x0fOutlineResponse\x12\'\n\x08outlines\x18\x01 \x03(\x0b\x32\x15.whichside.v1.Polygon2\xcb\x02\n\x11TransducerService\x12I\n\x08Tabulate\x12\x1d.whichside.v1.TabulateRequest\x1a\x1e.whichside.v1.TabulateResponse\x12L\n\tTransduce\x12\x1e.whichside.v1.TransduceRequest\x1a\x1f.whichside.v1.TransduceResponse\x12U\n\x0c\x44rawDiagrams\x12!.whichside.v1.DrawDiagramsRequest\x1a\".whichside.v1.DrawDiagramsResponse\x12\x46\n\x07Outline\x12\x1c.whichside.v1.OutlineRequest\x1a\x1d.whichside.v1.OutlineResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dwhichside/v1/transducer.proto\x12\x0cwhichside.v1\x1a\x19whichside/v1/common.proto\x1a\x18whichside/v1/facts.proto\"\xb1\x01\n\x0fTabulateRequest\x12\x10\n\x08programs\x18\x01 \x03(\t\x12.\n\x07library\x18\x02 \x03(\x0b\x32\x1d.whichside.v1.LibraryFunction\x12\r\n\x05rules\x18\x03 \x03(\t\x12\x0e\n\x06rivals\x18\x04 \x03(\t\x12\x10\n\x08rivalled\x18\x05 \x03(\r\x12\x16\n\x0eonly_for_rules\x18\x06 \x01(\x08\x12\x13\n\x0b\x61t_a_glance\x18\x07 \x01(\x08\"6\n\x10TabulateResponse\x12\"\n\x05\x66\x61\x63ts\x18\x01 \x01(\x0b\x32\x13.whichside.v1.Facts\"\x90\x01\n\x10TransduceRequest\x12\x10\n\x08programs\x18\x01 \x03(\t\x12.\n\x07library\x18\x02 \x03(\x0b\x32\x1d.whichside.v1.LibraryFunction\x12\x18\n\x10paper_facts_only\x18\x03 \x01(\x08\x12\x11\n\tpositives\x18\x04 \x01(\r\x12\r\n\x05rules\x18\x05 \x03(\t\"\xab\x01\n\x11TransduceResponse\x12\x0e\n\x06prolog\x18\x01 \x01(\t\x12\x44\n\x0b\x61leph_files\x18\x02 \x03(\x0b\x32/.whichside.v1.TransduceResponse.AlephFilesEntry\x12\r\n\x05rules\x18\x03 \x03(\t\x1a\x31\n\x0f\x41lephFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"W\n\x13\x44rawDiagramsRequest\x12\x10\n\x08programs\x18\x01 \x03(\t\x12.\n\x07library\x18\x02 \x03(\x0b\x32\x1d.whichside.v1.LibraryFunction\"$\n\x14\x44rawDiagramsResponse\x12\x0c\n\x04svgs\x18\x01 \x03(\t\"J\n\x07Mention\x12\x0f\n\x07program\x18\x01 \x01(\r\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0f\n\x07indices\x18\x03 \x03(\r\x12\x0f\n\x07is_hull\x18\x04 \x01(\x08\"{\n\x0eOutlineRequest\x12\x10\n\x08programs\x18\x01 \x03(\t\x12.\n\x07library\x18\x02 \x03(\x0b\x32\x1d.whichside.v1.LibraryFunction\x12\'\n\x08mentions\x18\x03 \x03(\x0b\x32\x15.whichside.v1.Mention\"\x19\n\x07Polygon\x12\x0e\n\x06points\x18\x01 \x03(\x01\":\n\x0fOutlineResponse\x12\'\n\x08outlines\x18\x01 \x03(\x0b\x32\x15.whichside.v1.Polygon2\xcb\x02\n\x11TransducerService\x12I\n\x08Tabulate\x12\x1d.whichside.v1.TabulateRequest\x1a\x1e.whichside.v1.TabulateResponse\x12L\n\tTransduce\x12\x1e.whichside.v1.TransduceRequest\x1a\x1f.whichside.v1.TransduceResponse\x12U\n\x0c\x44rawDiagrams\x12!.whichside.v1.DrawDiagramsRequest\x1a\".whichside.v1.DrawDiagramsResponse\x12\x46\n\x07Outline\x12\x1c.whichside.v1.OutlineRequest\x1a\x1d.whichside.v1.OutlineResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,27 +36,27 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TRANSDUCERESPONSE_ALEPHFILESENTRY']._loaded_options = None
   _globals['_TRANSDUCERESPONSE_ALEPHFILESENTRY']._serialized_options = b'8\001'
   _globals['_TABULATEREQUEST']._serialized_start=101
-  _globals['_TABULATEREQUEST']._serialized_end=257
-  _globals['_TABULATERESPONSE']._serialized_start=259
-  _globals['_TABULATERESPONSE']._serialized_end=313
-  _globals['_TRANSDUCEREQUEST']._serialized_start=316
-  _globals['_TRANSDUCEREQUEST']._serialized_end=460
-  _globals['_TRANSDUCERESPONSE']._serialized_start=463
-  _globals['_TRANSDUCERESPONSE']._serialized_end=634
-  _globals['_TRANSDUCERESPONSE_ALEPHFILESENTRY']._serialized_start=585
-  _globals['_TRANSDUCERESPONSE_ALEPHFILESENTRY']._serialized_end=634
-  _globals['_DRAWDIAGRAMSREQUEST']._serialized_start=636
-  _globals['_DRAWDIAGRAMSREQUEST']._serialized_end=723
-  _globals['_DRAWDIAGRAMSRESPONSE']._serialized_start=725
-  _globals['_DRAWDIAGRAMSRESPONSE']._serialized_end=761
-  _globals['_MENTION']._serialized_start=763
-  _globals['_MENTION']._serialized_end=837
-  _globals['_OUTLINEREQUEST']._serialized_start=839
-  _globals['_OUTLINEREQUEST']._serialized_end=962
-  _globals['_POLYGON']._serialized_start=964
-  _globals['_POLYGON']._serialized_end=989
-  _globals['_OUTLINERESPONSE']._serialized_start=991
-  _globals['_OUTLINERESPONSE']._serialized_end=1049
-  _globals['_TRANSDUCERSERVICE']._serialized_start=1052
-  _globals['_TRANSDUCERSERVICE']._serialized_end=1383
+  _globals['_TABULATEREQUEST']._serialized_end=278
+  _globals['_TABULATERESPONSE']._serialized_start=280
+  _globals['_TABULATERESPONSE']._serialized_end=334
+  _globals['_TRANSDUCEREQUEST']._serialized_start=337
+  _globals['_TRANSDUCEREQUEST']._serialized_end=481
+  _globals['_TRANSDUCERESPONSE']._serialized_start=484
+  _globals['_TRANSDUCERESPONSE']._serialized_end=655
+  _globals['_TRANSDUCERESPONSE_ALEPHFILESENTRY']._serialized_start=606
+  _globals['_TRANSDUCERESPONSE_ALEPHFILESENTRY']._serialized_end=655
+  _globals['_DRAWDIAGRAMSREQUEST']._serialized_start=657
+  _globals['_DRAWDIAGRAMSREQUEST']._serialized_end=744
+  _globals['_DRAWDIAGRAMSRESPONSE']._serialized_start=746
+  _globals['_DRAWDIAGRAMSRESPONSE']._serialized_end=782
+  _globals['_MENTION']._serialized_start=784
+  _globals['_MENTION']._serialized_end=858
+  _globals['_OUTLINEREQUEST']._serialized_start=860
+  _globals['_OUTLINEREQUEST']._serialized_end=983
+  _globals['_POLYGON']._serialized_start=985
+  _globals['_POLYGON']._serialized_end=1010
+  _globals['_OUTLINERESPONSE']._serialized_start=1012
+  _globals['_OUTLINERESPONSE']._serialized_end=1070
+  _globals['_TRANSDUCERSERVICE']._serialized_start=1073
+  _globals['_TRANSDUCERSERVICE']._serialized_end=1404
 # @@protoc_insertion_point(module_scope)

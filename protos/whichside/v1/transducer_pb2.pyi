@@ -30,8 +30,11 @@ class TabulateRequest(_message.Message):
     RIVALS_FIELD_NUMBER: _builtins.int
     RIVALLED_FIELD_NUMBER: _builtins.int
     ONLY_FOR_RULES_FIELD_NUMBER: _builtins.int
+    AT_A_GLANCE_FIELD_NUMBER: _builtins.int
     only_for_rules: _builtins.bool
     """State only the kinds, primitives and constructions that `rules` need, which is quicker."""
+    at_a_glance: _builtins.bool
+    """Leave out the kinds that take a second look: the readings, and the program's steps and loops."""
     @_builtins.property
     def programs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -55,10 +58,11 @@ class TabulateRequest(_message.Message):
         rivals: _abc.Iterable[_builtins.str] | None = ...,
         rivalled: _abc.Iterable[_builtins.int] | None = ...,
         only_for_rules: _builtins.bool = ...,
+        at_a_glance: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["library", b"library", "only_for_rules", b"only_for_rules", "programs", b"programs", "rivalled", b"rivalled", "rivals", b"rivals", "rules", b"rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_a_glance", b"at_a_glance", "library", b"library", "only_for_rules", b"only_for_rules", "programs", b"programs", "rivalled", b"rivalled", "rivals", b"rivals", "rules", b"rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

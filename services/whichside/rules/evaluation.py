@@ -6,13 +6,14 @@ things that it ranges over, evaluates its body on them all, and reduces the valu
 
 from collections.abc import Callable, Mapping
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Indices
 from whichside.common.call import Call
 from whichside.rules.binders import BINDERS
+from whichside.rules.checking import objection_to
 from whichside.rules.facts import HAS, HULLS, Facts, Relation, rows_of_runs, starts_of
 from whichside.rules.library import library
 from whichside.rules.operators import OPERATORS
@@ -21,7 +22,12 @@ from whichside.rules.terms import TRUE, Compound, Term, conjuncts, free_variable
 MOST_CASES = 100_000
 """In one panel, for a binder within another. Past it, the panel is too crowded for the term."""
 BATCH = 20_000
+MOST_REMEMBERED = 1_000_000
+"""Cases, of the terms and ranges that were worked out last."""
 NOTHING = -1
+RANGE = "range of"
+
+Value = TypeVar("Value")
 
 
 class Thing(NamedTuple):
@@ -95,6 +101,15 @@ class Evaluator:
         self._known: dict[Term, _Found] = {}
         self._crowded: set[int] = set()
         """The panels that have passed MOST_CASES, in the term being worked out."""
+        self._recent: dict[tuple[Term, int], tuple[Cases, Any]] = {}
+        """Values and ranges by the identity of their cases, which are held so that it lasts."""
+        self._recent_cases = 0
+        self._objections: dict[Term, str | None] = {}
+
+    def can_evaluate(self, rule: Term) -> bool:
+        if rule not in self._objections:
+            self._objections[rule] = objection_to(rule, self.facts)
+        return self._objections[rule] is None
 
     def holds(self, term: Term, cases: Cases | None = None) -> Bools:
         truths: Bools = self.value(term, cases)
@@ -106,8 +121,11 @@ class Evaluator:
 
     def value(self, term: Term, cases: Cases | None = None) -> Any:
         """For each case, which by default is each panel."""
+        cases = self.panels if cases is None else cases
+        if recent := self._recent.get((term, id(cases))):
+            return recent[1]
         with np.errstate(all="ignore"):
-            return self._value(term, self.panels if cases is None else cases)
+            return self._remember(term, cases, self._value(term, cases), cases.size)
 
     def too_crowded(self, term: Term) -> Bools:
         """The panels where it has too many cases to work out. It is undefined or false there."""
@@ -123,20 +141,43 @@ class Evaluator:
 
     def range_of(self, binder: Compound, cases: Cases) -> tuple[Things, Cases]:
         """The things that meet its condition, and a case for each."""
-        things = _as_things(self._value(binder[2], cases))
-        inner = cases.binding(binder[1], things)
-        for condition in conjuncts(binder[3]):
-            kept = self._value(condition, inner)
+        return self._range(binder[1], binder[2], conjuncts(binder[3]), cases)
+
+    def _range(
+        self, variable: str, source: Term, conditions: Compound, cases: Cases
+    ) -> tuple[Things, Cases]:
+        key = (RANGE, variable, source, conditions)
+        if recent := self._recent.get((key, id(cases))):
+            return cast(tuple[Things, Cases], recent[1])
+        if conditions:
+            things, inner = self._range(variable, source, conditions[:-1], cases)
+            kept = self._value(conditions[-1], inner)
             things, inner = things.where(kept), inner.take(kept)
-        return things, inner
+        else:
+            things = _as_things(self._value(source, cases))
+            inner = cases.binding(variable, things)
+        return self._remember(key, cases, (things, inner), cases.size + inner.size)
+
+    def _remember(self, key: Term, cases: Cases, value: Value, size: int) -> Value:
+        """Rival rules share most of their parts, and a margin or a doubt asks for them again."""
+        if size < BATCH and not self._crowded:
+            self._recent_cases += size + 100
+            if self._recent_cases > MOST_REMEMBERED:
+                self._recent, self._recent_cases = {}, 0
+            self._recent[key, id(cases)] = cases, value
+        return value
 
     def _value(self, term: Term, cases: Cases) -> Any:
         if not isinstance(term, tuple):
             return cases.bound[term] if isinstance(term, str) else np.full(cases.size, term)
         if term == TRUE:
             return np.ones(cases.size, np.bool_)
+        if recent := self._recent.get((term, id(cases))):
+            return recent[1]
         if free_variables(term):
-            return self._compute(term, cases)
+            value = self._compute(term, cases)
+            size = len(value.rows) if isinstance(value, Things) else cases.size
+            return self._remember(term, cases, value, size)
         if term not in self._known:
             self._known[term] = self._work_out(self._compute, term, self.panels)
         known = self._recall(self._known[term], cases)

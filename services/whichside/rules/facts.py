@@ -23,14 +23,14 @@ THERE = "there"
 def starts_of(counts: Indices) -> Indices:
     """Where each run of rows begins, and last where they all end."""
     starts = np.zeros(len(counts) + 1, np.intp)
-    np.cumsum(counts, out=starts[1:])
+    np.add.accumulate(counts, out=starts[1:])
     return starts
 
 
 def rows_of_runs(starts: Indices, runs: Indices) -> tuple[Indices, Indices]:
     """Every row of each chosen run: its run's place in `runs`, and the row."""
     lengths = starts[runs + 1] - starts[runs]
-    owners = np.repeat(np.arange(len(runs)), lengths)
+    owners = np.arange(len(runs)).repeat(lengths)
     return owners, np.arange(len(owners)) + (starts[runs] - starts_of(lengths)[:-1])[owners]
 
 

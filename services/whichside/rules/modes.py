@@ -1,6 +1,6 @@
 """What a search may try: the primitives and library terms that have a price on some kinds."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from whichside.rules.facts import Facts
@@ -22,13 +22,14 @@ class Mode(NamedTuple):
 def modes_by_kinds(facts: Facts) -> dict[tuple[str, ...], list[Mode]]:
     """Cheapest first."""
     if "modes" not in facts.derived:
-        modes = {kinds: list(each) for kinds, each in _library_modes().items()}
+        lacked = _library_kinds().difference(facts.tables)
+        modes = {kinds: list(each) for kinds, each in _library_modes(lacked).items()}
         for (_, kinds), (predicate, _) in facts.primitives.items():
             if not predicate.is_auxiliary:
                 modes.setdefault(kinds, []).append(Mode(predicate))
         facts.derived["modes"] = {
             kinds: sorted(
-                (Mode(facts.priced(predicate), constants) for predicate, constants in each),
+                [Mode(facts.priced(p), c) for p, c in each] if facts.price_changes else each,
                 key=lambda mode: mode.predicate.cost,
             )
             for kinds, each in modes.items()
@@ -38,9 +39,15 @@ def modes_by_kinds(facts: Facts) -> dict[tuple[str, ...], list[Mode]]:
 
 
 @cache
-def _library_modes() -> dict[tuple[str, ...], list[Mode]]:
+def _library_kinds() -> frozenset[str]:
+    return frozenset(k for each in library().values() for kinds in each.prices for k in kinds)
+
+
+@lru_cache(maxsize=16)
+def _library_modes(lacked: frozenset[str]) -> dict[tuple[str, ...], list[Mode]]:
+    """Without those that speak of some kinds."""
     modes: dict[tuple[str, ...], list[Mode]] = {}
-    for definition in library().values():
+    for definition in (d for d in library().values() if lacked.isdisjoint(names_within(d.body))):
         for kinds in definition.prices:
             predicate, values = definition.predicate(kinds), definition.values
             found = [Mode(predicate, (value,)) for value in values] or [Mode(predicate)]

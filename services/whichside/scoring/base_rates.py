@@ -8,7 +8,6 @@ import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Indices
 from whichside.common.jit import kernel
-from whichside.rules.checking import objection_to
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.margins import margins
 from whichside.rules.scales import MOST_CREDITED
@@ -47,7 +46,7 @@ def like_examples(dreams: Evaluator, examples: Evaluator) -> Bools:
 
 
 def verdicts(rule: Term, dreams: Evaluator) -> Floats:
-    if objection_to(rule, dreams.facts):
+    if not dreams.can_evaluate(rule):
         return np.full(len(dreams.facts), np.nan)
     return np.asarray(dreams.holds(rule) + sum(0 * margins(t, dreams) for t in tests_of(rule)))
 
@@ -87,7 +86,7 @@ def fragility(before: Bools, flips: Bools, examples: int) -> float:
 
 
 def _margins(test: Compound, dreams: Evaluator) -> Floats:
-    return np.zeros(0) if objection_to(test, dreams.facts) else margins(test, dreams)
+    return margins(test, dreams) if dreams.can_evaluate(test) else np.zeros(0)
 
 
 def _rarity(band: Band, dreamt: Floats) -> float:
@@ -99,8 +98,11 @@ def _rarity(band: Band, dreamt: Floats) -> float:
 
 def _is_about_colour(test: Compound, dreams: Evaluator) -> bool:
     names = set(map(head_of, subterms(test)))
-    predicates = (each for (name, _), (each, _) in dreams.facts.primitives.items() if name in names)
-    return "same_colour" in names or any(each.topic == "colour" for each in predicates)
+    facts = dreams.facts
+    if "colours" not in facts.derived:
+        named = (each.name for each, _ in facts.primitives.values() if each.topic == "colour")
+        facts.derived["colours"] = {"same_colour", *named}
+    return not names.isdisjoint(facts.derived["colours"])
 
 
 @kernel

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Indices
-from whichside.rules.checking import objection_to
 from whichside.rules.cost import Cost, cost_of
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.margins import margins
@@ -106,7 +105,7 @@ def _in_general(each: Evidence, dreams: Evaluator, alike: Bools) -> Evidence:
 
 def _among_mutants(each: Evidence, mutants: Mutants) -> Evidence:
     verdicts = np.append(each.on_dreams, base_rates.verdicts(each.rule, mutants.panels))
-    if objection_to(each.rule, mutants.panels.facts):
+    if not mutants.panels.can_evaluate(each.rule):
         return replace(each, on_dreams=verdicts, flips=np.zeros(len(mutants.parents), np.bool_))
     before = each.examples.holds(each.rule)[mutants.parents]
     flips = mutants.panels.holds(each.rule) != before

@@ -153,5 +153,7 @@ def _facts(
     scenes = _scenes(runs, call, panels)
     rules = list(map(parse, request.rules))
     functions = ["forward", "arc", *(f.name for f in request.library), *functions_asked_of(rules)]
-    only_for_rules = isinstance(request, pb.TabulateRequest) and request.only_for_rules
-    return tabulation.tabulate(Batch(scenes, invented, functions), rules, call, only_for_rules)
+    batch = Batch(scenes, invented, functions)
+    if isinstance(request, pb.TransduceRequest):
+        return tabulation.tabulate(batch, rules, call)
+    return tabulation.tabulate(batch, rules, call, request.only_for_rules, request.at_a_glance)

@@ -1,6 +1,7 @@
 """Tabulates every primitive on every thing that some programs draw."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -26,10 +27,16 @@ MOST_CROSSED = 480
 
 
 def tabulate(
-    batch: Batch, rules: Sequence[Term], call: Call, only_for_rules: bool = False
+    batch: Batch,
+    rules: Sequence[Term],
+    call: Call,
+    only_for_rules: bool = False,
+    at_a_glance: bool = False,
 ) -> Facts:
     """With the hulls that a search may ask for, and any others that `rules` speak of."""
     definitions = _needed_by(rules) if only_for_rules else all_definitions()
+    if at_a_glance:
+        definitions = [d for d in definitions if all(kind.at_a_glance for kind in d.kinds)]
     kinds = sorted({k for d in definitions for k in d.kinds}, key=lambda k: (k.cost, k.name))
     facts = _restated(Facts({}, []), batch, kinds, definitions, call)
     wanted = set() if only_for_rules else constructions.usual_hulls(facts)
@@ -73,13 +80,15 @@ def _restated(
         dict(facts.tables),
         {(r.predicate.name, r.kinds): r for r in facts.relations},
     )
+    about, restated = defaultdict(list), set(kinds)
+    for definition in definitions:
+        about[definition.kinds].append(definition)
     with np.errstate(invalid="ignore", divide="ignore"):
         for kind in kinds:
             call.check()
-            own = [d for d in definitions if len(d.kinds) == 1 and d.kinds[0] is kind]
-            tables[kind.name] = _table(batch.things(kind), own)
+            tables[kind.name] = _table(batch.things(kind), about[kind,])
         for definition in definitions:
-            if len(definition.kinds) == 2 and any(kind in kinds for kind in definition.kinds):
+            if len(definition.kinds) == 2 and not restated.isdisjoint(definition.kinds):
                 call.check()
                 relation = _relation(definition, batch)
                 relations[relation.predicate.name, relation.kinds] = relation
@@ -87,7 +96,8 @@ def _restated(
 
 
 def _rounded(values: Floats) -> Floats:
-    return np.where(np.isfinite(values), values.round(DECIMALS) + 0.0, np.nan)
+    """With no infinity and no negative zero."""
+    return values.round(DECIMALS) + (values - values)
 
 
 def _table(things: Things[Any], definitions: Sequence[Definition]) -> Table:
@@ -103,7 +113,7 @@ def _table(things: Things[Any], definitions: Sequence[Definition]) -> Table:
     )
     predicates = [predicate for predicate, _ in columns]
     doubts = {
-        name: np.nan_to_num(steps, nan=np.inf, posinf=np.inf).round(DECIMALS)
+        name: np.fmin(steps, np.inf).round(DECIMALS)
         for about in (kind, *(definition.compute for definition in definitions))
         if about in DOUBTS and len(things)
         for name, steps in things.of(DOUBTS[about]).items()

@@ -46,7 +46,9 @@ def induce(space: Space, is_left: Bools, most: int, call: Call) -> list[Term]:
         add(bank)
     if not wholes:
         return []
-    if clauses := proposals(space, is_left, all_of(wholes), all_of(lefts + rights), call):
+    if space.tries_clauses and (
+        clauses := proposals(space, is_left, all_of(wholes), all_of(lefts + rights), call)
+    ):
         add(clauses)
     joint = list(connectives.equivalences(all_of(plain), is_left, excuses, space))
     for parts, for_left in ((lefts, True), (rights, False)):

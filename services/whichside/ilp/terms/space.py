@@ -31,7 +31,7 @@ DEAREST = 15.0
 
 
 def scale_rows(scale: Scale, count: int, unit: float = NO_UNIT, form: int = NUMBER) -> Floats:
-    return np.tile(np.array([*scale, unit, form], float), (count, 1))
+    return np.array([(*scale, unit, form)], float).repeat(count, axis=0)
 
 
 class Space:
@@ -44,6 +44,8 @@ class Space:
         self._breadth = work * (1 + evidence / 2)
         self.ceiling = DEAREST + 3 * evidence + math.log2(work)
         self.tried = 0
+        self.tries_clauses = work >= 1 or len(facts) > USUAL_PANELS
+        """Among a few panels they seldom win, so a search of less than the usual work has none."""
 
     def most(self, usual: int, cases: int = 0) -> int:
         """How many terms to make, of a sort that is evaluated on so many cases."""
@@ -55,8 +57,8 @@ class Space:
         return math.ceil(usual * math.sqrt(self._breadth))
 
     def is_crowded(self, kind: str, other: str) -> bool:
-        pairs = self.facts.tables[kind].counts * self.facts.tables[other].counts
-        return bool(pairs.mean() > MOST_PAIRS)
+        pairs = self.facts.tables[kind].counts @ self.facts.tables[other].counts
+        return bool(pairs > MOST_PAIRS * len(self.facts))
 
     def pair_up(
         self,

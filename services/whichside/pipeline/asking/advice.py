@@ -41,6 +41,7 @@ class Advice:
         functions: Sequence[LibraryFunction],
         context: Context,
         rule: str | None = None,
+        looks_twice: bool = True,
     ) -> None:
         """Checks every name, and the user's own `rule`, against the vocabulary of `functions`."""
         self._functions, self._context = list(functions), context
@@ -49,6 +50,8 @@ class Advice:
         self.rule: Term = TRUE
         """With its definitions spelt out."""
         texts = [knowledge.define] if isinstance(knowledge.define, str) else knowledge.define
+        # A user's names may be those of a reading.
+        self._looks_twice = looks_twice or bool(texts or knowledge.about or rule)
         if not (texts or knowledge.without or knowledge.about or rule):
             return
         vocabulary = perceiving.facts_of([""], functions, context, [rule] if rule else [])
@@ -67,11 +70,13 @@ class Advice:
         self._price_changes |= dict.fromkeys(sorted(ruled_out), RULED_OUT_BITS)
 
     def describe(self, fields: Fields, drawn: SynthesizeResponse) -> Percept:
-        return self._advised(perceiving.describe(fields, drawn, self._context, self._needs()))
+        return self._described(fields, drawn, self._needs())
 
     def perceive(self, fields: Fields, library: Library) -> Percept:
         """New panels."""
-        seen = perceiving.perceive(fields, library, self._context, self._functions, self._needs())
+        seen = perceiving.perceive(
+            fields, library, self._context, self._functions, self._needs(), self._looks_twice
+        )
         return self._advised(seen)
 
     def with_hulls(self, seen: Percept, rules: Iterable[Term]) -> Percept:
@@ -82,14 +87,15 @@ class Advice:
         if not seen.evaluator.missing_hulls:
             return seen
         needs = [*self._needs(), *(text_of(expanded(rule, self._definitions)) for rule in hulled)]
-        return self._advised(perceiving.describe(seen.fields, seen.drawn, self._context, needs))
+        return self._described(seen.fields, seen.drawn, needs)
 
     def facts_of(self, sources: Sequence[str]) -> Facts:
         facts = perceiving.facts_of(sources, self._functions, self._context, self._needs())
         return self.added_to(facts)
 
     def dreams_of(self, examples: Percept) -> ProblemDreams:
-        sources, library = perceiving.sources_of(examples.drawn), examples.drawn.library
+        sources = perceiving.sources_of(examples.drawn) if self._looks_twice else []
+        library = examples.drawn.library
         return ProblemDreams(
             sources, library, examples.facts, self._context, self.added_to, self._needs()
         )
@@ -136,6 +142,10 @@ class Advice:
         if (term := expanded(named, self._definitions)) == named:
             return rule
         return with_term(rule, term, facts).model_copy(update={"term_as_defined": rule.term})
+
+    def _described(self, fields: Fields, drawn: SynthesizeResponse, needs: list[str]) -> Percept:
+        seen = perceiving.describe(fields, drawn, self._context, needs, self._looks_twice)
+        return self._advised(seen)
 
     def _advised(self, percept: Percept) -> Percept:
         self._refuse_crowds(percept)

@@ -22,6 +22,7 @@ from whichside.pipeline.asking.restating import with_term, worded
 from whichside.pipeline.misdrawn import misdrawn_panels
 from whichside.pipeline.solving import explaining, perceiving, presenting, ranking
 from whichside.pipeline.solving.dreams import ProblemDreams
+from whichside.pipeline.solving.efforts import BUDGETS
 from whichside.pipeline.solving.perceiving import Fields, Library, Percept
 from whichside.rules.english.clauses import clause
 from whichside.rules.english.scope import Scope
@@ -97,7 +98,7 @@ class Study:
             facts=to_message(among) if among else self.examples.message,
             examples=len(self.examples.facts) if among else 0,
             most_quantities=QUANTITIES,
-            work=ranking.WORK[effort],
+            work=BUDGETS[effort].work,
         )
         found = self.context.ask(request, GeneraliseResponse)
         terms = list(map(parse, found.terms))

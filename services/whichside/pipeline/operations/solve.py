@@ -12,6 +12,7 @@ from whichside.pipeline.misdrawn import misdrawn_panels, status_given
 from whichside.pipeline.operation import Operation
 from whichside.pipeline.solving import explaining, perceiving, presenting, ranking
 from whichside.pipeline.solving.checking import prolog_agrees
+from whichside.pipeline.solving.efforts import BUDGETS
 from whichside.pipeline.solving.stopwatch import Stopwatch
 from whichside.pipeline.solving.verdict import verdict_on
 from whichside.pipeline.zips import unzipped
@@ -47,12 +48,18 @@ class _Solving:
             self._layout = Layout.of(problem)
             self._is_left = np.arange(len(problem.left + problem.right)) < len(problem.left)
         with self._watch.stage("drawing"):
-            redraw = "programs" in request.include
+            redraw, twice = "programs" in request.include, BUDGETS[request.effort].looks_twice
             drawn = perceiving.draw(
-                sides, request.library, context, invent=True, redraw=redraw, check=True
+                sides,
+                request.library,
+                context,
+                invent=True,
+                redraw=redraw,
+                check=True,
+                looks_twice=twice,
             )
         with self._watch.stage("describing"):
-            self._advice = advice = Advice(request, drawn.library, context)
+            self._advice = advice = Advice(request, drawn.library, context, looks_twice=twice)
             self._queries = context.soon(
                 lambda: [advice.perceive({"queries": queries}, request.library)] if queries else []
             )
@@ -68,7 +75,7 @@ class _Solving:
             )
         with self._watch.stage("ranking"):
             concepts = self._request.concepts
-            ranked = ranking.rank(found, is_left, panels, self._dreams, context, concepts)
+            ranked = ranking.rank(found, is_left, panels, self._dreams, context, concepts, effort)
             shown = [ranked[0], *rivals_of(ranked)] if ranked else []
             rules = presenting.rules_of(shown, ranked, examples, is_left, layout, context)
             rules = [advice.spelt_out(rule, examples.facts) for rule in rules]

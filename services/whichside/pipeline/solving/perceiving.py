@@ -66,12 +66,13 @@ def draw(
     check: bool = False,
     models: bool = False,
     known: Iterable[LibraryFunction] = (),
+    looks_twice: bool = True,
 ) -> SynthesizeResponse:
     request = synthesis_with(library)
     request.functions.extend(known)
     request.panels.extend(map(to_raster, panels_of(fields)))
     request.invent, request.redraw, request.check = invent, redraw, check
-    request.rivals = MOST_RIVALS
+    request.rivals = MOST_RIVALS * looks_twice
     request.models = models
     try:
         return context.ask(request, SynthesizeResponse)
@@ -98,9 +99,14 @@ def _with_all(known: Sequence[LibraryFunction], drawn: SynthesizeResponse) -> Sy
 
 
 def describe(
-    fields: Fields, drawn: SynthesizeResponse, context: Context, rules: Sequence[str] = ()
+    fields: Fields,
+    drawn: SynthesizeResponse,
+    context: Context,
+    rules: Sequence[str] = (),
+    looks_twice: bool = True,
 ) -> Percept:
     request = _tabulation(sources_of(drawn), rivals_of(drawn), drawn.library, rules)
+    request.at_a_glance = not looks_twice
     try:
         return Percept(fields, drawn, context.ask(request, TabulateResponse).facts)
     except InvalidInputError as error:
@@ -113,10 +119,11 @@ def perceive(
     context: Context,
     known: Sequence[LibraryFunction],
     rules: Sequence[str] = (),
+    looks_twice: bool = True,
 ) -> Percept:
     """New panels, which invent nothing but are compared with the `known` invented figures."""
-    drawn = draw(fields, library, context, check=True, known=known)
-    return describe(fields, _with_all(known, drawn), context, rules)
+    drawn = draw(fields, library, context, check=True, known=known, looks_twice=looks_twice)
+    return describe(fields, _with_all(known, drawn), context, rules, looks_twice)
 
 
 def facts_of(

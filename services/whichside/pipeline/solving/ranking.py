@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from whichside.api import ConceptFile, Effort
 from whichside.common.arrays import Bools
 from whichside.common.context import Context
+from whichside.pipeline.solving.efforts import BUDGETS
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.syntax import parse
 from whichside.rules.terms import Term
@@ -15,13 +16,11 @@ from whichside.v1.complog_pb2 import RankSituationsRequest, RankSituationsRespon
 from whichside.v1.facts_pb2 import Facts
 from whichside.v1.ilp_pb2 import InduceRequest, InduceResponse
 
-WORK = {"quick": 0.15, "normal": 1.0, "deep": 30.0}
-CANDIDATES = {"quick": 32, "normal": 80, "deep": 400}
-
 
 def learn(facts: Facts, is_left: Bools, context: Context, effort: Effort = "normal") -> list[Term]:
+    budget = BUDGETS[effort]
     request = InduceRequest(
-        facts=facts, is_left=is_left.tolist(), most_rules=CANDIDATES[effort], work=WORK[effort]
+        facts=facts, is_left=is_left.tolist(), most_rules=budget.candidates, work=budget.work
     )
     return list(map(parse, context.ask(request, InduceResponse).rules))
 
@@ -33,9 +32,11 @@ def rank(
     dreams: Dreams,
     context: Context,
     concepts: ConceptFile | None = None,
+    effort: Effort = "normal",
 ) -> list[Ranked]:
     """Most unexpected first."""
-    found = weigh(candidates, is_left, examples, dreams) if candidates else []
+    most = BUDGETS[effort].ranked
+    found = weigh(candidates, is_left, examples, dreams, most) if candidates else []
     return by_unexpectedness(found, priors_with(concepts), context)
 
 

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from whichside.common.arrays import Floats, Indices
 from whichside.common.jit import kernel
@@ -90,7 +91,7 @@ def widest_views(centres: Points, rings: Floats) -> Floats:
 
 
 @kernel
-def misfit(points: Points, centre: Floats, angle: float, mirror: bool, field: Floats) -> float:
+def misfit(points: Points, centre: Floats, angle: float, mirror: bool, field: NDArray[np.float32]) -> float:
     """How far points fall from the ink once turned, or mirrored in an axis, about a centre.
 
     All is in pixels, and `field` holds each pixel's distance from the ink.
@@ -108,7 +109,7 @@ def misfit(points: Points, centre: Floats, angle: float, mirror: bool, field: Fl
 
 
 @kernel
-def mirror_misfits(points: Points, centre: Floats, field: Floats) -> Floats:
+def mirror_misfits(points: Points, centre: Floats, field: NDArray[np.float32]) -> Floats:
     """The misfit in each of 60 axes: the first is horizontal, and the 31st vertical."""
     found = np.empty(60)
     for step in range(60):

@@ -42,7 +42,7 @@ class Figure(Thing):
 
     @cached_property
     def _ink_moments(self) -> dict[str, float]:
-        return cv2.moments(self.ink, binaryImage=True)
+        return cv2.moments(self.ink)
 
     @property
     def ink_area(self) -> float:

@@ -4,8 +4,8 @@ from functools import cached_property
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from whichside.common.arrays import Floats
 from whichside.logo.geometry import Points
 from whichside.logo.interpreter import Run
 from whichside.transducer.geometry.polygons import anticlockwise, hull_of
@@ -56,9 +56,9 @@ class Scene:
         return hull_of(np.concatenate([figure.outline for figure in self.figures]))
 
     @cached_property
-    def distance_from_ink(self) -> Floats:
+    def distance_from_ink(self) -> NDArray[np.float32]:
         """In pixels."""
-        return cv2.distanceTransform(1 - self.ink, cv2.DIST_L2, 3).astype(np.float64)
+        return np.asarray(cv2.distanceTransform(1 - self.ink, cv2.DIST_L2, 3), np.float32)
 
     @cached_property
     def ink_samples(self) -> Points:

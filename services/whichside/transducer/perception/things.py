@@ -21,7 +21,7 @@ T = TypeVar("T", bound=Thing)
 Result = TypeVar("Result")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Kind(Generic[T_co]):
     name: str
     """As rules name it."""
@@ -34,6 +34,8 @@ class Kind(Generic[T_co]):
     most_related: int = 16
     """A panel with more of them than this gets no facts about their pairs."""
     is_single: bool = False
+    at_a_glance: bool = True
+    """False for one that takes a second look, which a quick solve does without."""
 
 
 class Batch:

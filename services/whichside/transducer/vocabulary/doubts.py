@@ -13,8 +13,8 @@ from whichside.transducer.perception.things import Things
 from whichside.transducer.vocabulary import nearness, sameness, shape
 from whichside.transducer.vocabulary.defining import doubt
 from whichside.transducer.vocabulary.groups import CLUSTER, FAMILY
-from whichside.transducer.vocabulary.kinds import CORNER, FIGURE, owners
-from whichside.transducer.vocabulary.whole_shapes import SHAPE
+from whichside.transducer.vocabulary.kinds import CORNER, FIGURE
+from whichside.transducer.vocabulary.whole_shapes import shape_finder
 
 GAP_STEP = 2.5
 """Of the gap between a loose line and another figure, and of the size of a speck."""
@@ -45,15 +45,15 @@ def _other_figures(figures: Things[Figure]) -> dict[str, Floats]:
     missed, slight = figures.each(nearest).T
     pairs, is_closed, sizes = figures.pairs, figures.of(shape.closed), figures.shapes.size
     loose = ~is_closed[pairs.firsts] & ~is_closed[pairs.seconds] & (pairs.firsts != pairs.seconds)
-    shapes = figures.batch.things(SHAPE)
-    solids = np.bincount(shapes.of(owners), shapes.of(shape.solid), len(figures))
+    shapes_in = figures.of(shape_finder)
+    solids = figures.each(lambda f: f.is_solid and sum(each.is_solid for each in shapes_in(f)))
     largest = figures.by_panel(lambda rows: sizes[rows].max())
     return {
         "+corners": missed,
         "-corners": slight,
         "+sides": missed,
         "-sides": slight,
-        "+figures": np.where(figures.of(shape.solid) & (solids > 1), FUSED, np.inf),
+        "+figures": np.where(solids > 1, FUSED, np.inf),
         "-figures": _least(
             pairs.firsts[loose], len(figures), figures.of(nearness.gaps)[loose] / GAP_STEP
         ),

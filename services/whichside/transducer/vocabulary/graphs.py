@@ -19,8 +19,10 @@ def _find_links(batch: Batch) -> list[list[Link]]:
     return found
 
 
-NODE = Kind("nodes", "graph_node", "node", 3, lambda b: list(map(graph_in, b.scenes)), 24)
-LINK = Kind("links", "graph_link", "link", 4.5, _find_links)
+NODE = Kind(
+    "nodes", "graph_node", "node", 3, lambda b: list(map(graph_in, b.scenes)), 24, at_a_glance=False
+)
+LINK = Kind("links", "graph_link", "link", 4.5, _find_links, at_a_glance=False)
 lend_outline(NODE, is_searched=False)
 lend(FIGURE, NODE, shape.solid, shape.closed, *colour.NAMED, stated=[colour.colour_difference])
 lend_outline(LINK, is_searched=False)

@@ -48,8 +48,8 @@ def _find_loops(batch: Batch) -> list[list[Step]]:
     return [_steps(s, [(loop, strokes(s, loop)) for loop in s.run.loops]) for s in batch.scenes]
 
 
-STEP = Kind("steps", "step", "step of the program", 7, _find_steps)
-LOOP = Kind("loops", "loop", "loop in the program", 6, _find_loops)
+STEP = Kind("steps", "step", "step of the program", 7, _find_steps, at_a_glance=False)
+LOOP = Kind("loops", "loop", "loop in the program", 6, _find_loops, at_a_glance=False)
 
 
 def figures_drawn(steps: Things[Step]) -> list[Indices]:

@@ -45,13 +45,14 @@ def _find_classes(batch: Batch) -> list[list[Group]]:
 
 
 SUBCLUSTER = Kind(
-    "subclusters", "subcluster", "tight cluster", 5, lambda b: finest_clusters(b.things(SHAPE))
-)
+    "subclusters", "subcluster", "tight cluster", 5, lambda b: finest_clusters(b.things(SHAPE)),
+    at_a_glance=False,
+)  # fmt: skip
 SUPERCLUSTER = Kind(
     "superclusters", "supercluster", "cluster of clusters", 5,
-    lambda batch: clusters_of(batch.things(SUBCLUSTER), batch.things(SHAPE)),
+    lambda batch: clusters_of(batch.things(SUBCLUSTER), batch.things(SHAPE)), at_a_glance=False,
 )  # fmt: skip
-CLASS = Kind("classes", "like_class", "class of like things", 5, _find_classes)
+CLASS = Kind("classes", "like_class", "class of like things", 5, _find_classes, at_a_glance=False)
 
 for _kind in (SUBCLUSTER, SUPERCLUSTER, CLASS):
     lend_outline(_kind, is_searched=False)

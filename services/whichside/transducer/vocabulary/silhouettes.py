@@ -21,7 +21,13 @@ def _find_silhouettes(batch: Batch) -> list[list[Shape]]:
 
 
 SILHOUETTE = Kind(
-    "silhouettes", "silhouette", "silhouette", 3, _find_silhouettes, FIGURE.most_related
+    "silhouettes",
+    "silhouette",
+    "silhouette",
+    3,
+    _find_silhouettes,
+    FIGURE.most_related,
+    at_a_glance=False,
 )
 lend_figure(SILHOUETTE)
 

@@ -1,11 +1,14 @@
 """Whole shapes as a kind of thing, and what can be said of any outline that a reading finds."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Indices
 from whichside.transducer.geometry import point_sets
+from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.things import Batch, Kind, Pairs, Things
 from whichside.transducer.readings.seen import Manner, Seen, Shape
 from whichside.transducer.readings.whole_shapes import whole_shapes
@@ -28,11 +31,25 @@ MOST_NESTED = 80
 WHOLLY = 0.95
 
 
+def shape_finder(_: Things[Figure]) -> Callable[[Figure], list[Shape]]:
+    """So that each figure of a batch is taken apart once, and only if need be."""
+    return cache(whole_shapes)
+
+
 def _find_shapes(batch: Batch) -> list[list[Shape]]:
-    return [[s for figure in scene.figures for s in whole_shapes(figure)] for scene in batch.scenes]
+    shapes_in = batch.things(FIGURE).of(shape_finder)
+    return [[s for figure in scene.figures for s in shapes_in(figure)] for scene in batch.scenes]
 
 
-SHAPE = Kind("shapes", "whole_shape", "whole shape", 2.5, _find_shapes, FIGURE.most_related)
+SHAPE = Kind(
+    "shapes",
+    "whole_shape",
+    "whole shape",
+    2.5,
+    _find_shapes,
+    FIGURE.most_related,
+    at_a_glance=False,
+)
 
 
 def _shares_inside(pairs: Pairs[Shape]) -> Floats:

@@ -19,7 +19,7 @@ from whichside.pipeline.solving.dream_bank import dream_bank
 from whichside.pipeline.solving.ranking import by_unexpectedness
 from whichside.rules.terms import Term, negation, subterms
 from whichside.scoring import evidence, mind, voting
-from whichside.scoring.rivals import Gist, gist_of
+from whichside.scoring.gist import Gist
 
 GROUPS = 5
 PRIOR_PARTS = mind.Prior._fields[1:]
@@ -88,7 +88,7 @@ def candidates_of(problem, fold, group, with_gists):
             leanings = voting.leaning(each.rule, iter(voting.softness_of(each)), fold.queries) - 0.5
             leanings[len(leanings) // 2 :] *= -1
         is_clause = not clauses.isdisjoint(subterms(each.rule))
-        gist = gist_of(each) if with_gists else None
+        gist = each.gist if with_gists else None
         yield Candidate(
             each.rule, amounts, leanings, problem.states_idea(each.rule), is_clause, gist
         )

@@ -8,7 +8,7 @@ import pytest
 
 from whichside.common.context import Context
 from whichside.ilp.terms.repeats import repeated_kinds
-from whichside.pipeline.solving.checking import prolog_agrees
+from whichside.pipeline.solving.checking import start_check
 from whichside.pipeline.solving.perceiving import facts_of
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.syntax import parse
@@ -149,7 +149,7 @@ def test_a_bent_link_makes_a_cycle_and_prolog_agrees():
     parts = *graph([-20j, 20j, -20 + 0j], [(0, 2), (1, 2)]), circle(20, sweep=180)
     panels, rule = Evaluator(facts(*parts)), parse("cycle_count(drawing) = 1")
     assert panels.value(rule)[0]
-    assert prolog_agrees(rule, panels, Context())
+    assert start_check(rule, panels, Context())()
 
 
 @pytest.mark.parametrize(("end", "most"), [(-50j, 1), (-30j, 2)])

@@ -18,7 +18,8 @@ class Colour(NamedTuple):
     @classmethod
     def of(cls, levels: ArrayLike) -> "Colour":
         """The nearest colour to one grey level, or to three levels."""
-        return cls(*np.broadcast_to(np.rint(levels).clip(0, 255), 3).astype(int).tolist())
+        found = [min(max(round(level), 0), 255) for level in np.ravel(levels).tolist()]
+        return cls(*found * (3 // len(found)))
 
     @property
     def is_grey(self) -> bool:

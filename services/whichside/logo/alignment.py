@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from whichside.common.jit import kernel
 
 Samples = NDArray[np.float64]
+Columns = NDArray[np.float32]
 Placements = NDArray[np.complex128]
 
 FAR = 0.5
@@ -20,14 +21,30 @@ ROUNDS = 7
 
 
 @kernel
-def _nearest(samples: Samples, place: complex, pen: float, penalty: float) -> tuple[complex, float]:
-    """The closest point on the paths, and its squared distance plus `penalty` for another pen."""
-    best, least = 0, np.inf
+def _columns(samples: Samples) -> Columns:
+    """Rows of x, y and pens, and one to work in. A loop along them runs on vectors."""
+    columns = np.empty((4, len(samples)), np.float32)
     for index in range(len(samples)):
-        dx, dy = place.real - samples[index, 0], place.imag - samples[index, 1]
-        cost = dx * dx + dy * dy + penalty * (samples[index, 4] != pen)
-        if cost < least:
-            best, least = index, cost
+        for row, column in enumerate((0, 1, 4)):
+            columns[row, index] = samples[index, column]
+    return columns
+
+
+@kernel
+def _nearest(
+    samples: Samples, columns: Columns, place: complex, pen: float, penalty: float
+) -> tuple[complex, float]:
+    """The closest point on the paths, and its squared distance plus `penalty` for another pen."""
+    x, y, own = np.float32(place.real), np.float32(place.imag), np.float32(pen)
+    for index in range(len(samples)):
+        dx, dy = x - columns[0, index], y - columns[1, index]
+        extra = np.float32(penalty if columns[2, index] != own else 0)
+        columns[3, index] = dx * dx + dy * dy + extra
+    # Positive floats sort as their bits do, so one minimum of integers finds the index too.
+    costs, least = columns.view(np.int32), np.int64(1 << 62)
+    for index in range(len(samples)):
+        least = min(least, np.int64(costs[3, index]) << 32 | index)
+    best = least & 0xFFFFFFFF
     middle = complex(samples[best, 0], samples[best, 1])
     step = complex(samples[best, 2], samples[best, 3])
     along = ((place - middle) * step.conjugate()).real / (step.real**2 + step.imag**2 + 1e-12)
@@ -41,19 +58,21 @@ def compare(
     shape: Samples, target: Samples, turn: complex, shift: complex, pen_miss: float, mutual: bool
 ) -> tuple[float, complex, complex]:
     """The mean squared miss of a shape of radius 1, and a placement that should miss less."""
-    size = abs(turn) + 1e-9
+    size, own, theirs = abs(turn) + 1e-9, _columns(shape), _columns(target)
     error, total, products = 0.0, 0.0, 0j
     sources, goals, spread = 0j, 0j, 0.0
     for index in range(len(shape) + mutual * len(target)):
         if index < len(shape):
             row, share = shape[index], 1 / len(shape)
             source = complex(row[0], row[1])
-            goal, miss = _nearest(target, turn * source + shift, row[4], (pen_miss * size) ** 2)
+            goal, miss = _nearest(
+                target, theirs, turn * source + shift, row[4], (pen_miss * size) ** 2
+            )
             miss /= size**2
         else:
             row, share = target[index - len(shape)], 1 / len(target)
             goal = complex(row[0], row[1])
-            source, miss = _nearest(shape, (goal - shift) / (turn + 1e-9), row[4], pen_miss**2)
+            source, miss = _nearest(shape, own, (goal - shift) / (turn + 1e-9), row[4], pen_miss**2)
         error += share * min(miss, FAR**2)
         weight = share / (0.02 + miss)
         total += weight

@@ -85,7 +85,12 @@ def _table(segments: Sequence[Segment]) -> NDArray[np.float64]:
 
 @kernel
 def _stepped(table: NDArray[np.float64], step: float) -> Points:
-    counts = [max(math.ceil(table[row, 3] / step), 1) for row in range(len(table))]
+    return _in_parts(table, np.ceil(table[:, 3] / step))
+
+
+@kernel
+def _in_parts(table: NDArray[np.float64], parts: NDArray[np.float64]) -> Points:
+    counts = [max(int(each), 1) for each in parts]
     owners, shares = np.zeros(sum(counts) + 1, np.intp), np.zeros(sum(counts) + 1)
     at = 1
     for row, count in enumerate(counts):
@@ -119,15 +124,15 @@ def _locate(
     return found
 
 
-def corners(stroke: Stroke, tolerance: float) -> list[tuple[float, float]]:
+def corners(stroke: Stroke, tolerance: float) -> Points:
     """The few points of a polyline that stays within `tolerance` of the stroke."""
-    found = [(stroke.segments[0].x, stroke.segments[0].y)]
-    for x, y, heading, length, sweep, _ in stroke.segments:
-        count = math.ceil(math.sqrt(length * math.radians(abs(sweep)) / (8 * tolerance))) or 1
-        for _ in range(count):
-            x, y, heading = advance(x, y, heading, length / count, sweep / count)
-            found.append((x, y))
-    return found
+    return _within(_table(stroke.segments), float(tolerance))
+
+
+@kernel
+def _within(table: NDArray[np.float64], tolerance: float) -> Points:
+    bends = table[:, 3] * np.radians(np.abs(table[:, 4]))
+    return _in_parts(table, np.ceil(np.sqrt(bends / (8 * tolerance))))
 
 
 def reverse(stroke: Stroke) -> Stroke:

@@ -1,13 +1,17 @@
 """Which of a drawing's strokes make one figure."""
 
+from collections import defaultdict
+
 import numpy as np
 from numpy.typing import NDArray
 
-from whichside.common.arrays import Bools
+from whichside.common.arrays import Indices
+from whichside.common.jit import kernel
 from whichside.logo.drawing import Drawing, Segment, Stroke, segments_of
-from whichside.logo.geometry import is_closed, length_of, points
+from whichside.logo.geometry import Points, is_closed, length_of, points
 
 TOUCHING = 1.2
+ROW = 1 << 32
 STEP = 0.4
 """Within a step of its end, a segment may meet another without crossing it."""
 MOST_STROKES, LONGEST_TANGLE = 4, 600.0
@@ -20,21 +24,41 @@ Steps = NDArray[np.complex128]
 
 def figures(drawing: Drawing) -> list[Drawing]:
     """The strokes, grouped by touch and colour, with the longest group first."""
-    if len(drawing) == 1:
-        return [drawing]
-    cells = [np.floor(points(s, 0.8) / TOUCHING) @ (1, 1j) for s in drawing]
-    groups: list[tuple[set[complex], list[int]]] = []
-    for index, own in enumerate(cells):
-        around = set((own[:, None] + (0, 1, -1, 1j, -1j)).ravel().tolist())
-        joined, members = set(own.tolist()), [index]
-        touched = [group for group in groups if not group[0].isdisjoint(around)]
-        for group in [g for g in touched if _may_join(drawing[index], drawing[min(g[1])])]:
+    if len(drawing) < 2:
+        return [drawing] * len(drawing)
+    paths = [points(stroke, 0.8) for stroke in drawing]
+    owners = np.arange(len(paths)).repeat(list(map(len, paths)))
+    touched_by = defaultdict(set)
+    for later, earlier in _touching(np.concatenate(paths), owners):
+        touched_by[later].add(earlier)
+    groups: list[list[int]] = []
+    for index, stroke in enumerate(drawing):
+        members = [index]
+        touched = [group for group in groups if not touched_by[index].isdisjoint(group)]
+        for group in [g for g in touched if _may_join(stroke, drawing[min(g)])]:
             groups.remove(group)
-            joined |= group[0]
-            members += group[1]
-        groups.append((joined, members))
-    found = [tuple(drawing[index] for index in sorted(members)) for _, members in groups]
+            members += group
+        groups.append(members)
+    found = [tuple(drawing[index] for index in sorted(members)) for members in groups]
     return sorted(found, key=lambda figure: -sum(map(length_of, figure)))
+
+
+@kernel
+def _touching(places: Points, owners: Indices) -> set[tuple[int, int]]:
+    """Pairs of owners, the later first, with places in one cell of a grid or in two that adjoin."""
+    cells = np.floor(places / TOUCHING).astype(np.int64)
+    keys = cells[:, 0] * ROW + cells[:, 1]
+    order = np.argsort(keys)
+    known, pairs = keys[order], {(0, 0)}
+    for point in range(len(keys)):
+        for step in (0, 1, ROW):
+            at = np.searchsorted(known, keys[point] + step)
+            while at < len(known) and known[at] == keys[point] + step:
+                own, other = owners[point], owners[order[at]]
+                if own != other:
+                    pairs.add((max(own, other), min(own, other)))
+                at += 1
+    return pairs
 
 
 def _may_join(stroke: Stroke, first: Stroke) -> bool:
@@ -62,7 +86,7 @@ def cross(first: Drawing, second: Drawing) -> bool:
     own, theirs = (
         np.concatenate(list(map(_inner_steps, segments_of(each)))) for each in (first, second)
     )
-    return bool((_straddles(own, theirs) & _straddles(theirs, own).T).any())
+    return _any_cross(own, theirs)
 
 
 def _is_figure(strokes: Drawing) -> bool:
@@ -70,12 +94,23 @@ def _is_figure(strokes: Drawing) -> bool:
 
 
 def _inner_steps(segment: Segment) -> Steps:
-    inner = points(segment, STEP)[1:-1] @ (1, 1j)
+    inner = points(segment, STEP)[1:-1].view(np.complex128)[:, 0]
     return np.column_stack((inner[:-1], inner[1:]))
 
 
-def _straddles(lines: Steps, others: Steps) -> Bools:
-    """By line and other: whether the other's ends lie on opposite sides of the line."""
-    start, end = lines.T[:, :, None, None]
-    is_left = ((others - start) * (end - start).conj()).imag > 0
-    return np.asarray(is_left[..., 0] != is_left[..., 1])
+@kernel
+def _any_cross(own: Steps, theirs: Steps) -> bool:
+    for row in range(len(own)):
+        a, b = own[row, 0], own[row, 1]
+        for other in range(len(theirs)):
+            c, d = theirs[other, 0], theirs[other, 1]
+            if _straddles(a, b, c, d) and _straddles(c, d, a, b):
+                return True
+    return False
+
+
+@kernel
+def _straddles(start: complex, end: complex, one: complex, other: complex) -> bool:
+    """Whether two points lie on opposite sides of a line."""
+    way = (end - start).conjugate()
+    return (((one - start) * way).imag > 0) != (((other - start) * way).imag > 0)

@@ -44,9 +44,9 @@ class _Placed(NamedTuple):
 
 def _in_pixels(drawing: Drawing, width: int, height: int) -> Iterator[_Placed]:
     scale = max(width, height) / PANEL_UNITS
+    stretch, middle = np.array([(scale, -scale), ((width - 1) / 2, (height - 1) / 2)])
     for stroke in (plain for patterned in drawing for plain in expand(patterned)):
-        path = np.array(corners(stroke, FLATNESS_PX / scale), dtype=np.float64)
-        path = path * (scale, -scale) + ((width - 1) / 2, (height - 1) / 2)
+        path = corners(stroke, FLATNESS_PX / scale) * stretch + middle
         yield _Placed(stroke, path, max(stroke.width * scale, 1.0) / 2)
 
 

@@ -13,6 +13,7 @@ from whichside.rules.margins import margins
 from whichside.rules.terms import Term
 from whichside.scoring import base_rates, cast, near_misses, side_effects, world
 from whichside.scoring.base_rates import Dreams, Mutants
+from whichside.scoring.gist import Gist, contrast_of, topics_of
 from whichside.scoring.mind import DECIMALS
 from whichside.scoring.splits import Split, splits_of
 from whichside.scoring.weights import weights
@@ -47,6 +48,18 @@ class Evidence:
     @cached_property
     def _bits(self) -> dict[str, float]:
         return {name: round(weights()[name] * n, DECIMALS) for name, n in self.amounts.items()}
+
+    @cached_property
+    def gist(self) -> Gist:
+        return Gist(
+            len(self.exceptions),
+            len(self.splits),
+            topics_of(self.rule, self.examples.facts),
+            self.cost.bits,
+            self.on_dreams,
+            self.flips,
+            contrast_of(self.rule, self.examples),
+        )
 
     @property
     def accidents(self) -> dict[str, float]:

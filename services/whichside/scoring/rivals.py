@@ -2,17 +2,11 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from whichside.common.arrays import Bools, Floats
-from whichside.rules.checking import Kinds, predicate_of, within
-from whichside.rules.facts import Facts
-from whichside.rules.roles import contrary, predication, roles_in
-from whichside.rules.terms import TRUE, Term, is_binder, parts_of
-from whichside.scoring.cast import NEARLY_ALL
-from whichside.scoring.evidence import Evidence, Ranked
+from whichside.scoring.evidence import Ranked
+from whichside.scoring.gist import Gist
 from whichside.scoring.side_effects import FOLLOWING, agreements, following
 
 MOST_RIVALS = 5
@@ -21,34 +15,6 @@ SAME_RULE = 0.75
 """Two rules whose verdicts on dreams go together more than this say the same thing."""
 SAME_IDEA = 0.55
 """Above this, two on one topic are variants of an idea, as "is higher" and "reaches higher"."""
-
-
-class Gist(NamedTuple):
-    """What tells a rule from its paraphrases."""
-
-    exceptions: int
-    tests: int
-    topics: set[str]
-    cost: float
-    on_dreams: Floats
-    flips: Bools
-    contrast: set[object]
-    """A subject and its two contrary properties, whichever of them the rule names."""
-
-
-def gist_of(evidence: Evidence) -> Gist:
-    rule, examples = evidence.rule, evidence.examples
-    claim = predication(rule, examples, NEARLY_ALL)
-    other = contrary(claim, examples) if claim else None
-    return Gist(
-        len(evidence.exceptions),
-        len(evidence.splits),
-        _topics(rule, examples.facts),
-        evidence.cost.bits,
-        evidence.on_dreams,
-        evidence.flips,
-        {*claim, other} if claim and other else set(),
-    )
 
 
 def rivals_of(ranked: Sequence[Ranked]) -> list[Ranked]:
@@ -76,7 +42,7 @@ def other_idea(gists: Iterator[Gist]) -> int | None:
 
 def gists_of(ranked: Sequence[Ranked]) -> Iterator[Gist]:
     likely = (each for each in ranked[1:] if each.unexpectedness >= LEAST_UNEXPECTEDNESS)
-    return (gist_of(each.evidence) for each in (ranked[0], *likely))
+    return (each.evidence.gist for each in (ranked[0], *likely))
 
 
 def _is_new(gist: Gist, shown: list[Gist], alike: float) -> bool:
@@ -95,20 +61,3 @@ def _paraphrases(one: Gist, other: Gist, alike: float) -> bool:
     if math.isnan(agreement) or (is_nested and one.tests > 1):
         return one_topic
     return bool(agreement > (alike if one_topic else SAME_RULE))
-
-
-def _topics(rule: Term, facts: Facts) -> set[str]:
-    """What it measures or counts, and the topics of the properties that pick things out."""
-
-    def topics(term: Term, kinds: Kinds, is_asked: bool) -> Iterator[str]:
-        if not isinstance(term, tuple):
-            return
-        if is_binder(term):
-            kinds = within(term, kinds, facts)
-            yield from topics(term[3], kinds, is_asked and term[4:] in ((), (TRUE,)))
-        elif predicate := predicate_of(term, kinds, facts):
-            yield predicate.topic or predicate.name * is_asked
-        for part in term[4:] if is_binder(term) else parts_of(term):
-            yield from topics(part, kinds, is_asked)
-
-    return set(topics(rule, {}, True)) - {""} or {role.kind for _, role in roles_in(rule, facts)}

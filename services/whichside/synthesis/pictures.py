@@ -54,7 +54,7 @@ def picture(name: str, library: Library) -> Picture | None:
     if not drawing:
         return None
     plain = tuple(part for stroke in drawing for part in expand(stroke))
-    path = np.array([point for stroke in plain for point in corners(stroke, 0.2)])
+    path = np.concatenate([corners(stroke, 0.2) for stroke in plain])
     scale = 0.8 * PANEL_UNITS / max(float(np.ptp(path, axis=0).max()), 5)
     x, y = -scale * (path.min(0) + path.max(0)) / 2
     fitted = transform(plain, scale=scale, shift=(x, y))

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whichside.common.colours import BLACK, Colour
+from whichside.common.jit import kernel
 from whichside.logo.drawing import PANEL_UNITS, Drawing, Stroke, recoloured
 from whichside.logo.geometry import is_closed, points, transform
 
@@ -120,8 +121,15 @@ def figures_of(drawing: Drawing) -> Scene:
 
 def cells_of(path: Path, per_unit: int = 1) -> NDArray[np.int32]:
     """The column and row of each point, on a grid that covers the panel. Strays go to its rim."""
-    units = path[..., None].view(np.float64) + PANEL_UNITS / 2
-    return np.asarray(np.minimum(np.maximum(units, 0), PANEL_UNITS) * per_unit + 0.5, np.int32)
+    return _cells(path.ravel().view(np.float64), per_unit).reshape(*path.shape, 2)
+
+
+@kernel
+def _cells(places: NDArray[np.float64], per_unit: int) -> NDArray[np.int32]:
+    cells = np.empty(len(places), np.int32)
+    for at in range(len(places)):
+        cells[at] = min(max(places[at] + PANEL_UNITS / 2, 0), PANEL_UNITS) * per_unit + 0.5
+    return cells
 
 
 def host_of(figure: Figure, scene: Sequence[Figure]) -> Figure | None:

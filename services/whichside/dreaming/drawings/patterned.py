@@ -133,7 +133,9 @@ def _inked(stroke: Stroke, outline: float, grid: float, rng: Random) -> list[Str
 
 def _on_grid(stroke: Stroke, grid: float) -> Stroke:
     """As a plotter draws it, in straight steps between whole coordinates."""
-    path = [(grid * round(x / grid), grid * round(y / grid)) for x, y in corners(stroke, 0.1)]
+    path = [
+        (grid * round(x / grid), grid * round(y / grid)) for x, y in corners(stroke, 0.1).tolist()
+    ]
     return replace(stroke, segments=tuple(joining(a, b) for a, b in pairwise(path)))
 
 

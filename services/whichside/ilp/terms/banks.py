@@ -17,6 +17,7 @@ Spell = Callable[[int, tuple[Term, ...]], Term]
 """A row's term, given what its free variables are called."""
 
 WORDS = 8
+_SINGLE_NAMES = np.packbits(np.eye(64 * WORDS, dtype=np.bool_), 1, "little").view(np.uint64)
 MOST_SHARED = 7.0
 """The bits that two terms are ever expected to save by using the same names."""
 
@@ -116,9 +117,7 @@ class Prices:
 
     @staticmethod
     def names(places: Sequence[int]) -> Names:
-        names, at = np.zeros((len(places), WORDS), np.uint64), np.array(places, np.uint64)
-        names[np.arange(len(at)), at >> np.uint64(6)] = np.uint64(1) << (at & np.uint64(63))
-        return names
+        return _SINGLE_NAMES.take(np.array(places, np.intp), axis=0)
 
 
 @dataclass(frozen=True)

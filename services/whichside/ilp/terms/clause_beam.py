@@ -48,6 +48,17 @@ class Gain:
         return self.of_counts((verdicts & self.own).sum(-1), (verdicts & self.other).sum(-1))
 
 
+def _counts(tallies: Indices) -> tuple[Indices, Indices]:
+    return tallies % (1 << FIELD), (tallies >> FIELD) % (1 << FIELD)
+
+
+def _variable_bits(firsts: Indices, seconds: Indices, size: int) -> Floats:
+    """A literal brings one new variable to a clause of this size, or two if it is on just those."""
+    new = np.maximum(seconds + 1 - size, 0)
+    is_apart = (new == 2) & (firsts == size)
+    return VARIABLE_BITS * np.where((new < 2) | is_apart, new, np.inf)[:, :, None]
+
+
 class Beam:
     def __init__(
         self, literals: Literals, gain: Gain, variables: int, ceiling: float, call: Call
@@ -56,15 +67,21 @@ class Beam:
         self._ceiling, self._call = ceiling, call
         digests = np.random.default_rng(0).integers(1 << 22, size=len(gain.own)) << 2 * FIELD
         self._weights = np.select((gain.own, gain.other), (digests + 1, digests + 2**FIELD))
-        self._names = np.full((2, WORD), "", object)
+        self._names, numbers = np.full((2, WORD), -1), dict[str, int]()
         self._name_bits, self._other_bits = np.full((2, 2, WORD), np.inf)
         for sort, each in enumerate(literals.by_sort):
-            self._names[sort, : len(each)] = [literal.name for literal in each]
+            self._names[sort, : len(each)] = [
+                numbers.setdefault(one.name, len(numbers)) for one in each
+            ]
             self._name_bits[sort, : len(each)] = [literal.name_bits for literal in each]
             self._other_bits[sort, : len(each)] = [literal.other_bits for literal in each]
         firsts, seconds = np.indices((variables, variables))
         self._sorts = (firsts < seconds).astype(np.intp)
-        self._firsts, self._seconds = firsts, seconds
+        self._variable_bits = [
+            _variable_bits(firsts, seconds, size) for size in range(variables + 1)
+        ]
+        self._fresh_bits = self._name_bits + self._other_bits + PLACING_BITS
+        self._repeat_bits = REPEAT_BITS + PLACING_BITS + self._other_bits
         self._grown: set[Clause] = set()
         self._found: dict[int, tuple[float, Clause]] = {}
         self.tried = 0
@@ -109,16 +126,12 @@ class Beam:
     def _bits(self, clause: Clause) -> tuple[float, Floats]:
         """Its own, and its children's by their new literal."""
         bits = CLAUSE_BITS + VARIABLE_BITS * clause.size
-        prices = self._name_bits + self._other_bits + PLACING_BITS
+        prices = self._fresh_bits
         for use in sorted(clause.uses):
             bits += prices[use.sort, use.bit]
             is_repeat = self._names == self._names[use.sort, use.bit]
-            prices = np.where(is_repeat, REPEAT_BITS + PLACING_BITS + self._other_bits, prices)
-        # A literal brings one new variable, or two if it is on just those.
-        new = np.maximum(self._seconds + 1 - clause.size, 0)
-        is_apart = (new == 2) & (self._firsts == clause.size)
-        new = np.where((new < 2) | is_apart, new, np.inf)
-        return bits, bits + prices[self._sorts] + VARIABLE_BITS * new[:, :, None]
+            prices = np.where(is_repeat, self._repeat_bits, prices)
+        return bits, bits + prices[self._sorts] + self._variable_bits[clause.size]
 
     def _grow(self, level: Iterable[Clause], width: int) -> list[Clause]:
         """Keeps the best children as found, and gives the most promising."""
@@ -128,7 +141,8 @@ class Beam:
         self._grown.update(parents)
         literals, gain = self._literals, self._gain
         tallies = np.zeros((len(parents), self._variables, self._variables, WORD), np.int64)
-        costs, merits_before = np.empty(tallies.shape), np.empty(len(parents))
+        costs, own_bits = np.empty(tallies.shape), np.empty(len(parents))
+        own_tallies = np.empty(len(parents), np.int64)
         for row, parent in enumerate(parents):
             self._call.check()
             masks, layout = parent.masks(self._variables), (literals.starts, literals.counts)
@@ -145,11 +159,13 @@ class Beam:
             tally = int(self._weights[verdicts].sum())
             # A literal that changes no verdict is no step forward.
             costs[row][tallies[row] == tally] = np.inf
-            merits_before[row] = gain.of(verdicts) - bits if parent.uses else -np.inf
-            self._keep(tally, merits_before[row], parent)
+            own_tallies[row], own_bits[row] = tally, bits if parent.uses else np.inf
+        merits_before = gain.of_counts(*_counts(own_tallies)) - own_bits
+        for own in zip(own_tallies.tolist(), merits_before.tolist(), parents, strict=True):
+            self._keep(*own)
         places = np.nonzero((costs <= self._ceiling) & (tallies != 0))
         tallied, costs = tallies[places], costs[places]
-        owns, others = tallied % (1 << FIELD), (tallied >> FIELD) % (1 << FIELD)
+        owns, others = _counts(tallied)
         self.tried += len(tallied)
 
         def ranked(scores: Floats, most: int) -> Iterator[tuple[int, Clause]]:

@@ -136,6 +136,9 @@ class Advice:
         """Without any that cannot be worked out on every example."""
         return [t for t in terms if self.allows(t) and not examples.too_crowded(t).any()]
 
+    def expanded(self, term: Term) -> Term:
+        return expanded(term, self._definitions)
+
     def spelt_out(self, rule: Rule, facts: Facts) -> Rule:
         """Its term, Prolog and saved form then run without the definitions."""
         named = parse(rule.term)

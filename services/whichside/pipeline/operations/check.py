@@ -8,7 +8,7 @@ from whichside.images.panels import read_problem_panels
 from whichside.pipeline.asking.study import Study
 from whichside.pipeline.misdrawn import status_given
 from whichside.pipeline.operation import Operation
-from whichside.pipeline.solving.checking import prolog_agrees
+from whichside.pipeline.solving.checking import start_check
 from whichside.rules.checking import objection_to
 from whichside.rules.syntax import parse
 from whichside.rules.terms import Term
@@ -45,7 +45,7 @@ def check(request: CheckRequest, context: Context) -> CheckReply:
         panels=panels,
         layout=layout,
         misdrawn=study.misdrawn,
-        checked_by_prolog=prolog_agrees(study.advice.rule, study.panels, context),
+        checked_by_prolog=start_check(study.advice.rule, study.panels, context)(),
         solved_above=SOLVED_ABOVE,
     )
 

@@ -11,12 +11,12 @@ from whichside.pipeline.libraries import functions_of
 from whichside.pipeline.misdrawn import misdrawn_panels, status_given
 from whichside.pipeline.operation import Operation
 from whichside.pipeline.solving import explaining, perceiving, presenting, ranking
-from whichside.pipeline.solving.checking import prolog_agrees
+from whichside.pipeline.solving.checking import start_check
 from whichside.pipeline.solving.efforts import BUDGETS
 from whichside.pipeline.solving.stopwatch import Stopwatch
 from whichside.pipeline.solving.verdict import verdict_on
 from whichside.pipeline.zips import unzipped
-from whichside.rules.syntax import parse
+from whichside.rules.quantifiers import plainest
 from whichside.scoring import voting
 from whichside.scoring.evidence import Ranked
 from whichside.scoring.program import complog_program
@@ -76,17 +76,19 @@ class _Solving:
         with self._watch.stage("ranking"):
             concepts = self._request.concepts
             ranked = ranking.rank(found, is_left, panels, self._dreams, context, concepts, effort)
+            stated = (advice.expanded(plainest(best.rule, panels)) for best in ranked[:1])
+            checks = [start_check(term, panels, context) for term in stated]
             shown = [ranked[0], *rivals_of(ranked)] if ranked else []
             rules = presenting.rules_of(shown, ranked, examples, is_left, layout, context)
             rules = [advice.spelt_out(rule, examples.facts) for rule in rules]
             new = [advice.with_hulls(each, (r.rule for r in ranked)) for each in self._queries()]
             blanks_seen = bool(voting.are_blank(panels).any())
             predictions = voting.vote(ranked, new[0].evaluator, blanks_seen) if new else []
+            misdrawn = misdrawn_panels(examples)
+            status = status_given(misdrawn, status_of(ranked))
         with self._watch.stage("checking"):
-            checked = bool(rules) and prolog_agrees(parse(rules[0].term), panels, context)
+            checked = any(check() for check in checks)
 
-        misdrawn = misdrawn_panels(examples)
-        status = status_given(misdrawn, status_of(ranked))
         reply = SolveReply(
             status=status,
             verdict=verdict_on(status, rules, bool(misdrawn), layout),

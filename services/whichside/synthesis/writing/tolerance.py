@@ -17,7 +17,7 @@ def tolerance(extent: float) -> float:
 
 def outline(drawing: Drawing) -> Points:
     """One row of x0, y0, x1, y1 for each short straight piece."""
-    paths = [np.array(corners(stroke, 0.05)) for stroke in drawing]
+    paths = [corners(stroke, 0.05) for stroke in drawing]
     return np.vstack([np.hstack((path[:-1], path[1:])) for path in paths])
 
 

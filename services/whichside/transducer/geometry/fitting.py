@@ -34,11 +34,18 @@ def distances_to(points: Points, others: Points) -> Floats:
     return found
 
 
+@kernel
 def circle_through(points: Points) -> tuple[complex, float]:
     """The centre and radius that fit best."""
-    terms = np.column_stack((2 * points, np.ones(len(points))))
-    x, y, rest = np.linalg.solve(terms.T @ terms + 1e-9 * np.eye(3), terms.T @ (points**2).sum(1))
-    return complex(x, y), math.sqrt(max(rest + x * x + y * y, 0))
+    middle = complex(points[:, 0].mean(), points[:, 1].mean())
+    xx = yy = 1e-9
+    xy = xz = yz = 0.0
+    for point in range(len(points)):
+        x, y = points[point, 0] - middle.real, points[point, 1] - middle.imag
+        xx, xy, yy = xx + x * x, xy + x * y, yy + y * y
+        xz, yz = xz + x * (x * x + y * y), yz + y * (x * x + y * y)
+    offset = complex(xz * yy - yz * xy, yz * xx - xz * xy) / (2 * max(xx * yy - xy * xy, 1e-18))
+    return middle + offset, math.sqrt(abs(offset) ** 2 + (xx + yy) / len(points))
 
 
 def circle_outline(centre: complex, radius: float, count: int = 48) -> Points:
@@ -85,7 +92,7 @@ def _best_cuts(ring: Points, most: int) -> tuple[Floats, Indices]:
     for sides in range(1, most + 1):
         for end in range(2, size + 1):
             least, start = np.inf, 0
-            for first in range(end - 1):
+            for first in range(2 * sides - 2, end - 1):
                 total = totals[sides - 1, first] + errors[end, first]
                 if total < least:
                     least, start = total, first

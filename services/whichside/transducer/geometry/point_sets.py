@@ -40,8 +40,8 @@ def corridors(centres: Points, rings: Floats, rows: Indices) -> Floats:
             for k in range(rings.shape[1] * (other != rows[pair, 0] and other != rows[pair, 1])):
                 dx, dy = rings[other, k, 0] - a[0], rings[other, k, 1] - a[1]
                 share = min(max((dx * ux + dy * uy) / (ux * ux + uy * uy + 1e-9), 0.0), 1.0)
-                found[pair] = min(found[pair], math.hypot(dx - share * ux, dy - share * uy))
-    return found
+                found[pair] = min(found[pair], (dx - share * ux) ** 2 + (dy - share * uy) ** 2)
+    return np.sqrt(found)
 
 
 @kernel
@@ -91,7 +91,9 @@ def widest_views(centres: Points, rings: Floats) -> Floats:
 
 
 @kernel
-def misfit(points: Points, centre: Floats, angle: float, mirror: bool, field: NDArray[np.float32]) -> float:
+def misfit(
+    points: Points, centre: Floats, angle: float, mirror: bool, field: NDArray[np.float32]
+) -> float:
     """How far points fall from the ink once turned, or mirrored in an axis, about a centre.
 
     All is in pixels, and `field` holds each pixel's distance from the ink.

@@ -11,13 +11,9 @@ from whichside.common.jit import kernel
 from whichside.logo.geometry import Points
 
 
-def hull_indices(polygon: Points) -> Indices:
-    """The vertices of the convex hull, anticlockwise."""
-    return cv2.convexHull(polygon.astype(np.float32), returnPoints=False).ravel().astype(np.intp)
-
-
 def hull_of(points: Points) -> Points:
-    return points[hull_indices(points)]
+    """Anticlockwise."""
+    return points[cv2.convexHull(points.astype(np.float32), returnPoints=False).ravel()]
 
 
 @kernel
@@ -34,7 +30,8 @@ def anticlockwise(polygon: Points) -> Points:
 
 @kernel
 def _edge(polygon: Points, i: int, j: int) -> float:
-    return math.hypot(polygon[j, 0] - polygon[i, 0], polygon[j, 1] - polygon[i, 1])
+    dx, dy = polygon[j, 0] - polygon[i, 0], polygon[j, 1] - polygon[i, 1]
+    return math.sqrt(dx * dx + dy * dy)
 
 
 @kernel
@@ -48,7 +45,7 @@ def moments(polygon: Points) -> tuple[float, float, float, float, float, float, 
     for i in range(len(polygon)):
         ax, ay = polygon[i - 1, 0] - left, polygon[i - 1, 1] - bottom
         bx, by = polygon[i, 0] - left, polygon[i, 1] - bottom
-        wedge, length = (ax * by - bx * ay) / 2, math.hypot(bx - ax, by - ay)
+        wedge, length = (ax * by - bx * ay) / 2, _edge(polygon, i - 1, i)
         rim = 0.05 * length + 1e-9
         area += wedge
         perimeter += length
@@ -72,14 +69,14 @@ def resample(polygon: Points, count: int) -> Points:
     for i in range(size):
         perimeter += _edge(polygon, i - 1, i)
     ring = np.empty((count, 2))
-    i, behind = 0, 0.0
+    i, behind, edge = 0, 0.0, _edge(polygon, 0, 1 % size)
     for k in range(count):
         wanted = perimeter * k / count
-        while i < size - 1 and behind + _edge(polygon, i, i + 1) < wanted:
-            behind += _edge(polygon, i, i + 1)
-            i += 1
-        j = (i + 1) % size
-        share = (wanted - behind) / (_edge(polygon, i, j) + 1e-12)
+        while i < size - 1 and behind + edge < wanted:
+            behind, i = behind + edge, i + 1
+            edge = _edge(polygon, i, (i + 1) % size)
+        j = i + 1 if i + 1 < size else 0
+        share = (wanted - behind) / (edge + 1e-12)
         for axis in range(2):
             ring[k, axis] = polygon[i, axis] + share * (polygon[j, axis] - polygon[i, axis])
     return ring
@@ -121,17 +118,18 @@ def corners_within(polygon: Points, tolerance: float) -> int:
 @kernel
 def inscribed_areas(hull: Points) -> tuple[float, float]:
     """The areas of the largest triangle and the largest quadrangle in a convex polygon."""
-    size = len(hull)
+    size, twice_round = len(hull), np.concatenate((hull, hull))
     apexes = np.zeros((size, size))
     for a in range(size):
         apex = a
-        for end in range(a + 1, a + size):
-            c = end % size
-            while apex + 1 < end and _twice_triangle(
-                hull, a, (apex + 1) % size, c
-            ) >= _twice_triangle(hull, a, apex % size, c):
-                apex += 1
-            apexes[a, c] = _twice_triangle(hull, a, apex % size, c)
+        for c in range(a + 1, a + size):
+            area = _twice_triangle(twice_round, a, apex, c)
+            while apex + 1 < c:
+                wider = _twice_triangle(twice_round, a, apex + 1, c)
+                if wider < area:
+                    break
+                apex, area = apex + 1, wider
+            apexes[a, c - size if c >= size else c] = area
     triangle = quadrangle = 0.0
     for a in range(size):
         for c in range(size):
@@ -141,8 +139,8 @@ def inscribed_areas(hull: Points) -> tuple[float, float]:
 
 
 @kernel
-def pockets(polygon: Points, on_hull: Indices) -> Floats:
-    """For each hull edge: its two vertices, the deepest vertex behind it, and that one's depth.
+def pockets(polygon: Points, on_hull: Indices, shallowest: float) -> Floats:
+    """For each hull edge with a bay: its two vertices, the deepest behind it, and that one's depth.
 
     `on_hull` holds the hull's vertices in ascending order.
     """
@@ -156,7 +154,7 @@ def pockets(polygon: Points, on_hull: Indices) -> Floats:
             depth = _twice_triangle(polygon, first, last, (first + step) % size) / mouth
             if depth > found[k, 3]:
                 found[k, 2], found[k, 3] = (first + step) % size, depth
-    return found
+    return found[found[:, 3] > shallowest]
 
 
 @kernel
@@ -210,9 +208,10 @@ def radial_terms(polygon: Points, centre: complex) -> NDArray[np.complex128]:
         middle = (before + after) / 2
         reach = math.sqrt(middle.real**2 + middle.imag**2) + 1e-9
         term = complex((after * before.conjugate()).imag / reach)
+        turn = complex(middle.real / reach, -middle.imag / reach)
         for order in range(16):
             terms[order] += term
-            term *= middle.conjugate() / reach
+            term *= turn
     for order in range(15, 0, -1):
         terms[order] /= terms[0].real + 1e-3
     return terms[1:]

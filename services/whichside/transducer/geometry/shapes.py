@@ -1,7 +1,7 @@
 """Measurements of many outlines at once. Each is computed when it is first needed."""
 
-from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from whichside.common.arrays import Floats, Indices
 from whichside.logo.geometry import Points
-from whichside.transducer.geometry import polygons
+from whichside.transducer.geometry import outlines, polygons
+from whichside.transducer.geometry.outlines import Outlines
 
 Complex = NDArray[np.complex128]
 
@@ -32,20 +33,25 @@ class Neck(NamedTuple):
 
 
 class Shapes:
-    def __init__(self, outlines: Sequence[Points]) -> None:
-        self.outlines = outlines
+    def __init__(self, packed: Outlines) -> None:
+        self._packed = packed
 
     @cached_property
-    def on_hull(self) -> list[Indices]:
-        return [polygons.hull_indices(outline) for outline in self.outlines]
+    def outlines(self) -> list[Points]:
+        return self._packed.apart()
+
+    @cached_property
+    def _on_hulls(self) -> tuple[Indices, Indices]:
+        return self._packed.on_hulls()
 
     @cached_property
     def hulls(self) -> "Shapes":
-        return Shapes([o[on] for o, on in zip(self.outlines, self.on_hull, strict=True)])
+        rows, starts = self._on_hulls
+        return Shapes(Outlines(self._packed.points[rows], starts))
 
     @cached_property
     def _moments(self) -> Floats:
-        return np.array([polygons.moments(o) for o in self.outlines]).reshape(-1, 7).T
+        return outlines.moments(*self._packed)
 
     @property
     def area(self) -> Floats:
@@ -96,12 +102,7 @@ class Shapes:
     @cached_property
     def reach(self) -> Floats:
         """How far each shape extends in each direction, anticlockwise from east."""
-        if not self.outlines:
-            return np.zeros((0, DIRECTIONS))
-        hulls = self.hulls.outlines
-        starts = np.cumsum([0, *(len(hull) for hull in hulls[:-1])])
-        x, y = np.concatenate(hulls).T
-        return np.maximum.reduceat(np.outer(x, _AXES[0]) + np.outer(y, _AXES[1]), starts)
+        return outlines.reaches(*self.hulls._packed, _AXES)
 
     @cached_property
     def boxes(self) -> Floats:
@@ -116,18 +117,15 @@ class Shapes:
     @cached_property
     def inscribed(self) -> Floats:
         """The shares of the hull that its largest triangle and quadrangle take."""
-        areas = np.array(
-            [polygons.inscribed_areas(_thinned(hull, 160)) for hull in self.hulls.outlines]
-        )
-        return np.asarray(areas.reshape(-1, 2).T / (self.hulls.area + 1e-6))
+        return np.asarray(outlines.inscribed_areas(*self.hulls._packed) / (self.hulls.area + 1e-6))
 
     @cached_property
     def ring_points(self) -> Floats:
-        return np.array([polygons.resample(o, RING) for o in self.outlines]).reshape(-1, RING, 2)
+        return outlines.rings(*self._packed, RING)
 
     @cached_property
     def rings(self) -> Complex:
-        return np.asarray(self.ring_points[..., 0] + 1j * self.ring_points[..., 1])
+        return self.ring_points.view(np.complex128)[..., 0]
 
     @cached_property
     def unroundness(self) -> Floats:
@@ -150,10 +148,12 @@ class Shapes:
     @cached_property
     def pockets(self) -> list[Floats]:
         """The real bays among `polygons.pockets`, deepest first."""
-        found = []
-        for outline, on_hull, size in zip(self.outlines, self.on_hull, self.size, strict=True):
-            rows = polygons.pockets(outline, np.sort(on_hull))
-            rows = rows[rows[:, 3] > 0.8 + 0.025 * size]
+        found, (on_hulls, starts), firsts = [], self._on_hulls, self._packed.starts
+        on_hulls = np.sort(on_hulls) - firsts[:-1].repeat(np.diff(starts))
+        for outline, bounds, size in zip(
+            self.outlines, pairwise(starts.tolist()), self.size.tolist(), strict=True
+        ):
+            rows = polygons.pockets(outline, on_hulls[slice(*bounds)], 0.8 + 0.025 * size)
             found.append(rows[np.argsort(-rows[:, 3])] if len(rows) > 1 else rows)
         return found
 
@@ -173,16 +173,18 @@ class Shapes:
         for outline, perimeter, bays in zip(
             self.outlines, self.perimeter, self.pockets, strict=True
         ):
+            if not len(bays):
+                found.append(Neck(1.0, ()))
+                continue
             ring = polygons.resample(outline, int(min(max(perimeter / 2, 16), 120)))
-            width, i, j = polygons.neck(ring) if len(bays) else (1.0, 0, 0)
+            width, i, j = polygons.neck(ring)
             lobes = (ring[i : j + 1], np.vstack((ring[j:], ring[: i + 1]))) if width < NECK else ()
             found.append(Neck(width, lobes))
         return found
 
     @cached_property
     def radial_terms(self) -> Complex:
-        pairs = zip(self.outlines, self.centroid, strict=True)
-        return np.array([polygons.radial_terms(*pair) for pair in pairs]).reshape(-1, 15)
+        return outlines.radial_terms(*self._packed, self.centroid)
 
     @cached_property
     def pointing(self) -> Complex:
@@ -200,11 +202,7 @@ class Shapes:
     @cached_property
     def coarse_corners(self) -> Floats:
         """How many corners it takes to follow the outline roughly."""
-        pairs = zip(self.outlines, self.size, strict=True)
-        return np.array(
-            [polygons.corners_within(_thinned(o, 80), 1 + 0.07 * size) for o, size in pairs],
-            float,
-        )
+        return outlines.corners_within(*self._packed, 1 + 0.07 * self.size)
 
     def mismatch(self, firsts: Indices, seconds: Indices, *, mirror: bool = False) -> Floats:
         """How much each pair differs in shape, at the best scale and turn.
@@ -233,11 +231,6 @@ def _barbs(bays: Complex) -> float:
     leads = (bays[:, 2] - mouths).real / (np.abs(bays[:, 0] - bays[:, 1]) + INK)
     flanking = mouths[0].imag * mouths[1].imag < 0
     return float(np.sign(leads[0])) if flanking and (leads * np.sign(leads[0]) > 0.2).all() else 0.0
-
-
-def _thinned(polygon: Points, most: int) -> Points:
-    """For kernels whose work grows with the square of the vertices."""
-    return np.ascontiguousarray(polygon[:: len(polygon) // most + 1])
 
 
 def _variation(offsets: Complex) -> Floats:

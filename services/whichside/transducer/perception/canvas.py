@@ -11,6 +11,7 @@ from whichside.logo.render import render_ink
 PIXELS = 250
 SCALE = PIXELS / PANEL_UNITS
 _MIDDLE = (PIXELS - 1) / 2
+_STRETCH = np.array([SCALE, -SCALE])
 
 Mask = NDArray[np.uint8]
 
@@ -20,11 +21,11 @@ def ink_of(drawing: Drawing) -> Mask:
 
 
 def to_pixels(points: Points) -> Points:
-    return np.asarray(points * (SCALE, -SCALE) + _MIDDLE)
+    return np.asarray(points * _STRETCH + _MIDDLE)
 
 
 def to_units(pixels: NDArray[np.generic]) -> Points:
-    return np.asarray((pixels.reshape(-1, 2).astype(np.float64) - _MIDDLE) / (SCALE, -SCALE))
+    return np.asarray((pixels.reshape(-1, 2).astype(np.float64) - _MIDDLE) / _STRETCH)
 
 
 def smooth_outline(contour: NDArray[np.int32]) -> Points:

@@ -14,6 +14,7 @@ from whichside.logo.geometry import Points, signed_angle
 from whichside.transducer.geometry.polygons import anticlockwise, contains, signed_area
 from whichside.transducer.perception.thing import Thing
 
+PLAIN = Pen()
 THINNEST = 0.7
 SLIP = 3.0
 """An outline that misses its start by less than this was meant to close."""
@@ -34,7 +35,7 @@ def centre_line(stroke: Stroke) -> Stroke:
         radius = max(stroke.width - THINNEST, THINNEST) / 2
         rim = Segment(first.x, first.y - radius, 0, 2 * math.pi * radius, 360)
         return replace(stroke, segments=(rim,), width=THINNEST, filled=True)
-    segments = tuple(Segment(*segment[:5], Pen()) for segment in stroke.segments)
+    segments = tuple(s if s.pen == PLAIN else Segment(*s[:5]) for s in stroke.segments)
     end = geometry.end_pose(stroke)
     gap = math.hypot(end.x - first.x, end.y - first.y)
     if geometry.CLOSING_GAP < gap < min(SLIP, geometry.length_of(stroke) / 10):

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from whichside.common.arrays import Floats, Indices
 from whichside.logo.drawing import Drawing
 from whichside.rules.facts import rows_of_runs, starts_of
+from whichside.transducer.geometry.outlines import Outlines
 from whichside.transducer.geometry.shapes import Shapes
 from whichside.transducer.perception.scene import Scene
 from whichside.transducer.perception.thing import Thing
@@ -71,7 +72,7 @@ class Things(Generic[T_co]):
         self.counts: Indices = np.array([len(things) for things in by_panel], np.intp)
         self.starts = starts_of(self.counts)
         self.panel: Indices = np.repeat(np.arange(len(by_panel)), self.counts)
-        self.shapes = Shapes([thing.outline for thing in self.items])
+        self.shapes = Shapes(Outlines.of([thing.outline for thing in self.items]))
         self._known: dict[object, object] = {}
 
     def __len__(self) -> int:

@@ -9,6 +9,7 @@ from whichside.logo.drawing import Drawing
 from whichside.logo.figures import MODEL_DRAWING, MODEL_SHAPE
 from whichside.logo.geometry import points
 from whichside.logo.likeness import TANGLE_SAMPLES, Shape, match
+from whichside.transducer.geometry.outlines import Outlines
 from whichside.transducer.geometry.polygons import anticlockwise
 from whichside.transducer.geometry.shapes import Shapes
 from whichside.transducer.perception.thing import Thing
@@ -28,7 +29,7 @@ def model_drawings(batch: Batch) -> Mapping[str, Drawing]:
 
 def _beside(things: Things[Thing], model: Drawing) -> Shapes:
     """The model comes last."""
-    return Shapes([*things.shapes.outlines, anticlockwise(points(model[0]))])
+    return Shapes(Outlines.of([*things.shapes.outlines, anticlockwise(points(model[0]))]))
 
 
 @measure(

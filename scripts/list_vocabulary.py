@@ -21,8 +21,8 @@ name's definition and price.
 A figure is connected ink, and `drawing` is all of a panel's ink. A part is an empty or a solid
 region of a figure, and a side is a stroke from corner to corner. Other kinds are
 [readings](readings.md). In Prolog, `figure(Panel, X)` says that X is a figure in the panel, and
-`has(X, Y)` that Y is a part or a member of X. A primitive that measures two things of a kind is
-undefined in a panel with more of them than "Related up to".
+`has(X, Y)` that Y is a part or a member of X. A search relates things of a kind only if no
+example has more of them than "Related up to". A given rule relates up to 100.
 
 | Kind | In Prolog | In English | Related up to | Has |
 |---|---|---|---:|---|"""

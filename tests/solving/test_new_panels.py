@@ -1,4 +1,4 @@
-"""New panels that need more than the examples did: other hulls, or too many cases."""
+"""New panels that need more than the examples did: other hulls, more pairs, or too many cases."""
 
 import cmath
 import math
@@ -22,12 +22,12 @@ NEST = (
 )
 
 
-def dots(places):
+def dots(places, pixels=160):
     source = " ".join(
         f"(pen_up) (goto {at.real:.1f} {at.imag:.1f}) (pen_down) (fill (arc 1.5 360))"
         for at in places
     )
-    return encode_png(render(run(source).drawing, 160, 160))
+    return encode_png(render(run(source).drawing, pixels, pixels))
 
 
 def ring(count, turn=0):
@@ -73,3 +73,33 @@ def test_a_users_own_term_is_refused_by_an_example_that_is_too_crowded_for_it():
         check(CheckRequest(rule=NEST, **sides), Context())
     with pytest.raises(LimitExceededError, match=r'right\[1] is too crowded for "many"'):
         solve(SolveRequest(define=f"many = {NEST}", **sides), Context())
+
+
+def grid(count, *, touching):
+    places = [complex(8 * (n % 11) - 38, 8 * (n // 11) - 38) for n in range(count - 1)]
+    return dots([*places, -42 - 42j if touching else 42 + 42j], pixels=400)
+
+
+CLOSE = "some(x in figures: some(y in others(x): gap(x, y) < 3))"
+
+
+def test_a_rule_relates_the_things_of_a_panel_that_a_search_would_pass_over(proposing):
+    proposing(CLOSE)
+    left, right = ([grid(n, touching=side) for n in (4, 5, 6)] for side in (True, False))
+    queries = [grid(40, touching=True), grid(40, touching=False), grid(110, touching=True)]
+    reply = solve(SolveRequest(left=left, right=right, queries=queries), Context())
+    applied = apply(ApplyRequest(rule=reply.rule.saved, panels=queries), Context())
+    for each in (reply, applied):
+        near, apart, crowd = each.predictions
+        assert [(p.side, p.applies) for p in (near, apart)] == [("left", True), ("right", True)]
+        assert (crowd.applies, crowd.probability_left) == (False, 0.5)
+    typed = check(CheckRequest(rule=CLOSE, left=queries[:1], right=queries[1:2]), Context())
+    assert typed.exceptions == []
+    with pytest.raises(LimitExceededError, match=r"left\[0] is too crowded .* 10,000 pairs"):
+        check(CheckRequest(rule=CLOSE, left=queries[2:], right=right), Context())
+
+
+def test_a_relation_that_an_example_is_too_crowded_for_is_never_the_rule(proposing):
+    proposing(CLOSE)
+    left, right = [grid(4, touching=True)] * 2, [grid(4, touching=False), grid(40, touching=True)]
+    assert solve(SolveRequest(left=left, right=right), Context()).rule is None

@@ -242,10 +242,13 @@ class Relation(_message.Message):
     KINDS_FIELD_NUMBER: _builtins.int
     PAIRS_FIELD_NUMBER: _builtins.int
     VALUES_FIELD_NUMBER: _builtins.int
+    MOST_PAIRS_FIELD_NUMBER: _builtins.int
     pairs: _builtins.bytes
     """uint32 rows of their tables: the first thing of each fact, then the second thing of each."""
     values: _builtins.bytes
     """One float64 for each fact."""
+    most_pairs: _builtins.int
+    """If above 0, it is not stated in a panel that has more pairs of these kinds."""
     @_builtins.property
     def predicate(self) -> Global___Predicate: ...
     @_builtins.property
@@ -259,10 +262,11 @@ class Relation(_message.Message):
         kinds: _abc.Iterable[_builtins.str] | None = ...,
         pairs: _builtins.bytes = ...,
         values: _builtins.bytes = ...,
+        most_pairs: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["predicate", b"predicate"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kinds", b"kinds", "pairs", b"pairs", "predicate", b"predicate", "values", b"values"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kinds", b"kinds", "most_pairs", b"most_pairs", "pairs", b"pairs", "predicate", b"predicate", "values", b"values"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

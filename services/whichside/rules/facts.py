@@ -70,6 +70,7 @@ class Relation:
     firsts: Indices
     seconds: Indices
     values: Floats
+    most_pairs: int = 0
 
     @cached_property
     def _index(self) -> tuple[Indices, Floats]:
@@ -187,6 +188,8 @@ def _rivals_of(chosen: Indices, rivals: Rivals) -> Rivals | None:
 
 def concatenate(batches: Sequence[Facts]) -> Facts:
     """The panels of several batches, in order. Their programs may call different functions."""
+    if len(batches) == 1:
+        return batches[0]
     tables, offsets = {}, {}
     for kind, table in batches[0].tables.items():
         each = [batch.tables[kind] for batch in batches]
@@ -211,6 +214,7 @@ def concatenate(batches: Sequence[Facts]) -> Facts:
             firsts=np.concatenate([r.firsts for r in alike]) + offsets[first].repeat(lengths),
             seconds=np.concatenate([r.seconds for r in alike]) + offsets[second].repeat(lengths),
             values=np.concatenate([r.values for r in alike]),
+            most_pairs=max(r.most_pairs for r in alike),
         )
 
     relations = list(map(joined, zip(*(b.relations for b in batches), strict=True)))
@@ -251,6 +255,7 @@ def to_message(facts: Facts) -> facts_pb2.Facts:
             kinds=relation.kinds,
             pairs=np.array([relation.firsts, relation.seconds], np.uint32).tobytes(),
             values=relation.values.tobytes(),
+            most_pairs=relation.most_pairs,
         )
     if facts.rivals:
         message.rivalled.extend(facts.rivals.panels.tolist())
@@ -291,4 +296,4 @@ def _relation(message: facts_pb2.Relation, tables: dict[str, Table]) -> Relation
     )
     if len(values) and (firsts.max() >= len(tables[first]) or seconds.max() >= len(tables[second])):
         raise ValueError(f"{message.predicate.name} relates a thing that is not there")
-    return Relation(message.predicate, (first, second), firsts, seconds, values)
+    return Relation(message.predicate, (first, second), firsts, seconds, values, message.most_pairs)

@@ -11,6 +11,7 @@ from whichside.rules.checking import objection_to
 from whichside.rules.cost import cost_of
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.margins import margins
+from whichside.rules.pairing import too_crowded
 from whichside.rules.syntax import parse
 from whichside.rules.terms import CONNECTIVES, Term, head_of, tests_of
 from whichside.scoring.evidence import Evidence, Ranked
@@ -93,7 +94,7 @@ def predictions(
         applies = (
             ~np.isnan([margins(test, panels) for test in tests_of(rule)]).all(axis=0) & ~strange
         )
-        crowded = panels.too_crowded(rule)
+        crowded = too_crowded(rule, panels)
         applies, leanings = applies & ~crowded, np.where(crowded, 0.5, leanings)
     belief = (2 * trust - 1) * np.where(strange, BLANK_TRUST, 1)
     chances = (0.5 + (leanings - 0.5) * belief).round(9).tolist()

@@ -35,6 +35,8 @@ MAX_LINE_LENGTH = 20_000
 MAX_INVENTED = 32
 USES_SECOND_CORE = True
 FEWEST_TO_SHARE = 6
+BATCH = 50
+"""So many panels are measured at once, and their pixels and pairs held."""
 
 
 def tabulate(request: pb.TabulateRequest, call: Call) -> pb.TabulateResponse:
@@ -59,7 +61,8 @@ def _tabulated(request: pb.TabulateRequest, share: slice, call: Call) -> Facts:
     """Of some of the programs, which the rivals follow."""
     panels = [*range(len(request.programs)), *request.rivalled][share]
     runs = _runs([*request.programs, *request.rivals][share], request.library, call, panels)
-    return _facts(runs, request, call, panels)
+    batches = (slice(start, start + BATCH) for start in range(0, max(len(runs), 1), BATCH))
+    return concatenate([_facts(runs[each], request, call, panels[each]) for each in batches])
 
 
 def transduce(request: pb.TransduceRequest, call: Call) -> pb.TransduceResponse:

@@ -9,8 +9,10 @@ import numpy as np
 
 from whichside.common.arrays import Floats
 from whichside.common.call import Call
+from whichside.rules.checking import objection_to
 from whichside.rules.facts import HAS, Facts, Relation, Table
 from whichside.rules.library import names_within
+from whichside.rules.pairing import MOST_PAIRS, partial_relations
 from whichside.rules.terms import Term
 from whichside.transducer import constructions
 from whichside.transducer.perception.things import Batch, Kind, Pairs, Things
@@ -47,7 +49,26 @@ def tabulate(
         # Which things one hull is of may depend on the measures of another.
         if not (wanted := constructions.missing_hulls(rules, facts, call) - batch.hulled):
             break
-    return facts
+    return facts if only_for_rules else _with_more_pairs(facts, batch, rules, definitions, call)
+
+
+def _with_more_pairs(
+    facts: Facts, batch: Batch, rules: Sequence[Term], definitions: Sequence[Definition], call: Call
+) -> Facts:
+    """A search does without the pairs of a crowded panel, but a given rule gets those it needs."""
+    sound = (rule for rule in rules if not objection_to(rule, facts))
+    partial = {
+        (r.predicate.name, r.kinds) for rule in sound for r in partial_relations(rule, facts)
+    }
+    wider = {}
+    for definition in definitions if partial else ():
+        signature = definition.predicate.name, tuple(kind.name for kind in definition.kinds)
+        if signature in partial:
+            call.check()
+            with np.errstate(invalid="ignore", divide="ignore"):
+                wider[signature] = _relation(definition, batch, MOST_PAIRS)
+    relations = [wider.get((r.predicate.name, r.kinds), r) for r in facts.relations]
+    return Facts(facts.tables, relations) if wider else facts
 
 
 def _needed_by(rules: Sequence[Term]) -> list[Definition]:
@@ -121,18 +142,24 @@ def _table(things: Things[Any], definitions: Sequence[Definition]) -> Table:
     return Table(message, things.counts, predicates, _rounded(values), things.shapes.boxes, doubts)
 
 
-def _relation(definition: Definition, batch: Batch) -> Relation:
+def _relation(definition: Definition, batch: Batch, most: int = 0) -> Relation:
+    """`most` is a higher limit than usual on the pairs in a panel."""
     first, second = map(batch.things, definition.kinds)
     if definition.is_sparse:
         firsts, seconds = definition.compute(first, second)
-        values = np.ones(len(firsts))
+        values, most = np.ones(len(firsts)), 0
     else:
-        pairs = first.pairs if first is second else Pairs.among(first, second, MOST_CROSSED)
+        if first is second:
+            pairs = (first.with_pairs_up_to(most) if most else first).pairs
+            most = most or first.kind.most_related**2
+        else:
+            most = most or MOST_CROSSED
+            pairs = Pairs.among(first, second, most)
         values = _rounded(definition.compute(pairs) if len(pairs.firsts) else np.zeros(0))
         kept = ~np.isnan(values) & ((pairs.firsts != pairs.seconds) | (first is not second))
         firsts, seconds, values = pairs.firsts[kept], pairs.seconds[kept], values[kept]
     return Relation(
-        definition.predicate, (first.kind.name, second.kind.name), firsts, seconds, values
+        definition.predicate, (first.kind.name, second.kind.name), firsts, seconds, values, most
     )
 
 

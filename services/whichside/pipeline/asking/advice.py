@@ -21,6 +21,7 @@ from whichside.rules.definitions import Definition, expanded, read_definitions, 
 from whichside.rules.evaluation import MOST_CASES, Evaluator
 from whichside.rules.facts import Facts, Relation, Rivals, to_message
 from whichside.rules.library import library
+from whichside.rules.pairing import MOST_PAIRS, partial_relations, too_crowded
 from whichside.rules.scales import PLAIN, scale_of_term
 from whichside.rules.syntax import parse, text_of
 from whichside.rules.terms import TRUE, Term, head_of, subterms
@@ -79,14 +80,17 @@ class Advice:
         )
         return self._advised(seen)
 
-    def with_hulls(self, seen: Percept, rules: Iterable[Term]) -> Percept:
-        """New panels may lack a hull that every example had."""
+    def completed(self, seen: Percept, rules: Iterable[Term]) -> Percept:
+        """New panels may lack a hull that every example had, or be too crowded for their pairs."""
+        rules = list(rules)
         hulled = [rule for rule in rules if "hull" in map(head_of, subterms(rule))]
         for rule in hulled:
             seen.evaluator.value(rule)
-        if not seen.evaluator.missing_hulls:
+        lacking = [rule for rule in rules if partial_relations(rule, seen.facts)]
+        lacking += hulled * bool(seen.evaluator.missing_hulls)
+        if not lacking:
             return seen
-        needs = [*self._needs(), *(text_of(expanded(rule, self._definitions)) for rule in hulled)]
+        needs = [*self._needs(), *(text_of(self.expanded(rule)) for rule in hulled + lacking)]
         return self._described(seen.fields, seen.drawn, needs)
 
     def facts_of(self, sources: Sequence[str]) -> Facts:
@@ -134,7 +138,7 @@ class Advice:
 
     def allowed(self, terms: Iterable[Term], examples: Evaluator) -> list[Term]:
         """Without any that cannot be worked out on every example."""
-        return [t for t in terms if self.allows(t) and not examples.too_crowded(t).any()]
+        return [t for t in terms if self.allows(t) and not too_crowded(t, examples).any()]
 
     def expanded(self, term: Term) -> Term:
         return expanded(term, self._definitions)
@@ -142,7 +146,7 @@ class Advice:
     def spelt_out(self, rule: Rule, facts: Facts) -> Rule:
         """Its term, Prolog and saved form then run without the definitions."""
         named = parse(rule.term)
-        if (term := expanded(named, self._definitions)) == named:
+        if (term := self.expanded(named)) == named:
             return rule
         return with_term(rule, term, facts).model_copy(update={"term_as_defined": rule.term})
 
@@ -160,12 +164,13 @@ class Advice:
         searched = filter(_is_searched, self._definitions.values())
         terms = {"the rule": self.rule} | {f'"{each.name}"': _closed(each) for each in searched}
         for name, term in terms.items():
-            if not objection_to(term, percept.facts) and panels.too_crowded(term).any():
-                panel = perceiving.names_of(percept.fields)[panels.too_crowded(term).argmax()]
-                raise LimitExceededError(
-                    f"{panel} is too crowded for {name}, which has over {MOST_CASES:,} cases there."
-                    ' Narrow its outer variables with "if"'
-                )
+            if not objection_to(term, percept.facts) and too_crowded(term, panels).any():
+                place = too_crowded(term, panels).argmax()
+                cause = f'has over {MOST_CASES:,} cases there. Narrow its outer variables with "if"'
+                if not panels.too_crowded(term)[place]:
+                    cause = f"relates over {MOST_PAIRS:,} pairs of things there"
+                panel = perceiving.names_of(percept.fields)[place]
+                raise LimitExceededError(f"{panel} is too crowded for {name}, which {cause}")
 
     def _needs(self) -> list[str]:
         """Terms that make the transducer state all that may be asked about, such as hulls."""

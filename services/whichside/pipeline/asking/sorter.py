@@ -48,7 +48,7 @@ class Sorter:
 
     def probabilities(self, queries: Percept, advice: Advice, call: Call) -> Floats:
         """By query and group."""
-        queries = advice.with_hulls(queries, (each.rule for own in self.ranked for each in own))
+        queries = advice.completed(queries, (each.rule for own in self.ranked for each in own))
         matched = []
         for drawing in _drawings(queries):
             call.check()

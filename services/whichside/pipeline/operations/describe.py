@@ -52,7 +52,7 @@ def describe(request: DescribeRequest, context: Context) -> DescribeReply:
     percepts = [study.examples]
     if queries:
         new = study.advice.perceive({"queries": queries}, [])
-        percepts.append(study.advice.with_hulls(new, (each.rule for each in shared)))
+        percepts.append(study.advice.completed(new, (each.rule for each in shared)))
         reply.misdrawn = misdrawn_panels(*percepts)
         seen = percepts[1].evaluator
         for query, chance in enumerate(sharing.belonging(shared, seen).round(9).tolist()):

@@ -81,7 +81,7 @@ class _Solving:
             shown = [ranked[0], *rivals_of(ranked)] if ranked else []
             rules = presenting.rules_of(shown, ranked, examples, is_left, layout, context)
             rules = [advice.spelt_out(rule, examples.facts) for rule in rules]
-            new = [advice.with_hulls(each, (r.rule for r in ranked)) for each in self._queries()]
+            new = [advice.completed(each, (r.rule for r in ranked)) for each in self._queries()]
             blanks_seen = bool(voting.are_blank(panels).any())
             predictions = voting.vote(ranked, new[0].evaluator, blanks_seen) if new else []
             misdrawn = misdrawn_panels(examples)

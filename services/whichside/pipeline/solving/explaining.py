@@ -8,6 +8,7 @@ from whichside.logo.drawing import PANEL_UNITS
 from whichside.pipeline.solving.marking import marks_of
 from whichside.pipeline.solving.perceiving import Percept, names_of, panels_of, sources_of
 from whichside.rules.english.sides import readings
+from whichside.rules.pairing import too_crowded
 from whichside.rules.terms import Term, tests_of
 from whichside.rules.witnesses import witness_boxes, witnesses
 from whichside.v1.transducer_pb2 import DrawDiagramsRequest, DrawDiagramsResponse
@@ -37,7 +38,7 @@ def explanations(
     if rule:
         things, found = witnesses(rule, facts), [readings(t, facts) for t in tests_of(rule)]
         boxes, marks = witness_boxes(things, facts), marks_of(rule, things, percept, context)
-        crowded, holds = facts.too_crowded(rule), facts.holds(rule)
+        crowded, holds = too_crowded(rule, facts), facts.holds(rule)
         for panel, each in explained.items():
             if crowded[panel]:
                 continue

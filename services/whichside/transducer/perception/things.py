@@ -1,6 +1,7 @@
 """All the things of one kind in a batch of panels, so that a predicate is one array expression."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -108,6 +109,12 @@ class Things(Generic[T_co]):
     @cached_property
     def pairs(self) -> "Pairs[T_co]":
         return Pairs.among(self, self, self.kind.most_related**2)
+
+    def with_pairs_up_to(self, most: int) -> "Things[T_co]":
+        """A copy, so that what was measured with the usual pairs stays as it is."""
+        wider = copy(self)
+        wider._known, wider.pairs = {}, Pairs.among(wider, wider, most)
+        return wider
 
 
 @dataclass(frozen=True, eq=False)

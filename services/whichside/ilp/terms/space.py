@@ -26,6 +26,8 @@ USUAL_CASES = 24
 """In a panel. Where there are more, fewer terms are tried on them."""
 MOST_PAIRS = 4000
 """In a panel, on average. Past it, no term looks at pairs of that kind."""
+MOST_PANEL_WORK = 1600
+"""Memory grows with the work times the panels. This keeps a search under 2 GB."""
 DEAREST = 15.0
 """The bits of the dearest test worth trying, on the usual panels."""
 
@@ -41,7 +43,7 @@ class Space:
         self.modes = modes_by_kinds(facts)
         # More examples can pay for a longer rule.
         evidence = min(math.log2(max(len(facts) / USUAL_PANELS, 1)), 2)
-        self._breadth = work * (1 + evidence / 2)
+        self._breadth = min(work * (1 + evidence / 2), MOST_PANEL_WORK / len(facts))
         self.ceiling = DEAREST + 3 * evidence + math.log2(work)
         self.tried = 0
         self.tries_clauses = work >= 1 or len(facts) > USUAL_PANELS

@@ -6,6 +6,7 @@ from drawn_facts import dreams, facts_of
 from plain_prolog import verdicts
 
 from whichside.common.context import Context
+from whichside.ilp.terms.search import _as_one_test
 from whichside.pipeline.solving.ranking import learn
 from whichside.rules.checking import objection_to
 from whichside.rules.english.grammar import Noun
@@ -130,3 +131,12 @@ def test_wording(left, right, term, texts):
 def test_plurals(one, many):
     head, *clauses = one.split(" that ")
     assert Noun(head, clauses=tuple(clauses)).words(many=True) == many
+
+
+def test_that_all_have_one_number_is_one_test():
+    least, most = "least(x in figures: side_count(x))", "most(x in figures: side_count(x))"
+    assert _as_one_test(parse(f"{least} >= 4 and {most} <= 4")) == parse(
+        "all(x in figures: side_count(x) = 4)"
+    )
+    between = parse(f"{least} >= 4 and {most} <= 5")
+    assert _as_one_test(between) == between

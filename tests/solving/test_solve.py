@@ -12,7 +12,7 @@ import pytest
 
 from whichside.api import SolveReply, SolveRequest, TransduceRequest
 from whichside.common.call import Call
-from whichside.common.context import Context
+from whichside.common.context import Context, InProcess
 from whichside.common.errors import CancelledError
 from whichside.complog.reasoner import Reasoner
 from whichside.images.decoding import encode_png
@@ -20,6 +20,7 @@ from whichside.logo.render import render
 from whichside.pipeline.operations.solve import solve
 from whichside.pipeline.operations.transduce import transduce
 from whichside.synthesis.paper.concepts import draw_side
+from whichside.v1.transducer_pb2 import TabulateRequest
 
 CLASSIC = Path(__file__).parents[3] / "shared/data/classic"
 BLANK = encode_png(np.full((100, 100), 255, np.uint8))
@@ -164,3 +165,25 @@ def test_without_prolog_it_says_that_the_rule_was_not_checked(examples):
     command = [Path(sys.executable).with_name("whichside"), "solve", examples / "spirals", "--json"]
     reply = json.loads(subprocess.check_output(command, env=os.environ | {"PATH": ""}))
     assert (reply["status"], reply["checked_by_prolog"]) == ("solved", False)
+
+
+def test_a_quick_solve_looks_once_and_finds_a_plain_rule(sides):
+    asked = []
+
+    class Noting(InProcess):
+        def send(self, request, call):
+            asked.append(request)
+            return super().send(request, call)
+
+    normal = solved(*sides, queries=sides[0][:1])
+    request = SolveRequest(left=sides[0], right=sides[1], queries=sides[0][:1], effort="quick")
+    quick = solve(request, Context(Noting()))
+    assert (quick.rule.exceptions, quick.checked_by_prolog) == ([], True)
+    assert quick.predictions[0].side == normal.predictions[0].side == "left"
+    tabulations = [each for each in asked if isinstance(each, TabulateRequest)]
+    assert [(each.at_a_glance, len(each.rivals)) for each in tabulations] == [(True, 0)] * 2
+
+
+def test_a_quick_solve_has_the_readings_that_a_user_names(sides):
+    reply = solved(*sides, effort="quick", define="many = count(x in shapes) > 1", about=["nodes"])
+    assert reply.rule.exceptions == []

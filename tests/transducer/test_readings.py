@@ -4,6 +4,7 @@ import cmath
 import math
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 from whichside.common.context import Context
@@ -252,3 +253,21 @@ def test_a_slight_turn_is_a_corner_only_between_long_lines(length, count):
 def test_a_triangle_is_whole_though_its_tip_was_lost_beyond_another_outline():
     sides = line(-0.8 + 20j, -14 - 5j, 14 - 5j), line(14 - 5j, 0.8 + 20j), circle(20)
     assert value("most(x in shapes if triangle(x): top(x))", *sides) == pytest.approx(21.5, abs=0.3)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_irregular_outlines_that_touch_are_just_those_shapes(seed):
+    rng = np.random.default_rng(seed)
+
+    def star(at):
+        """Its tips to the left and right are 11 from its middle."""
+        reaches = np.where(np.arange(14) % 2, rng.uniform(5, 7, 14), rng.uniform(9, 11, 14))
+        reaches[[0, 7]] = 11
+        return (at + reaches * np.exp(2j * np.pi * np.arange(14) / 14)).tolist()
+
+    stars = [star(at) for at in (-22, 0, 22)]
+    # One pen runs along all the upper halves, and back along the lower ones.
+    upper = line(*(point for each in stars[::-1] for point in each[:8]))
+    lower = line(*(point for each in stars for point in (*each[7:], each[0])))
+    assert value("count(x in shapes)", upper, lower) == 3
+    assert value("all(x in shapes: closed(x) and concave(x))", upper, lower)

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from whichside.v1 import common_pb2 as whichside_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cwhichside/v1/synthesis.proto\x12\x0cwhichside.v1\x1a\x19whichside/v1/common.proto\"\xa0\x02\n\x07Library\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\r\x12\x30\n\tfunctions\x18\x02 \x03(\x0b\x32\x1d.whichside.v1.LibraryFunction\x12\x33\n\x07weights\x18\x03 \x03(\x0b\x32\".whichside.v1.Library.WeightsEntry\x12\x35\n\x08\x65xamples\x18\x04 \x03(\x0b\x32#.whichside.v1.Library.ExamplesEntry\x1a.\n\x0cWeightsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1a/\n\rExamplesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x89\x02\n\x11SynthesizeRequest\x12$\n\x06panels\x18\x01 \x03(\x0b\x32\x14.whichside.v1.Raster\x12&\n\x07library\x18\x02 \x01(\x0b\x32\x15.whichside.v1.Library\x12\x30\n\tfunctions\x18\x03 \x03(\x0b\x32\x1d.whichside.v1.LibraryFunction\x12\x0e\n\x06invent\x18\x04 \x01(\x08\x12\x0e\n\x06redraw\x18\x05 \x01(\x08\x12\x0e\n\x06rivals\x18\x06 \x01(\r\x12\x13\n\x0bonly_called\x18\x07 \x01(\x08\x12\r\n\x05\x63heck\x18\x08 \x01(\x08\x12\x10\n\x08programs\x18\t \x03(\t\x12\x0e\n\x06models\x18\n \x01(\x08\"\xa2\x01\n\x12SynthesizedProgram\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06tokens\x18\x02 \x01(\r\x12\x0c\n\x04\x62its\x18\x03 \x01(\x01\x12$\n\x06redraw\x18\x04 \x01(\x0b\x32\x14.whichside.v1.Raster\x12\x10\n\x08\x66idelity\x18\x05 \x01(\x01\x12\x0e\n\x06rivals\x18\x06 \x03(\t\x12\x16\n\x0einner_fidelity\x18\x07 \x01(\x01\"\x81\x02\n\x12SynthesizeResponse\x12\x32\n\x08programs\x18\x01 \x03(\x0b\x32 .whichside.v1.SynthesizedProgram\x12.\n\x07library\x18\x02 \x03(\x0b\x32\x1d.whichside.v1.LibraryFunction\x12@\n\x08pictures\x18\x03 \x03(\x0b\x32..whichside.v1.SynthesizeResponse.PicturesEntry\x1a\x45\n\rPicturesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12#\n\x05value\x18\x02 \x01(\x0b\x32\x14.whichside.v1.Raster:\x02\x38\x01\"{\n\rRenderRequest\x12\x0e\n\x06source\x18\x01 \x01(\t\x12.\n\x07library\x18\x02 \x03(\x0b\x32\x1d.whichside.v1.LibraryFunction\x12\r\n\x05width\x18\x03 \x01(\r\x12\x0e\n\x06height\x18\x04 \x01(\r\x12\x0b\n\x03svg\x18\x05 \x01(\x08\"B\n\x0eRenderResponse\x12#\n\x05image\x18\x01 \x01(\x0b\x32\x14.whichside.v1.Raster\x12\x0b\n\x03svg\x18\x02 \x01(\t\"K\n\x13LearnLibraryRequest\x12$\n\x06panels\x18\x01 \x03(\x0b\x32\x14.whichside.v1.Raster\x12\x0e\n\x06invent\x18\x02 \x01(\x08\"\xea\x01\n\x0eLearnedLibrary\x12&\n\x07library\x18\x01 \x01(\x0b\x32\x15.whichside.v1.Library\x12<\n\x08pictures\x18\x02 \x03(\x0b\x32*.whichside.v1.LearnedLibrary.PicturesEntry\x12\x15\n\rtokens_before\x18\x03 \x01(\r\x12\x14\n\x0ctokens_after\x18\x04 \x01(\r\x1a\x45\n\rPicturesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12#\n\x05value\x18\x02 \x01(\x0b\x32\x14.whichside.v1.Raster:\x02\x38\x01\"|\n\x14LearnLibraryResponse\x12*\n\x08progress\x18\x01 \x01(\x0b\x32\x16.whichside.v1.ProgressH\x00\x12/\n\x07learned\x18\x02 \x01(\x0b\x32\x1c.whichside.v1.LearnedLibraryH\x00\x42\x07\n\x05\x65vent2\x81\x02\n\x10SynthesisService\x12O\n\nSynthesize\x12\x1f.whichside.v1.SynthesizeRequest\x1a .whichside.v1.SynthesizeResponse\x12\x43\n\x06Render\x12\x1b.whichside.v1.RenderRequest\x1a\x1c.whichside.v1.RenderResponse\x12W\n\x0cLearnLibrary\x12!.whichside.v1.LearnLibraryRequest\x1a\".whichside.v1.LearnLibraryResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cwhichside/v1/synthesis.proto\x12\x0cwhichside.v1\x1a\x19whichside/v1/common.proto\"\xa0\x02\n\x07Library\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\r\x12\x30\n\tfunctions\x18\x02 \x03(\x0b\x32\x1d.whichside.v1.LibraryFunction\x12\x33\n\x07weights\x18\x03 \x03(\x0b\x32\".whichside.v1.Library.WeightsEntry\x12\x35\n\x08\x65xamples\x18\x04 \x03(\x0b\x32#.whichside.v1.Library.ExamplesEntry\x1a.\n\x0cWeightsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1a/\n\rExamplesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xa3\x02\n\x11SynthesizeRequest\x12$\n\x06panels\x18\x01 \x03(\x0b\x32\x14.whichside.v1.Raster\x12&\n\x07library\x18\x02 \x01(\x0b\x32\x15.whichside.v1.Library\x12\x30\n\tfunctions\x18\x03 \x03(\x0b\x32\x1d.whichside.v1.LibraryFunction\x12\x0e\n\x06invent\x18\x04 \x01(\x08\x12\x0e\n\x06redraw\x18\x05 \x01(\x08\x12\x0e\n\x06rivals\x18\x06 \x01(\r\x12\x13\n\x0bonly_called\x18\x07 \x01(\x08\x12\r\n\x05\x63heck\x18\x08 \x01(\x08\x12\x10\n\x08programs\x18\t \x03(\t\x12\x0e\n\x06models\x18\n \x01(\x08\x12\x18\n\x10only_near_rivals\x18\x0b \x01(\x08\"\xa2\x01\n\x12SynthesizedProgram\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06tokens\x18\x02 \x01(\r\x12\x0c\n\x04\x62its\x18\x03 \x01(\x01\x12$\n\x06redraw\x18\x04 \x01(\x0b\x32\x14.whichside.v1.Raster\x12\x10\n\x08\x66idelity\x18\x05 \x01(\x01\x12\x0e\n\x06rivals\x18\x06 \x03(\t\x12\x16\n\x0einner_fidelity\x18\x07 \x01(\x01\"\x81\x02\n\x12SynthesizeResponse\x12\x32\n\x08programs\x18\x01 \x03(\x0b\x32 .whichside.v1.SynthesizedProgram\x12.\n\x07library\x18\x02 \x03(\x0b\x32\x1d.whichside.v1.LibraryFunction\x12@\n\x08pictures\x18\x03 \x03(\x0b\x32..whichside.v1.SynthesizeResponse.PicturesEntry\x1a\x45\n\rPicturesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12#\n\x05value\x18\x02 \x01(\x0b\x32\x14.whichside.v1.Raster:\x02\x38\x01\"{\n\rRenderRequest\x12\x0e\n\x06source\x18\x01 \x01(\t\x12.\n\x07library\x18\x02 \x03(\x0b\x32\x1d.whichside.v1.LibraryFunction\x12\r\n\x05width\x18\x03 \x01(\r\x12\x0e\n\x06height\x18\x04 \x01(\r\x12\x0b\n\x03svg\x18\x05 \x01(\x08\"B\n\x0eRenderResponse\x12#\n\x05image\x18\x01 \x01(\x0b\x32\x14.whichside.v1.Raster\x12\x0b\n\x03svg\x18\x02 \x01(\t\"K\n\x13LearnLibraryRequest\x12$\n\x06panels\x18\x01 \x03(\x0b\x32\x14.whichside.v1.Raster\x12\x0e\n\x06invent\x18\x02 \x01(\x08\"\xea\x01\n\x0eLearnedLibrary\x12&\n\x07library\x18\x01 \x01(\x0b\x32\x15.whichside.v1.Library\x12<\n\x08pictures\x18\x02 \x03(\x0b\x32*.whichside.v1.LearnedLibrary.PicturesEntry\x12\x15\n\rtokens_before\x18\x03 \x01(\r\x12\x14\n\x0ctokens_after\x18\x04 \x01(\r\x1a\x45\n\rPicturesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12#\n\x05value\x18\x02 \x01(\x0b\x32\x14.whichside.v1.Raster:\x02\x38\x01\"|\n\x14LearnLibraryResponse\x12*\n\x08progress\x18\x01 \x01(\x0b\x32\x16.whichside.v1.ProgressH\x00\x12/\n\x07learned\x18\x02 \x01(\x0b\x32\x1c.whichside.v1.LearnedLibraryH\x00\x42\x07\n\x05\x65vent2\x81\x02\n\x10SynthesisService\x12O\n\nSynthesize\x12\x1f.whichside.v1.SynthesizeRequest\x1a .whichside.v1.SynthesizeResponse\x12\x43\n\x06Render\x12\x1b.whichside.v1.RenderRequest\x1a\x1c.whichside.v1.RenderResponse\x12W\n\x0cLearnLibrary\x12!.whichside.v1.LearnLibraryRequest\x1a\".whichside.v1.LearnLibraryResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -47,25 +47,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LIBRARY_EXAMPLESENTRY']._serialized_start=315
   _globals['_LIBRARY_EXAMPLESENTRY']._serialized_end=362
   _globals['_SYNTHESIZEREQUEST']._serialized_start=365
-  _globals['_SYNTHESIZEREQUEST']._serialized_end=630
-  _globals['_SYNTHESIZEDPROGRAM']._serialized_start=633
-  _globals['_SYNTHESIZEDPROGRAM']._serialized_end=795
-  _globals['_SYNTHESIZERESPONSE']._serialized_start=798
-  _globals['_SYNTHESIZERESPONSE']._serialized_end=1055
-  _globals['_SYNTHESIZERESPONSE_PICTURESENTRY']._serialized_start=986
-  _globals['_SYNTHESIZERESPONSE_PICTURESENTRY']._serialized_end=1055
-  _globals['_RENDERREQUEST']._serialized_start=1057
-  _globals['_RENDERREQUEST']._serialized_end=1180
-  _globals['_RENDERRESPONSE']._serialized_start=1182
-  _globals['_RENDERRESPONSE']._serialized_end=1248
-  _globals['_LEARNLIBRARYREQUEST']._serialized_start=1250
-  _globals['_LEARNLIBRARYREQUEST']._serialized_end=1325
-  _globals['_LEARNEDLIBRARY']._serialized_start=1328
-  _globals['_LEARNEDLIBRARY']._serialized_end=1562
-  _globals['_LEARNEDLIBRARY_PICTURESENTRY']._serialized_start=986
-  _globals['_LEARNEDLIBRARY_PICTURESENTRY']._serialized_end=1055
-  _globals['_LEARNLIBRARYRESPONSE']._serialized_start=1564
-  _globals['_LEARNLIBRARYRESPONSE']._serialized_end=1688
-  _globals['_SYNTHESISSERVICE']._serialized_start=1691
-  _globals['_SYNTHESISSERVICE']._serialized_end=1948
+  _globals['_SYNTHESIZEREQUEST']._serialized_end=656
+  _globals['_SYNTHESIZEDPROGRAM']._serialized_start=659
+  _globals['_SYNTHESIZEDPROGRAM']._serialized_end=821
+  _globals['_SYNTHESIZERESPONSE']._serialized_start=824
+  _globals['_SYNTHESIZERESPONSE']._serialized_end=1081
+  _globals['_SYNTHESIZERESPONSE_PICTURESENTRY']._serialized_start=1012
+  _globals['_SYNTHESIZERESPONSE_PICTURESENTRY']._serialized_end=1081
+  _globals['_RENDERREQUEST']._serialized_start=1083
+  _globals['_RENDERREQUEST']._serialized_end=1206
+  _globals['_RENDERRESPONSE']._serialized_start=1208
+  _globals['_RENDERRESPONSE']._serialized_end=1274
+  _globals['_LEARNLIBRARYREQUEST']._serialized_start=1276
+  _globals['_LEARNLIBRARYREQUEST']._serialized_end=1351
+  _globals['_LEARNEDLIBRARY']._serialized_start=1354
+  _globals['_LEARNEDLIBRARY']._serialized_end=1588
+  _globals['_LEARNEDLIBRARY_PICTURESENTRY']._serialized_start=1012
+  _globals['_LEARNEDLIBRARY_PICTURESENTRY']._serialized_end=1081
+  _globals['_LEARNLIBRARYRESPONSE']._serialized_start=1590
+  _globals['_LEARNLIBRARYRESPONSE']._serialized_end=1714
+  _globals['_SYNTHESISSERVICE']._serialized_start=1717
+  _globals['_SYNTHESISSERVICE']._serialized_end=1974
 # @@protoc_insertion_point(module_scope)

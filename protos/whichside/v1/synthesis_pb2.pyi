@@ -110,6 +110,7 @@ class SynthesizeRequest(_message.Message):
     CHECK_FIELD_NUMBER: _builtins.int
     PROGRAMS_FIELD_NUMBER: _builtins.int
     MODELS_FIELD_NUMBER: _builtins.int
+    ONLY_NEAR_RIVALS_FIELD_NUMBER: _builtins.int
     invent: _builtins.bool
     """Invent functions for figures that recur. Without it, no panel affects another's program."""
     redraw: _builtins.bool
@@ -122,6 +123,8 @@ class SynthesizeRequest(_message.Message):
     """Return each program's `inner_fidelity`."""
     models: _builtins.bool
     """Also return functions for the shapes, and the whole drawing, that all panels but one share."""
+    only_near_rivals: _builtins.bool
+    """Leave out the rival that traces each mark of a patterned pen, which is long and slow to write."""
     @_builtins.property
     def panels(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.Raster]: ...
     @_builtins.property
@@ -151,10 +154,11 @@ class SynthesizeRequest(_message.Message):
         check: _builtins.bool = ...,
         programs: _abc.Iterable[_builtins.str] | None = ...,
         models: _builtins.bool = ...,
+        only_near_rivals: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["library", b"library"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "functions", b"functions", "invent", b"invent", "library", b"library", "models", b"models", "only_called", b"only_called", "panels", b"panels", "programs", b"programs", "redraw", b"redraw", "rivals", b"rivals"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "functions", b"functions", "invent", b"invent", "library", b"library", "models", b"models", "only_called", b"only_called", "only_near_rivals", b"only_near_rivals", "panels", b"panels", "programs", b"programs", "redraw", b"redraw", "rivals", b"rivals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -71,8 +71,8 @@ def among_mutants(splits: Sequence[Split], mutants: Evaluator, examples: int) ->
 
 
 def _bits(split: Split, dreams: Evaluator, counted: Bools | slice) -> tuple[float, float]:
-    if _is_about_colour(split.test, dreams):
-        # Which colours are usual is a matter of style, so each panel counts as a coin's toss.
+    if _is_about_style(split.test, dreams):
+        # Dreams do not know what is usual there, so each panel counts as a coin's toss.
         return min(split.short.panels + split.past.panels, MOST_CREDITED), 0.0
     steps = _margins(split.test, dreams)
     steps = steps[counted] if len(steps) else steps
@@ -96,13 +96,14 @@ def _rarity(band: Band, dreamt: Floats) -> float:
     return max(min(band.panels, MOST_CREDITED // 2) * (-math.log2(share) - 1), 0)
 
 
-def _is_about_colour(test: Compound, dreams: Evaluator) -> bool:
+def _is_about_style(test: Compound, dreams: Evaluator) -> bool:
+    """Colours, and how a program is written: a dream's is spelt out, and not synthesised."""
     names = set(map(head_of, subterms(test)))
     facts = dreams.facts
-    if "colours" not in facts.derived:
+    if "style" not in facts.derived:
         named = (each.name for each, _ in facts.primitives.values() if each.topic == "colour")
-        facts.derived["colours"] = {"same_colour", *named}
-    return not names.isdisjoint(facts.derived["colours"])
+        facts.derived["style"] = {"same_colour", "steps", "loops", *named}
+    return not names.isdisjoint(facts.derived["style"])
 
 
 @kernel

@@ -35,7 +35,8 @@ def synthesize(request: pb.SynthesizeRequest, call: Call) -> pb.SynthesizeRespon
     given = Library.from_message(request.library) if has_own else shipped_library()
     library = given = given.extended(read_library(each.source for each in request.functions))
     numbered = list(enumerate(request.panels))
-    readings = second_core.each(partial(_read, request.rivals), numbered, call)
+    reader = partial(_read, rivals=request.rivals, only_near=request.only_near_rivals)
+    readings = second_core.each(reader, numbered, call)
     for source in request.programs:
         ran = run(source, given.functions)
         readings.append(Reading(ran.ground, [ran.drawing]))
@@ -80,10 +81,10 @@ def synthesize(request: pb.SynthesizeRequest, call: Call) -> pb.SynthesizeRespon
     return response
 
 
-def _read(rivals: int, panel: tuple[int, Raster]) -> Reading:
+def _read(panel: tuple[int, Raster], rivals: int = 0, only_near: bool = False) -> Reading:
     index, raster = panel
     try:
-        return read(from_raster(raster), rivals)
+        return read(from_raster(raster), rivals, only_near)
     except InvalidInputError as error:
         raise type(error)(f"panels[{index}]: {error}") from error
 
@@ -130,7 +131,7 @@ def learn_library(request: pb.LearnLibraryRequest, call: Call) -> Iterator[pb.Le
     for raster in request.panels:
         if len(panels) % 20 == 0:
             yield progress("drawing", len(panels), len(request.panels))
-        panels.append(Panel(_read(0, (len(panels), raster)).drawings[0]))
+        panels.append(Panel(_read((len(panels), raster)).drawings[0]))
     library = Library()
     yield progress("compressing", 0, ROUNDS)
     for done, library in enumerate(learn(panels, call), 1):  # noqa: B007

@@ -15,7 +15,7 @@ from whichside.ilp.terms.space import Space
 from whichside.ilp.terms.tests import Tests, all_of, tests_on
 from whichside.rules.cost import exception_bits
 from whichside.rules.quantifiers import quantified
-from whichside.rules.terms import Term, head_of, negation
+from whichside.rules.terms import Term, conjuncts, head_of, negation
 
 BATCH = 100_000
 MOST_MENDED = 8
@@ -56,7 +56,8 @@ def induce(space: Space, is_left: Bools, most: int, call: Call) -> list[Term]:
         for merit, term in connectives.conjunctions(
             best, is_left == for_left, excuses, most // 8, space
         ):
-            joint.append(Rule(merit, term if for_left else negation(term)))
+            rule = _as_one_test(term)
+            joint.append(Rule(merit, rule if for_left else negation(rule)))
     joint.sort(key=lambda rule: -rule.merit)
     singles = list(_alone(all_of(wholes).distinct(most - most // 4, copies=WORDINGS)))
     rules = [*singles, *joint[: most // 4]]
@@ -71,6 +72,17 @@ def _mended(rules: list[Rule], is_left: Bools, space: Space) -> Iterator[Term]:
             wrong = [np.count_nonzero(space.panels.holds(t) != is_left) for t in (term, restated)]
             if wrong[1] < wrong[0]:
                 yield restated
+
+
+def _as_one_test(term: Term) -> Term:
+    """That the least is at least some number, and the most at most, says that all have it."""
+    match sorted(conjuncts(term), key=head_of):
+        case [("<=", ("most", *own), high), (">=", ("least", *other), low)] if (own, high) == (
+            other,
+            low,
+        ):
+            return ("all", *own[:-1], ("=", own[-1], low))
+    return term
 
 
 def _banks(space: Space, is_left: Bools) -> Iterator[Bank]:

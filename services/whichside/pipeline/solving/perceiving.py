@@ -72,7 +72,7 @@ def draw(
     request.functions.extend(known)
     request.panels.extend(map(to_raster, panels_of(fields)))
     request.invent, request.redraw, request.check = invent, redraw, check
-    request.rivals = MOST_RIVALS * looks_twice
+    request.rivals, request.only_near_rivals = MOST_RIVALS * looks_twice, True
     request.models = models
     try:
         return context.ask(request, SynthesizeResponse)

@@ -1,11 +1,13 @@
 """Reads a panel of any inks on any ground, and puts the strokes in the order of painting."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from whichside.common.arrays import Picture
+from whichside.common.arrays import Gray, Picture
 from whichside.common.colours import BLACK, WHITE, Colour
 from whichside.images.palette import Palette, palette_of
 from whichside.images.paper import even_out, is_paper, shrink
@@ -29,22 +31,25 @@ class Reading(NamedTuple):
     """The best, and then its rivals."""
 
 
-def read(picture: Picture, rivals: int = 0) -> Reading:
+def read(picture: Picture, rivals: int = 0, only_near: bool = False) -> Reading:
+    read_ink = partial(readings, rivals=rivals, only_near=only_near)
     picture = even_out(shrink(picture, LONGEST_SIDE) if picture.ndim == 3 else picture)
     palette = palette_of(shrink(picture, LONGEST_SIDE))
     inks, ground = palette.inks, palette.ground
     if inks in ([], [BLACK]) and is_paper(ground):
-        return Reading(WHITE, readings(gray_of(picture), rivals))
+        return Reading(WHITE, read_ink(gray_of(picture)))
     if not palette.is_flat:
         check_picture(gray_of(picture))
     ground = WHITE if min(ground) > 248 else ground
     if len(inks) == 1 and inks[0].is_grey:
-        found = readings(lone_layer(palette), rivals)
+        found = read_ink(lone_layer(palette))
         return Reading(ground, [recoloured(drawing, inks[0], ground) for drawing in found])
-    return Reading(ground, _layered(palette, ground, rivals))
+    return Reading(ground, _layered(palette, ground, read_ink)[: rivals + 1])
 
 
-def _layered(palette: Palette, ground: Colour, rivals: int) -> list[Drawing]:
+def _layered(
+    palette: Palette, ground: Colour, read_ink: Callable[[Gray], list[Drawing]]
+) -> list[Drawing]:
     """A rival differs from the best reading in one ink."""
     lines = lines_in(palette)
     wholes, labels = take_solids(palette, lines)
@@ -55,14 +60,14 @@ def _layered(palette: Palette, ground: Colour, rivals: int) -> list[Drawing]:
             continue
         layer = pictures.of(label)
         if layer.min() < SCRAP or all(whole.stroke.colour != ink for whole in wholes):
-            layers.append([recoloured(each, ink, ground) for each in readings(layer, rivals)])
+            layers.append([recoloured(each, ink, ground) for each in read_ink(layer)])
     best = [first for first, *_ in layers]
     choices = [best] + [
         [*best[:index], rival, *best[index + 1 :]]
         for index, (_, *others) in enumerate(layers)
         for rival in others
     ]
-    return [_in_order(choice, wholes) for choice in choices[: rivals + 1]]
+    return [_in_order(choice, wholes) for choice in choices]
 
 
 def _in_order(layers: list[Drawing], wholes: list[Solid]) -> Drawing:

@@ -32,7 +32,7 @@ MARGIN = 0.5
 """In segments. Between equals, tracing is the more exact."""
 
 
-def readings(gray: Gray, rivals: int = 0) -> list[Drawing]:
+def readings(gray: Gray, rivals: int = 0, only_near: bool = False) -> list[Drawing]:
     """The shortest description of the ink, then up to `rivals` others."""
     if max(gray.shape) < SMALLEST_SIDE_PX or not _is_fine(panel := at_working_size(gray)):
         return trace(gray, rivals)
@@ -46,14 +46,14 @@ def readings(gray: Gray, rivals: int = 0) -> list[Drawing]:
         # The model sees the panel shrunk, where a small polygon is only a blot.
         is_shorter = is_shorter and bool(marked or not take_miniatures(gray)[0])
         return [seen, *traced[:rivals]] if is_shorter else traced
-    # Tracing would spend segments on each mark, so it is not even a rival. It draws only the rest.
+    # Tracing would spend segments on each mark, so it cannot be shorter. It draws only the rest.
     redraw = _redraw(seen, panel)
     if (missed := _missed(panel, redraw)) is not None:
         seen += trace(missed, 0)[0]
         redraw = _redraw(seen, panel)
     if _overlap(panel, redraw) < LEAST_OVERLAP:
         return trace(gray, rivals)
-    return [seen]
+    return [seen, *(trace(gray, rivals - 1) if rivals and not only_near else ())]
 
 
 def _is_fine(panel: Gray) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, compress, permutations
 
 import numpy as np
 
@@ -10,7 +10,13 @@ from whichside.common.arrays import Bools
 from whichside.logo.geometry import Points, advance
 from whichside.transducer.geometry import fitting
 from whichside.transducer.geometry.fitting import distances_to
-from whichside.transducer.geometry.polygons import hull_of, moments, resample, share_inside
+from whichside.transducer.geometry.polygons import (
+    hull_of,
+    moments,
+    resample,
+    share_inside,
+    signed_area,
+)
 from whichside.transducer.perception.figures import Figure
 from whichside.transducer.readings.clumps import is_convex
 from whichside.transducer.readings.ruling import convex_polygons
@@ -21,6 +27,10 @@ ON_INK = 1.6
 MOST_LINES, MOST_ARCS = 24, 8
 CELLS_JOINED = {3: 5, 2: 8, 1: 12}
 """So many cells are joined into one outline, in a figure that has at most so many."""
+EXPOSED, CONTACT = 0.7, 0.17
+"""The shares of a whole cell's rim that must face outwards, and that may run along another."""
+CHINK = 0.08
+"""The share of the area that may lie between outlines that touch."""
 CIRCLE_PRICE, OVAL_PRICE, CONVEX_PRICE, CONCAVE_PRICE = 2.0, 3.0, 7.0, 10.0
 """A polygon's price is its number of sides."""
 
@@ -40,6 +50,8 @@ def untangle(figure: Figure) -> list[Seen]:
     if len(drawn) == len(figure.lines) and all(price_of(shape) <= 4 for shape in drawn):
         return drawn
     ink = np.concatenate([path.points for path in figure.lines])
+    if touching := _touching(figure, ink):
+        return touching
     drawn += [Seen(outline=polygon) for polygon in convex_polygons(figure) if figure.holes]
     if len(figure.lines) > MOST_LINES:
         shapes = _cheapest_cover([each for each in drawn if price_of(each) < CONVEX_PRICE], ink)
@@ -54,6 +66,26 @@ def untangle(figure: Figure) -> list[Seen]:
         if loose.sum() > 2 and loose.mean() > 0.4:
             shapes.append(Seen(outline=path.outline, is_closed=path.is_closed))
     return shapes
+
+
+def _touching(figure: Figure, ink: Points) -> list[Seen]:
+    """Irregular outlines that only touch are its cells. Simple shapes would fit them by luck."""
+    if not 1 < len(figure.holes) <= MOST_LINES:
+        return []
+    outside, rims = _dense(figure.outline), list(map(_dense, figure.holes))
+    exposures = np.array([np.mean(distances_to(rim, outside) < 2 * ON_INK) for rim in rims])
+    areas = np.array(list(map(signed_area, figure.holes)))
+    is_whole = (exposures > EXPOSED) & (areas > CHINK * areas.max())
+    if is_whole.sum() < 2 or areas[~is_whole].sum() > CHINK * areas.sum():
+        return []
+    rims = list(compress(rims, is_whole))
+    if np.mean(distances_to(ink, np.concatenate(rims)) > 2 * ON_INK) > CHINK / 2:
+        return []
+    # Where two share a stretch of line, one may hide the other.
+    if any(np.mean(distances_to(a, b) < 1.5 * ON_INK) > CONTACT for a, b in permutations(rims, 2)):
+        return []
+    shapes = [Seen(outline=hole) for hole in compress(figure.holes, is_whole)]
+    return shapes if max(map(price_of, shapes)) >= CONVEX_PRICE else []
 
 
 def _length(outline: Points) -> float:

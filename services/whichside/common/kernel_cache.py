@@ -5,6 +5,7 @@ that it calls and the constants that they read. Its index is also unsafe between
 """
 
 import hashlib
+import io
 import pickle
 import sys
 import uuid
@@ -17,11 +18,27 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core import caching, compiler, serialize
+from numba.core import caching, compiler, environment, serialize
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 INSTALLED = Path(__file__).with_name("kernels")
 """Filled when the package is built, by hatch_build.py."""
+
+
+class _Unpickler(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        found = super().find_class(module, name)
+        return _environment if found is environment._rebuild_env else found
+
+
+def _environment(module: str, *contents: Any) -> Any:
+    """numba would import the source of each of its routines in a kernel, and SciPy with them.
+
+    Machine code reads no module's globals, but importing `hashing` defines symbols that it needs.
+    """
+    is_needless = module.startswith("numba.") and module != "numba.cpython.hashing"
+    return environment._rebuild_env("numba" if is_needless else module, *contents)
 
 
 class KernelCache(caching.NullCache):
@@ -32,11 +49,12 @@ class KernelCache(caching.NullCache):
         self._folder = Path(numba.config.CACHE_DIR or user_cache_path("whichside") / "kernels")
 
     def load_overload(self, signature: Any, target: Any) -> Any:
-        target.refresh()
+        # Machine code needs only the runtime. `target.refresh()` would import the whole compiler.
+        rtsys.initialize(target)
         name = self._file_name(signature, target.codegen())
         for folder in (INSTALLED, self._folder):
             with suppress(OSError, EOFError, pickle.UnpicklingError):
-                stored = pickle.loads((folder / name).read_bytes())
+                stored = _Unpickler(io.BytesIO((folder / name).read_bytes())).load()
                 return compiler.CompileResult._rebuild(target, *stored)
         return None
 

@@ -75,8 +75,9 @@ def print_term(rule: Rule, indent: str = "") -> None:
 
 
 def print_misdrawn(misdrawn: Sequence[MisdrawnPanel], layout: Layout | None = None) -> None:
-    from whichside.report.views import panel_name
+    if misdrawn:
+        from whichside.report.views import panel_name
 
-    if names := ", ".join(panel_name(panel.name, layout) for panel in misdrawn):
+        names = ", ".join(panel_name(panel.name, layout) for panel in misdrawn)
         advice = "and may have missed what matters there: `whichside synthesize` shows the redraws."
         typer.secho(f"\nIt redraws {names} badly, {advice}", fg="yellow")

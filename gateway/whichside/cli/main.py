@@ -1,10 +1,13 @@
 """The `whichside` command. Each module in `commands` adds its own with `register(app)`."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
 import pkgutil
 import sys
+from collections.abc import Sequence
 from typing import Annotated, NoReturn
 
 import typer
@@ -19,6 +22,8 @@ from whichside.common.errors import (
 )
 
 EXIT_CODES = {InvalidInputError: 2, UnavailableError: 3, DeadlineError: 4}
+LONG_RUNNING = {"bench", "run", "serve"}
+RARE_COLLECTIONS = 200_000
 
 
 def _print_version(wanted: bool) -> None:
@@ -40,7 +45,11 @@ def _options(
     """
 
 
-def build_app() -> typer.Typer:
+def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
+    """With every command or, if `arguments` begin with the name of a module, only with its own.
+
+    Such a module may have `begin(arguments)`, for slow work that can start before they are parsed.
+    """
     app = typer.Typer(
         name="whichside",
         callback=_options,
@@ -50,8 +59,13 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for module in pkgutil.iter_modules(commands.__path__):
-        importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    named = [name for name in names if name.replace("_", "-") in arguments[:1]]
+    for name in named or names:
+        module = importlib.import_module(f"{commands.__name__}.{name}")
+        if named and hasattr(module, "begin"):
+            module.begin(arguments)
+        module.register(app)
     return app
 
 
@@ -62,12 +76,17 @@ def _fail(message: str, code: int) -> NoReturn:
 
 def main() -> None:
     share_cores()
+    if LONG_RUNNING.isdisjoint(sys.argv[1:2]):
+        # Starting and ending are most of a command's time, and collecting garbage during the
+        # imports and at exit would add a tenth to it.
+        gc.set_threshold(RARE_COLLECTIONS)
+        atexit.register(gc.freeze)
     # Or pydantic would look through every installed package as soon as an option is parsed.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):  # Files are read as UTF-8, whatever the locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
-        build_app()()
+        build_app(sys.argv[1:])()
     except WhichsideError as error:
         codes = (code for kind, code in EXIT_CODES.items() if isinstance(error, kind))
         _fail(str(error), next(codes, 1))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Literal, TypeVar, cast
 
 import typer
 
@@ -35,15 +35,23 @@ def run(request: Model, reply_type: type[Reply], url: str | None) -> Reply:
         return client.run(request, reply_type)
 
 
+def run_without_pictures(request: Model, reply_type: type[Reply], url: str | None) -> Reply:
+    """Like `run`, but work done here is spared the client's imports, which may take longer."""
+    if url is not None:
+        return run(request, reply_type, url)
+    from whichside.common.context import Context
+    from whichside.pipeline.operations import operation_for
+
+    with progress_bar() as progress:
+        return cast(Reply, operation_for(request).run(request, Context(progress=progress)))
+
+
 @contextmanager
-def connect(
-    url: str | None, *, compiles: bool = True, shows_progress: bool = True
-) -> Iterator[Client]:
-    """A client for a command. One that never `compiles` kernels is spared the import of numba."""
+def connect(url: str | None, *, shows_progress: bool = True) -> Iterator[Client]:
     from whichside.client import Client
 
     with ExitStack() as stack:
-        if compiles and url is None:
+        if url is None:
             from whichside.cli.compiling import compile_notice
 
             stack.enter_context(compile_notice())

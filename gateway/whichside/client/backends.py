@@ -1,12 +1,11 @@
 """Where an operation runs: in this process, or on a server."""
 
 from collections.abc import Callable
-from typing import Any, Protocol, TypeVar, cast
+from typing import Protocol, TypeVar, cast
 
 from whichside.api import Model
 from whichside.common.context import Context
-from whichside.pipeline.operation import Operation
-from whichside.pipeline.operations import all_operations
+from whichside.pipeline.operations import operation_for
 
 Reply = TypeVar("Reply", bound=Model)
 Progress = Callable[[str, int, int], None]
@@ -17,10 +16,6 @@ class Backend(Protocol):
     def run(self, request: Model, reply_type: type[Reply], progress: Progress | None) -> Reply: ...
 
     def close(self) -> None: ...
-
-
-def operation_for(request: Model) -> Operation[Any, Any]:
-    return next(each for each in all_operations().values() if each.request is type(request))
 
 
 class Local:

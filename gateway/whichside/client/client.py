@@ -1,5 +1,8 @@
 """The client's methods: one for each main operation, and `run` for all of them."""
 
+# Unevaluated annotations leave each topic of `api` to be imported when it is used.
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence

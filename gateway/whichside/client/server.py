@@ -10,7 +10,7 @@ from typing import Any
 import httpx
 
 from whichside.api import Model
-from whichside.client.backends import Progress, Reply, operation_for
+from whichside.client.backends import Progress, Reply
 from whichside.common.errors import (
     CancelledError,
     Interruption,
@@ -19,6 +19,7 @@ from whichside.common.errors import (
     WhichsideError,
     error_for,
 )
+from whichside.pipeline.operations import operation_for
 
 _TRIES_WHEN_BUSY = 5
 _RESTART_WAIT_S = 60

@@ -8,7 +8,7 @@ import typer
 
 from whichside.cli.files import Force, output_folder
 from whichside.cli.output_folders import OutputFolder, write_files
-from whichside.cli.support import Json, Url, connect, print_json
+from whichside.cli.support import Json, Url, print_json, run_without_pictures
 from whichside.common.complog_limits import DEFAULT_MARGIN, DEFAULT_TIMEOUT_S
 from whichside.common.errors import DeadlineError, InvalidInputError
 from whichside.common.text import read_text
@@ -100,11 +100,9 @@ def complog(
     }
     (operation,) = (each for each in OPERATIONS if each.kind == f"complog_{ask}")
     wanted = {name: options[name] for name in operation.request.model_fields if name != "program"}
-    with connect(url, compiles=False) as client:
-        if problog:
-            request = ComplogImport(problog=text)
-            text = client.run(request, ComplogText).program
-        reply = client.run(operation.request(program=text, **wanted), operation.reply)
+    if problog:
+        text = run_without_pictures(ComplogImport(problog=text), ComplogText, url).program
+    reply = run_without_pictures(operation.request(program=text, **wanted), operation.reply, url)
     if pictures and isinstance(reply, ComplogAnswer):
         witnesses = {"mind.svg": reply.mind, "world.svg": reply.world}
         files = {name: each.picture or "" for name, each in witnesses.items()}

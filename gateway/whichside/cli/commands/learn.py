@@ -1,9 +1,7 @@
 """`whichside learn`: learns a Prolog theory from an Aleph or Popper task, or from tables."""
 
-import atexit
-import gc
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,7 +16,14 @@ if TYPE_CHECKING:
     from whichside.common.context import Context
 
 INTERRUPTED = 130
-RARE_COLLECTIONS = 200_000
+
+
+def begin(arguments: Sequence[str]) -> None:
+    """Prolog starts while Python imports."""
+    if not any(each.partition("=")[0] in ("--url", "--help", "-h") for each in arguments):
+        from whichside.ilp.prolog.worker import start_prolog
+
+        start_prolog()
 
 
 def learn(
@@ -64,14 +69,6 @@ def learn(
     What is printed can be consulted: all but the theory is in comments. Ctrl-C prints the best
     theory so far.
     """
-    if url is None:
-        from whichside.ilp.prolog.worker import start_prolog
-
-        start_prolog()
-    # Starting and ending are most of the time that a task takes, and collecting garbage during
-    # the imports and at exit would add a tenth to it.
-    gc.set_threshold(RARE_COLLECTIONS)
-    atexit.register(gc.freeze)
     from whichside.api import LearnReply, LearnRequest
     from whichside.pipeline.operations import ilp
 

@@ -1,12 +1,14 @@
 """Everything that users can ask for. Each module here lists its own in `OPERATIONS`."""
 
 import importlib
+import os
 import pkgutil
 from collections.abc import Iterator
 from functools import cache
 from types import ModuleType
 from typing import Any
 
+from whichside.api import Model
 from whichside.common.context import Context
 from whichside.pipeline.operation import Operation
 
@@ -16,6 +18,12 @@ def all_operations() -> dict[str, Operation[Any, Any]]:
     return {operation.kind: operation for module in _modules() for operation in module.OPERATIONS}
 
 
+def operation_for(request: Model) -> Operation[Any, Any]:
+    kind = type(request)
+    modules = _modules(likely=kind.__module__.rpartition(".")[2])
+    return next(each for module in modules for each in module.OPERATIONS if each.request is kind)
+
+
 def warm_up(context: Context) -> None:
     """Calls each module's `warm_up`, if it has one, so that the first request is not slow."""
     for module in _modules():
@@ -23,6 +31,8 @@ def warm_up(context: Context) -> None:
             module.warm_up(context)
 
 
-def _modules() -> Iterator[ModuleType]:
-    names = (f"{__name__}.{module.name}" for module in pkgutil.iter_modules(__path__))
-    return map(importlib.import_module, names)
+def _modules(likely: str = "") -> Iterator[ModuleType]:
+    """Imports each in turn. Those named like `likely` come first, so a search can spare the rest."""
+    names = [module.name for module in pkgutil.iter_modules(__path__)]
+    names.sort(key=lambda name: -len(os.path.commonprefix([name, likely])))
+    return (importlib.import_module(f"{__name__}.{name}") for name in names)

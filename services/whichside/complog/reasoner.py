@@ -7,7 +7,8 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import chain, islice, product
 
@@ -23,12 +24,14 @@ from whichside.complog.language.parser import limited, parse, parse_goals
 from whichside.complog.language.writing import write_rule
 from whichside.complog.model import Augmentation, Goals, Rule, concept_of
 from whichside.complog.picture import draw
-from whichside.complog.solving.budget import Budget, Solution
+from whichside.complog.solving.budget import Budget, ExhaustedError, Solution
 from whichside.complog.solving.mind import Mind
 from whichside.complog.solving.world import World
 
 # Of a call's time, the part in which to search, so that bounds arrive before its deadline.
 _SEARCH_SHARE = 0.8
+# For more goals than this, one pass over the whole program is quicker than a search for each.
+_FEW_GOALS = 16
 
 
 class Reasoner:
@@ -73,7 +76,8 @@ class Reasoner:
             raise LimitExceededError(f"{field}: more than {limits.MAX_SITUATIONS:,} instances")
         if len(found) == 1:
             return found[0]
-        return min(found, key=lambda goals: self.exactly(self.cause(goals)))
+        costs = list(map(self.exactly, self.cause_each(found)))
+        return found[costs.index(min(costs))]
 
     def instances(self, goals: Goals, field: str) -> list[Goals]:
         self._check(goals, field)
@@ -114,6 +118,30 @@ class Reasoner:
         known = self._known_concepts
         return _beyond(self.mind.solve([*map(concept_of, goals), *known]), self.mind.solve(known))
 
+    def cause_each(self, situations: Sequence[Goals]) -> Iterator[Solution]:
+        """As `cause` gives them, though perhaps without steps."""
+        lone = [] if self.evidence else _many_lone(situations)
+        costs = self.world.costs_of_each(lone) if lone else {}
+        for goals in situations:
+            cost = costs.get(goals[0]) if len(goals) == 1 else None
+            yield self.cause(goals) if cost is None else Solution(cost, cost)
+
+    def describe_each(self, situations: Sequence[Goals]) -> Iterator[Solution]:
+        """As `describe` gives them, though perhaps without steps."""
+        known, costs = tuple(dict.fromkeys(self._known_concepts)), {}
+        if lone := _many_lone(situations):
+            with suppress(ExhaustedError):
+                costs = self.mind.costs_of_each(map(concept_of, lone), known)
+        given = self.mind.solve(known)
+        for goals in situations:
+            cost = costs.get(concept_of(goals[0])) if len(goals) == 1 else None
+            yield self.describe(goals) if cost is None else _beyond(Solution(cost, cost), given)
+
+    def floors(self, goals: Sequence[str], world: World) -> dict[str, float]:
+        """For each goal, a cost that `cause` cannot beat."""
+        given = self._evidence_cost.upper
+        return {goal: bits(max(0, cost - given)) for goal, cost in world.floors(goals).items()}
+
     def exactly(self, solution: Solution) -> float:
         """For answers that cannot be given as bounds."""
         if not solution.exact or self.budget.is_spent:
@@ -124,6 +152,9 @@ class Reasoner:
 
     def score(self, goals: Goals) -> Score:
         return _score(goals, self.describe(goals), self.cause(goals))
+
+    def scores(self, situations: Sequence[Goals]) -> Iterator[Score]:
+        return map(_score, situations, self.describe_each(situations), self.cause_each(situations))
 
     def query(self, goals: Sequence[str] = (), pictures: bool = False) -> Answer:
         asked = self.goals(goals)
@@ -160,6 +191,12 @@ def steps_of(solution: Solution, rules: Sequence[Rule]) -> list[Step]:
             f"program: the witness is longer than {limits.MAX_PROGRAM_CHARACTERS:,} characters"
         )
     return steps
+
+
+def _many_lone(situations: Sequence[Goals]) -> list[str]:
+    """The goals that stand alone, if they are more than a few."""
+    lone = [goals[0] for goals in situations if len(goals) == 1]
+    return lone if len(lone) > _FEW_GOALS else []
 
 
 def _beyond(joint: Solution, given: Solution) -> Solution:

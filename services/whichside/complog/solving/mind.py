@@ -1,5 +1,6 @@
 """Description complexity: the cheapest set of facts and rules that derives all goals."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 from whichside.complog.model import Goals, MindRule
@@ -14,10 +15,12 @@ from whichside.complog.solving.budget import (
 )
 from whichside.complog.solving.closure import Closure
 from whichside.complog.solving.graph import ROOT, Graph
+from whichside.complog.solving.spreading import downstream, tree_costs
 from whichside.complog.solving.steiner import SteinerTrees
 
 # The tree search takes 3^goals steps, so clingo does better with more goals than this.
 MAX_TREE_GOALS = 10
+MAX_GOALS_BESIDE = 4
 
 
 class Mind:
@@ -48,6 +51,14 @@ class Mind:
             if group not in self._solved:
                 self._solved[group] = self._solve_group(group, scope)
         return together([self._solved[group] for group, _ in groups])
+
+    def costs_of_each(self, goals: Iterable[str], beside: Goals) -> dict[str, float]:
+        """Of each goal together with `beside`, but for those that need a search of their own."""
+        joined = downstream(self.graph.incoming, self._conjunctions)
+        if len(beside) > MAX_GOALS_BESIDE or not joined.isdisjoint(beside):
+            return {}
+        costs = tree_costs(self.graph.incoming, beside, self._budget.share())
+        return {goal: costs.get(goal, math.inf) for goal in goals if goal not in joined}
 
     def _solve_group(self, goals: Goals, scope: set[str]) -> Solution:
         if len(goals) <= MAX_TREE_GOALS and self._conjunctions.isdisjoint(scope):

@@ -21,13 +21,13 @@ class SteinerTrees:
 
     def cheapest(self, goals: Goals) -> list[int] | None:
         """The rules of the tree, each after the one that gives its condition."""
-        if any(ROOT not in self._ball((goal,)).costs for goal in goals):
+        if any(ROOT not in self.ball((goal,)).costs for goal in goals):
             return None
         return list(dict.fromkeys(self._rules(goals, ROOT)))
 
-    def _ball(self, goals: Goals) -> Ball:
+    def ball(self, goals: Goals) -> Ball:
         if goals not in self._balls:
-            seeds = {goals[0]: 0.0} if len(goals) == 1 else self._forks(goals)
+            seeds = {goals[0]: 0} if len(goals) == 1 else self._forks(goals)
             self._balls[goals] = Ball(self._incoming, seeds, self._budget)
         return self._balls[goals]
 
@@ -35,7 +35,7 @@ class SteinerTrees:
         """For each node, the cheapest tree that divides the goals right there."""
         forks: dict[str, float] = {}
         for left, right in _splits(goals):
-            one, other = self._ball(left).costs, self._ball(right).costs
+            one, other = self.ball(left).costs, self.ball(right).costs
             for node in one.keys() & other.keys():
                 cost = one[node] + other[node]
                 if cost < forks.get(node, math.inf):
@@ -43,12 +43,12 @@ class SteinerTrees:
         return forks
 
     def _rules(self, goals: Goals, node: str) -> list[int]:
-        rules, fork = self._ball(goals).path(node)
+        rules, fork = self.ball(goals).path(node)
         if len(goals) == 1:
             return rules
         left, right = min(
             _splits(goals),
-            key=lambda split: sum(self._ball(part).costs.get(fork, math.inf) for part in split),
+            key=lambda split: sum(self.ball(part).costs.get(fork, math.inf) for part in split),
         )
         return rules + self._rules(left, fork) + self._rules(right, fork)
 

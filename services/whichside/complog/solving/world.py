@@ -1,6 +1,7 @@
 """World complexity: the cheapest firing sequence after which all goals are met."""
 
 import contextlib
+import math
 from collections.abc import Iterable, Sequence
 
 from whichside.complog.model import Goals, WorldRule, events_for
@@ -14,6 +15,7 @@ from whichside.complog.solving.budget import (
 )
 from whichside.complog.solving.graph import ROOT, Graph
 from whichside.complog.solving.planning import plan
+from whichside.complog.solving.spreading import downstream, event_floors
 from whichside.complog.solving.task import Task
 from whichside.complog.solving.walks import START, Walks
 
@@ -39,6 +41,16 @@ class World:
     def solve(self, goals: Iterable[str]) -> Solution:
         groups = self.graph.independent_groups(goals, self.nodes_for)
         return together(self._solve_group(*group) for group in groups)
+
+    def floors(self, goals: Iterable[str]) -> dict[str, float]:
+        """For each goal, a cost that no firing sequence can beat."""
+        least = event_floors(self.rules)
+        return {goal: min(least.get(e, math.inf) for e in events_for(goal)) for goal in goals}
+
+    def costs_of_each(self, goals: Iterable[str]) -> dict[str, float]:
+        """Of each goal alone, but for those that need a search of their own."""
+        joined = downstream(self.graph.incoming, self.graph.hubs)
+        return self.floors(goal for goal in goals if joined.isdisjoint(self.nodes_for(goal)))
 
     def relevant_rules(self, goals: Goals) -> dict[int, WorldRule]:
         scopes = (scope for _, scope in self.graph.independent_groups(goals, self.nodes_for))

@@ -15,6 +15,9 @@ from whichside.complog.model import WorldRule, events_for
 from whichside.complog.reasoner import Reasoner
 from whichside.complog.solving.world import World
 
+_SEARCHES_BEFORE_BOUNDING = 3
+"""Then one pass gives a floor for every rival, and few of them need a search."""
+
 
 @dataclass(frozen=True)
 class Disjunction:
@@ -49,12 +52,13 @@ def aggregate(costs: Iterable[float]) -> float:
 
 def rank(reasoner: Reasoner, situations: Sequence[Sequence[str]]) -> list[Score]:
     """Most unexpected first, by the raw difference. Those without one come last."""
-    scores = []
-    for goals in reasoner.situations(situations, "situations"):
+    asked = reasoner.situations(situations, "situations")
+    scores, found = [], reasoner.scores(asked)
+    for goals in asked:
         if reasoner.budget.is_spent:
             scores.append(Score(list(goals), False, None, None, None, None, None))
         else:
-            scores.append(reasoner.score(goals))
+            scores.append(next(found))
     return sorted(scores, key=lambda s: math.inf if s.difference is None else -s.difference)
 
 
@@ -129,8 +133,12 @@ def _cheapest_first(
         rules = [rule for rule in rules if not _gives(rule, removed)]
         world = World(rules, reasoner.budget.share())
         # Removing rules only raises costs, so a rival whose cost has not changed is still first.
+        searches = itertools.count(1)
         while (cost := reasoner.exactly(reasoner.cause((queue[0][2],), world))) > queue[0][0]:
             heapq.heapreplace(queue, (cost, *queue[0][1:]))
+            if next(searches) == _SEARCHES_BEFORE_BOUNDING:
+                floors = reasoner.floors(rivals, world)
+                queue = sorted((max(old, floors[each]), place, each) for old, place, each in queue)
         if cost == math.inf:
             return
         removed = heapq.heappop(queue)[2]

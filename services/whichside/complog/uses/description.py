@@ -33,7 +33,8 @@ def describe(reasoner: Reasoner, observed: str) -> Description:
             parents[rule.conditions[0]] += rule.conclusions
     caused = reasoner.exactly(reasoner.cause((event,)))
     terms = _ancestors(concept_of(event), parents)
-    costs = {term: reasoner.exactly(reasoner.describe((term,))) for term in terms}
+    solutions = reasoner.describe_each([(term,) for term in terms])
+    costs = dict(zip(terms, map(reasoner.exactly, solutions), strict=True))
     candidates = [
         Descriptor(term, finite(cost), finite(caused - cost)) for term, cost in costs.items()
     ]

@@ -1,7 +1,6 @@
 """Everything that users can ask for. Each module here lists its own in `OPERATIONS`."""
 
 import importlib
-import os
 import pkgutil
 from collections.abc import Iterator
 from functools import cache
@@ -32,7 +31,7 @@ def warm_up(context: Context) -> None:
 
 
 def _modules(likely: str = "") -> Iterator[ModuleType]:
-    """Imports each in turn. Those named like `likely` come first, so a search can spare the rest."""
+    """Imports each in turn. Those that begin like `likely` are first, to spare the rest."""
     names = [module.name for module in pkgutil.iter_modules(__path__)]
-    names.sort(key=lambda name: -len(os.path.commonprefix([name, likely])))
+    names.sort(key=lambda name: name[:3] != likely[:3])
     return (importlib.import_module(f"{__name__}.{name}") for name in names)

@@ -30,6 +30,7 @@ class Table:
     """The first is for learning, and any others for testing."""
     links: dict[str, str] = field(default_factory=dict)
     """For each key column, the type that it shares with those that it is linked to."""
+    _keys: dict[str, list[str]] = field(default_factory=dict, init=False)
 
     @property
     def name(self) -> str:
@@ -47,7 +48,9 @@ class Table:
         return [row[each.columns.index(column)] for each in self.sheets for _, row in each.rows]
 
     def keys(self, column: str) -> list[str]:
-        return [cell and key_term(cell) for cell in self.cells(column)]
+        if column not in self._keys:
+            self._keys[column] = [cell and key_term(cell) for cell in self.cells(column)]
+        return self._keys[column]
 
     @cached_property
     def own_key(self) -> str | None:
@@ -61,10 +64,10 @@ class Table:
 
     @cached_property
     def rows(self) -> list[str]:
-        """A term for each."""
+        """A term for each. Prolog would not index on a compound one such as row(7)."""
         if self.own_key:
             return self.keys(self.own_key)
-        return [f"row({number})" for number in range(1, len(self.places) + 1)]
+        return [f"row_{number}" for number in range(1, len(self.places) + 1)]
 
     def read(self, column: str) -> Column:
         places = dict(zip(reversed(self.cells(column)), reversed(self.places), strict=True))

@@ -17,6 +17,7 @@ from whichside.ilp.language import SAME, Clause, Mode, Theory
 from whichside.ilp.prolog.worker import Worker, listed, quoted
 
 BATCH = 20_000
+DIRECT_PLACES = 20_000
 PROOF_LIMITS = "1000000,50000"
 """Inferences for a proof, and for each one after three have run past that."""
 TRIAL_LIMITS = "30000,1500"
@@ -82,6 +83,16 @@ class _Index:
     starts: Ints
     counts: Ints
     answers: Ints
+    is_direct: bool = False
+    """Whether `starts` and `counts` have a place for each key, and a last for all beyond."""
+
+    def made_direct(self) -> "_Index":
+        """For facts with one input, whose keys are the numbers of terms, if few would be unused."""
+        if not len(self.keys) or self.keys[-1] > DIRECT_PLACES + 8 * len(self.keys):
+            return self
+        starts, counts = np.zeros((2, self.keys[-1] + 2), np.int64)
+        starts[self.keys], counts[self.keys] = self.starts, self.counts
+        return _Index(self.keys, starts, counts, self.answers, is_direct=True)
 
 
 @dataclass(frozen=True)
@@ -181,8 +192,11 @@ class Database:
             return Matches(counts, 0 * counts, np.zeros((1, 0), np.int64))
         keys = keys_of(columns, length)
         index = self._index(mode, given)
-        places, found = locate(index.keys, keys)
         self.meter.spend(25 + 0.04 * length)
+        if index.is_direct:
+            counts, starts = (each.take(keys, mode="clip") for each in (index.counts, index.starts))
+            return Matches(counts, starts, index.answers)
+        places, found = locate(index.keys, keys)
         if mode.definition != "facts" and not found.all():
             self._run(mode, given, [column[~found] for column in columns], keys[~found])
             places, found = locate(index.keys, keys)
@@ -204,7 +218,8 @@ class Database:
             order = keys.argsort(kind="stable")
             distinct, starts, counts = np.unique(keys[order], return_index=True, return_counts=True)
             answers = rows[order][:, ~chosen]
-            self._indexes[mode.index, given] = _Index(distinct, starts, counts, answers)
+            index = _Index(distinct, starts, counts, answers)
+            self._indexes[mode.index, given] = index.made_direct() if sum(given) == 1 else index
         return self._indexes[mode.index, given]
 
     def _run(self, mode: Mode, given: tuple[bool, ...], columns: list[Ints], keys: Ints) -> None:

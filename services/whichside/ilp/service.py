@@ -1,8 +1,10 @@
 """The procedures of ilp.proto. Each imports its own search, as neither needs the other's."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 
 from whichside.common.call import Call
+from whichside.common.errors import DeadlineError, LimitExceededError
 from whichside.ilp.prolog.worker import Worker, listed, start_prolog
 from whichside.v1 import ilp_pb2
 
@@ -34,6 +36,17 @@ def generalise(request: ilp_pb2.GeneraliseRequest, call: Call) -> ilp_pb2.Genera
 
 
 def learn(request: ilp_pb2.LearnRequest, call: Call) -> Iterator[ilp_pb2.LearnResponse]:
-    from whichside.ilp import session
+    from whichside.ilp.loading import Loading
 
-    yield from session.learn(request, call)
+    with ExitStack() as workers:
+        try:
+            loading = Loading(request, call, workers)
+            from whichside.ilp.session import Session
+
+            yield from Session(request, loading).run()
+        except DeadlineError as error:
+            call.check()
+            raise LimitExceededError(
+                f"timeout_s: {request.timeout_s:g} s is too short to load the files and run a "
+                "theory on the examples, or something in the background never finishes"
+            ) from error

@@ -2,28 +2,23 @@
 
 import time
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 import numpy as np
 
-from whichside.common.call import Call
-from whichside.common.errors import DeadlineError, InvalidInputError, LimitExceededError
-from whichside.common.ilp_files import TABLE_ENDINGS
+from whichside.common.errors import DeadlineError, InvalidInputError
 from whichside.ilp.database import Database, Meter, Program
 from whichside.ilp.diagnosis import likely_causes, unhonoured
 from whichside.ilp.examples import Examples
 from whichside.ilp.learner import Learner
-from whichside.ilp.prolog.worker import Worker
+from whichside.ilp.loading import GRACE_SECONDS, Loading
 from whichside.ilp.remarks import doubts
 from whichside.ilp.reporting import Reporter, counts_of
-from whichside.ilp.sources import arrange
 from whichside.ilp.task import read_task
 from whichside.v1 import ilp_pb2 as pb
 from whichside.v1.common_pb2 import Progress
 
-GRACE_SECONDS = 1.0
-"""Past the time limit, for files that cannot even be loaded and counted within it."""
 REPORT_SECONDS_PER_EXAMPLE = 1e-5
 REPORTING_SHARE = 0.05
 """Of the time, for counting the best theory so far."""
@@ -34,18 +29,6 @@ _NO_EXAMPLES = (
 _NO_MODES = "no modeh fits a positive, and learning modes (Aleph's induce_modes) is not supported"
 
 
-def learn(request: pb.LearnRequest, call: Call) -> Iterator[pb.LearnResponse]:
-    with ExitStack() as workers:
-        try:
-            yield from _Session(request, call, workers).run()
-        except DeadlineError as error:
-            call.check()
-            raise LimitExceededError(
-                f"timeout_s: {request.timeout_s:g} s is too short to load the files and run a "
-                "theory on the examples, or something in the background never finishes"
-            ) from error
-
-
 def folds_of(examples: Examples, count: int) -> Iterator[tuple[Examples, Examples]]:
     """Training and withheld examples, stratified, and the same on every run."""
     shuffled = [np.random.default_rng(0).permutation(each) for each in examples]
@@ -54,21 +37,10 @@ def folds_of(examples: Examples, count: int) -> Iterator[tuple[Examples, Example
         yield Examples(*map(np.setdiff1d, examples, withheld)), withheld
 
 
-class _Session:
-    def __init__(self, request: pb.LearnRequest, call: Call, workers: ExitStack) -> None:
-        started = time.monotonic()
-        self._request, self._workers = request, workers
-        last = min(call.deadline, started + request.timeout_s + GRACE_SECONDS)
-        self._call = replace(call, deadline=last)
-        files, tests = (dict(sorted(each.items())) for each in (request.files, request.test_files))
-        self._background = ""
-        if request.target or (
-            files and all(name.lower().endswith(TABLE_ENDINGS) for name in files)
-        ):
-            from whichside.ilp.spreadsheets.task import as_task
-
-            files, tests, self._background = as_task(files, tests, request.target, request.keys)
-        self._sources = arrange(files, tests)
+class Session:
+    def __init__(self, request: pb.LearnRequest, loading: Loading) -> None:
+        self._request, self._loading = request, loading
+        self._call, self._sources = loading.call, loading.sources
         self._open()
         self._train, self._test = map(self._examples, ("train", "test"))
         self._refuse_if_nothing_to_learn()
@@ -77,8 +49,10 @@ class _Session:
         if request.folds > len(self._train.positives):
             raise InvalidInputError(f"folds: there are only {len(self._train.positives)} positives")
         # What is held back must pay for a new worker, should this one hang, and for the counts.
-        reserve = 2 * (time.monotonic() - started) + min(1, request.timeout_s / 10)
-        self._search_ends = last - GRACE_SECONDS - min(reserve, request.timeout_s / 2)
+        reserve = 2 * (time.monotonic() - loading.started) + min(1, request.timeout_s / 10)
+        self._search_ends = (
+            self._call.deadline - GRACE_SECONDS - min(reserve, request.timeout_s / 2)
+        )
         self._reported = Program()
         cost = REPORT_SECONDS_PER_EXAMPLE * (len(self._train.both) + len(self._test.both))
         self._next_report = time.monotonic() + cost / REPORTING_SHARE
@@ -96,9 +70,7 @@ class _Session:
         raise InvalidInputError("; ".join([f"{problem}: {advice}", *unhonoured(self._task)]))
 
     def _open(self) -> None:
-        self._workers.close()
-        prolog = self._workers.enter_context(Worker(self._call))
-        prolog.load(self._sources.files, self._sources.roles)
+        prolog = self._loading.finish()
         self._task = read_task(prolog, self._sources, self._request.settings)
         self._database = Database(prolog, Meter(self._call))
 
@@ -115,6 +87,7 @@ class _Session:
             yield
         database.meter.call = database.prolog.call = self._call
         if database.prolog.busy:
+            self._loading.restart()
             self._open()
 
     def _learn(
@@ -160,7 +133,7 @@ class _Session:
                 result.warnings.append(f"fold {fold} was stopped by its share of the time limit")
             proofs = self._database.run(learner.best, withheld.both)
             result.folds.append(counts_of(proofs, withheld))
-        result.background = self._background
+        result.background = self._loading.background
         yield pb.LearnResponse(learned=result)
 
     def _result(self, learner: Learner, finished: bool) -> pb.Learned:

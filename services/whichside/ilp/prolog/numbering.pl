@@ -4,15 +4,20 @@
 :- dynamic term/2.  % Id, Term
 :- initialization(( trie_new(Trie), nb_setval(ids, Trie) ), now).
 
-id(Term, Id) :-
-    nb_getval(ids, Trie),
+id(Term, Id) :- ids([Term], [Id], []).
+
+ids(Terms, Ids, Tail) :- nb_getval(ids, Trie), ids(Terms, Trie, Ids, Tail).
+
+ids([], _, Tail, Tail).
+ids([Term|Terms], Trie, [Id|Ids], Tail) :-
     (   trie_lookup(Trie, Term, Id)
     ->  true
-    ;   flag(id, Id, Id + 1), trie_insert(Trie, Term, Id), assertz(term(Id, Term))
-    ).
+    ;   get_flag(id, Id), succ(Id, Next), set_flag(id, Next),
+        trie_insert(Trie, Term, Id), assertz(term(Id, Term))
+    ),
+    ids(Terms, Trie, Ids, Tail).
 
-ids([], Tail, Tail).
-ids([Term|Terms], [Id|Ids], Tail) :- id(Term, Id), ids(Terms, Ids, Tail).
+rows(Rows, Flat) :- nb_getval(ids, Trie), rows(Rows, Trie, Flat).
 
-rows([], []).
-rows([Row|Rows], Flat) :- ids(Row, Flat, Tail), rows(Rows, Tail).
+rows([], _, []).
+rows([Row|Rows], Trie, Flat) :- ids(Row, Trie, Flat, Tail), rows(Rows, Trie, Tail).

@@ -97,9 +97,12 @@ answers([Key|Keys], Call, [Count|Counts], Flat) :-
     answers(Keys, Call, Counts, Tail).
 
 solutions(call(Inputs, Goal, []), Key, Limit, Found) :- !,
-    ( \+ bounded(( maplist(term, Key, Inputs), task:Goal ), Limit) -> Found = [] ; Found = [[]] ).
+    ( \+ bounded(succeeds(Key, Inputs, Goal), Limit) -> Found = [] ; Found = [[]] ).
 solutions(call(Inputs, Goal, Outputs), Key, Limit, Found) :-
     some_solutions(Outputs, answer(Key, Inputs, Goal, Outputs), Limit, Found).
+
+% A predicate, as a conjunction would be compiled anew for each key.
+succeeds(Key, Inputs, Goal) :- maplist(term, Key, Inputs), task:Goal.
 
 answer(Key, Inputs, Goal, Outputs) :-
     maplist(term, Key, Inputs),

@@ -131,6 +131,10 @@ next_written_line(Stream, Line, Text) :-
     ;   Line = Here, Text = Found
     ).
 
+% Most of a large task is further facts of a predicate, which need no checks.
+store(background, Fact, _) :-
+    functor(Fact, Name, Arity), Name \== (-->), first_at(Name, Arity, task, _), !,
+    assertz(task:Fact).
 store(background, Clause, Place) :- add_clause(task, Clause, Place).
 store(bias, Clause, Place) :- add_clause(bias, Clause, Place).
 store(examples(Set, Sign), Atom, Place) :- add_example(Set, Sign, Atom, Place).
@@ -153,7 +157,8 @@ misjoined(Term, Place) :-
 
 add_example(Set, Sign, Atom, Place) :-
     (   callable(Atom), functor(Atom, Name, Arity), first_at(Name, Arity, examples, _)
-    ->  flag(example, Index, Index + 1), assertz(example(Set, Sign, Index, Atom))
+    ->  get_flag(example, Index), succ(Index, Next), set_flag(example, Next),
+        assertz(example(Set, Sign, Index, Atom))
     ;   ( \+ callable(Atom) ; Atom = (_ :- _) ; Atom = _:_ )
     ->  refuse("the example ~q is not a fact", [Atom])
     ;   misjoined(Atom, Place)

@@ -95,6 +95,7 @@ class Worker:
         """Every wait ends with its deadline."""
         self.busy = False
         """Whether a request was cut short, after which the worker is of no more use."""
+        self._unread = bytearray()
         control = _FORK_SERVER.start()
         self._channel, theirs = socket.socketpair()
         watched, self._lifeline = os.pipe()
@@ -117,14 +118,20 @@ class Worker:
 
         The others are read only if one of those consults them. By default all are background.
         """
-        try:
-            self._receive()
-        except LimitExceededError as error:
-            raise UnavailableError("SWI-Prolog did not start: pyswip cannot load it") from error
+        self.start_loading(files, roles)
+        self.finish_loading()
+
+    def start_loading(self, files: Mapping[str, str], roles: Mapping[str, str] | None) -> None:
         roles = roles or dict.fromkeys(files, "background")
         sizes = ",".join(f"{quoted(name)}-{len(text)}" for name, text in files.items())
         reading = ",".join(f"{quoted(name)}-{role}" for name, role in roles.items())
         self._send(f"load([{sizes}],[{reading}]).\n" + "".join(files.values()))
+
+    def finish_loading(self) -> None:
+        try:
+            self._receive()
+        except LimitExceededError as error:
+            raise UnavailableError("SWI-Prolog did not start: pyswip cannot load it") from error
         self._receive()
 
     def ask(self, request: str) -> Any:
@@ -144,8 +151,7 @@ class Worker:
                     unsent = unsent[self._channel.send(unsent) :]
 
     def _receive(self) -> Any:
-        line = bytearray()
-        while not line.endswith(b"\n"):
+        while b"\n" not in self._unread:
             self.call.check()
             try:
                 chunk = self._channel.recv(1 << 18)
@@ -157,7 +163,8 @@ class Worker:
                 raise LimitExceededError(
                     f"the Prolog program stopped its process, which may use {MEMORY_BYTES >> 30} GB"
                 )
-            line += chunk
+            self._unread += chunk
+        line, _, self._unread = self._unread.partition(b"\n")
         outcome, content = json.loads(line.decode(errors="replace"))
         if outcome == "error":
             raise InvalidInputError(content)

@@ -1,7 +1,7 @@
 """Finds the parts that one skeleton makes with conditions, by a beam search over its table."""
 
 from bisect import bisect
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
@@ -14,7 +14,7 @@ import numpy as np
 from whichside.common.arrays import Bools, Floats, Ints
 from whichside.ilp.database import Meter
 from whichside.ilp.language import Body, Language
-from whichside.ilp.search.pool import Part, Pool
+from whichside.ilp.search.pool import Part, Pool, column_sums
 from whichside.ilp.search.skeletons import Skeleton, joined
 from whichside.ilp.search.tables import Group, Table
 
@@ -88,7 +88,7 @@ class Beam:
         self._supplied = language.supplied(skeleton.literals)
         self._wanted = int(np.count_nonzero(aim.wanted))
         self._seen: set[int] = set()
-        self._growth: dict[_Shape, list[_Shape | None]] = {}
+        self._growth: dict[_Shape, tuple[list[_Shape | None], Bools]] = {}
         self._best = 0.0
 
     def search(self) -> float:
@@ -116,20 +116,20 @@ class Beam:
         )
 
     def _meeting(self, rows: Ints, bit: int) -> Ints:
-        return rows[np.flatnonzero(self._words[rows, bit // 64] & np.uint64(1 << bit % 64))]
+        return rows.compress(self._words[:, bit // 64][rows] & np.uint64(1 << bit % 64) != 0)
 
     def _expand(self, node: _Node) -> list[_Node]:
         if node.shape not in self._growth:
-            numbers = range(len(self._groups))
-            self._growth[node.shape] = [self._grown(node.shape, number) for number in numbers]
-        shapes = self._growth[node.shape]
+            shapes = [self._grown(node.shape, number) for number in range(len(self._groups))]
+            allowed = np.array([shape is not None for shape in shapes])[self._group]
+            self._growth[node.shape] = shapes, allowed
+        shapes, allowed = self._growth[node.shape]
         if not any(shapes):
             return []
         rows = self._meeting(node.rows, node.bits[-1]) if node.bits else node.rows
         if (identity := hash((rows.tobytes(), node.shape[1:]))) in self._seen:
             return []
         self._seen.add(identity)
-        allowed = np.array([shape is not None for shape in shapes])[self._group]
         return self._children(node._replace(rows=rows), shapes, allowed)
 
     def _refit(self, node: _Node, every_row: Ints) -> None:
@@ -168,13 +168,13 @@ class Beam:
         """Tries every allowed bit on `node.rows` at once."""
         pool, aim, skeleton = self._pool, self._aim, self._skeleton
         words, examples = self._words.take(node.rows, 0), self._examples[node.rows]
-        starts = np.flatnonzero(np.concatenate([[True], examples[1:] != examples[:-1]]))
+        starts = (np.concatenate([[True], examples[1:] != examples[:-1]])).nonzero()[0]
         examples = examples[starts]
         union = np.bitwise_or.reduceat(words, starts).view(np.uint8)
         holds = np.unpackbits(union, axis=1, count=len(self._group), bitorder="little")
         split = examples.searchsorted(pool.positives)
-        positives = holds[:split][aim.wanted[examples[:split]]].sum(0, np.int32)
-        negatives = holds[split:].sum(0, np.int32)
+        positives = column_sums(holds[:split].compress(aim.wanted[examples[:split]], 0))
+        negatives = column_sums(holds[split:])
 
         room = self._language.settings.max_vars - len(skeleton.types) - node.anonymous
         allowed = allowed & (positives >= aim.least_positives) & (self._anonymous <= room)
@@ -183,15 +183,17 @@ class Beam:
             allowed &= np.unpackbits(implied, count=len(allowed), bitorder="little") == 0
         gains = pool.gain(positives, negatives, self._wanted)
         bits = (
-            np.flatnonzero(allowed)
+            allowed.nonzero()[0]
             if aim.keep_all
             else self._best_bits(allowed, positives, negatives, gains)
         )
-        covers = pool.pack(holds[:, bits].T.view(bool), examples)
         self._meter.spend(100 + 0.008 * words.size + 0.0005 * holds.size + 5 * len(bits))
+        if not len(bits):
+            return []
+        covers = pool.pack(holds[:, bits].T.view(bool), examples)
 
         children: list[_Node] = []
-        thresholds: Counter[tuple[int, int]] = Counter()
+        thresholds: dict[tuple[int, int], int] = defaultdict(int)
         traits = (self._group, self._anonymous, self._nested, self._family, negatives, gains)
         columns = (each[bits].tolist() for each in traits)
         for bit, cover, group, anonymous, nested, family, left, merit in zip(
@@ -218,8 +220,8 @@ class Beam:
         as_many, as_few = positives[1:] == positives[:-1], negatives[1:] == negatives[:-1]
         allowed[:-1] &= ~(self._in_series & as_many & ~as_few)
         allowed[1:] &= ~(self._in_series & as_few)
-        bits = np.flatnonzero(allowed)
-        bits = bits[np.argsort(-gains[bits], kind="stable")]
+        bits = allowed.nonzero()[0]
+        bits = bits[(-gains[bits]).argsort(kind="stable")]
         if len(bits) <= KEPT_PER_NODE:
             return bits
         nested = self._nested[bits]

@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from whichside.common.arrays import Bools, Floats, Ints
 from whichside.ilp.language import ANY, SAME, Body, Language, Literal
@@ -93,6 +94,11 @@ class Pool:
 
     def parts(self) -> list[Part]:
         return [part for twins in self._parts.values() for part in twins]
+
+
+def column_sums(rows: NDArray[np.uint8], most_each: int = 1) -> Ints:
+    """They are quickest in the narrowest type that holds them."""
+    return np.add.reduce(rows, 0, np.min_scalar_type(len(rows) * most_each)).astype(np.int64)
 
 
 def _length(part: Part) -> tuple[int, int]:

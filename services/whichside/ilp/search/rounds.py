@@ -222,7 +222,9 @@ class Rounds:
         return doubted
 
     def _outside(self, positives: int) -> Bools:
-        return np.array([not positives >> each & 1 for each in range(self._pool.positives)], bool)
+        packed = positives.to_bytes(8 * self._pool.positive_words, "little")
+        count = self._pool.positives
+        return np.unpackbits(np.frombuffer(packed, np.uint8), count=count, bitorder="little") == 0
 
     def _doubted(self) -> Bools:
         """The positives that no convincing clause covers."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from whichside.common.arrays import Bools, Floats, Ints
 from whichside.ilp.database import Meter
 from whichside.ilp.language import Body, Language
-from whichside.ilp.search.pool import Part, Pool
+from whichside.ilp.search.pool import Part, Pool, column_sums
 
 BITS_PER_LITERAL = 3
 RULES_PER_NODE = 4
@@ -70,6 +70,7 @@ class Joiner:
     ) -> None:
         self.language, self.pool, self.meter, self.noise = language, pool, meter, noise
         self._parts = parts
+        self._bodies: dict[tuple[Part, ...], Body] = {}
         covers = np.frombuffer(b"".join(part.cover for part in parts), np.uint64)
         self._covers = np.ascontiguousarray(covers.reshape(len(parts), pool.words).T)
         traits = np.array([(p.size, p.variables, p.supplied) for p in parts], np.int64)
@@ -104,13 +105,13 @@ class Joiner:
         parts = node.viable[fits & (self._variables[node.viable] <= room)]
         covers = self._covers.take(parts, 1) & node.cover[:, None]
         counts = np.bitwise_count(covers)
-        positives, negatives = counts[:split].sum(0, np.int64), counts[split:].sum(0, np.int64)
+        positives, negatives = column_sums(counts[:split], 64), column_sums(counts[split:], 64)
         supplied = self._supplied[parts] | node.supplied
         self.meter.spend(50 + 0.02 * len(node.viable) + 0.004 * covers.size)
         helps = (negatives < node.negatives) | (supplied != node.supplied)
         if node.forbidden:
             helps = ~np.isin(parts, node.parts)
-        kept = np.flatnonzero(helps & (positives >= goal.least))
+        kept = (helps & (positives >= goal.least)).nonzero()[0]
         if not len(kept):
             return []
         parts, positives, negatives = parts[kept], positives[kept], negatives[kept]
@@ -120,7 +121,7 @@ class Joiner:
         scores = self._score(positives, negatives, sizes, goal)
         complete = supplied == language.required
         acceptable = self._accepts(positives, negatives) & (scores >= language.settings.minscore)
-        done = np.flatnonzero(complete & acceptable)
+        done = (complete & acceptable).nonzero()[0]
         ranks = scores[done] + 1e-9 * positives[done] - 1e-12 * sizes[done]
         forbidden = np.zeros(len(parts), bool)
         most = RULES_PUT_TO_THE_TASK if language.admits else RULES_PER_NODE
@@ -139,7 +140,9 @@ class Joiner:
         ceiling = self._score(positives, 0 * negatives, sizes + 1, goal)
         hopeful = ceiling >= (found[0].score if found else -np.inf)
         unfinished = (negatives > 0) | ~complete | forbidden
-        growing = np.flatnonzero(hopeful & unfinished & (sizes < goal.most_size))
+        growing = (hopeful & unfinished & (sizes < goal.most_size)).nonzero()[0]
+        if not len(growing):
+            return []
         merits = self.pool.gain(positives, negatives, goal.wanted.bit_count())
         merits -= BITS_PER_LITERAL * sizes
         viable = parts[hopeful]
@@ -189,9 +192,11 @@ class Joiner:
         for part in parts:
             cover &= int.from_bytes(part.cover, "little")
         self.meter.spend(60)
+        if parts not in self._bodies:
+            self._bodies[parts] = self.language.conjoin(part.body for part in parts)
         return Rule(
             parts,
-            self.language.conjoin(part.body for part in parts),
+            self._bodies[parts],
             cover & (1 << pool.positives) - 1,
             cover >> 64 * pool.positive_words & (1 << pool.negatives) - 1,
         )
@@ -199,7 +204,7 @@ class Joiner:
 
 def _top(values: Floats, most: int) -> Ints:
     """The places of the greatest values, best first, and the earliest among equals."""
-    places = np.arange(len(values))
-    if len(values) > 8 * most:
-        places = np.flatnonzero(values >= np.partition(values, -most)[-most])
-    return places[np.argsort(-values[places], kind="stable")[:most]]
+    if len(values) <= 50 * most:
+        return (-values).argsort(kind="stable")[:most]
+    places = (values >= np.partition(values, -most)[-most]).nonzero()[0]
+    return places[(-values[places]).argsort(kind="stable")[:most]]

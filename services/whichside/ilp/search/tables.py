@@ -105,18 +105,22 @@ class Tables:
 
     def can_join(self, skeleton: Skeleton) -> bool:
         """Whether some condition mentions two of the skeleton's pieces."""
+        pieces = skeleton.pieces
+        places = range(len(skeleton.types))
+        piece_of = [sum(piece for piece in pieces if piece >> each & 1) for each in places]
         return any(
-            sum(any(piece >> each & 1 for each in variables) for piece in skeleton.pieces) > 1
+            len({piece_of[each] for each in variables} - {0}) > 1
             for variables in self._subsets(skeleton, 0)
         )
 
     def _subsets(self, skeleton: Skeleton, first_new: int) -> Iterator[tuple[int, ...]]:
         for size in range(1, self._conditions.widest + 1):
-            for variables in combinations(range(len(skeleton.types)), size):
-                self._database.meter.spend(1)
-                types = tuple(skeleton.types[each] for each in variables)
+            places = combinations(range(len(skeleton.types)), size)
+            for variables, types in zip(places, combinations(skeleton.types, size), strict=True):
+                self._database.meter.work += 1
                 if variables[-1] >= first_new and self._conditions.patterns(types):
                     yield variables
+            self._database.meter.call.check()
 
     def with_bits(self, skeleton: Skeleton) -> Table | None:
         """None if the bits would take too much memory."""

@@ -1,12 +1,13 @@
 """Inductive logic programming on a user's own task."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from whichside.api.model import Model
+from whichside.api.model import Model, limit_characters
 
 MOST_SECONDS = 3600
+MOST_CHARACTERS = 32_000_000
 
 Name = Annotated[str, Field(min_length=1, max_length=255)]
 Files = Annotated[dict[Name, str], Field(max_length=200)]
@@ -38,6 +39,12 @@ class LearnRequest(Model):
     """Also cross-validate, with this many stratified folds."""
     theories: int = Field(default=1, ge=1, le=20)
     """How many to find. Those after the best are `alternatives`."""
+
+    @model_validator(mode="after")
+    def _within_the_limit(self) -> Self:
+        texts = [*self.files.values(), *self.test_files.values()]
+        limit_characters("files", texts, MOST_CHARACTERS)
+        return self
 
 
 class Confusion(Model):

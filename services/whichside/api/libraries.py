@@ -2,10 +2,11 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
-from whichside.api.model import Model
+from whichside.api.model import Model, limit_characters
 from whichside.images.field import Image
+from whichside.logo.syntax import MAX_CHARACTERS
 
 MAX_FUNCTIONS = 200
 
@@ -21,12 +22,22 @@ class Function(Model):
     """What it draws, for a function that a rule speaks of."""
 
 
+def _within_the_limit(functions: list[Function]) -> list[Function]:
+    limit_characters("library", (function.source for function in functions), MAX_CHARACTERS)
+    return functions
+
+
+Functions = Annotated[
+    list[Function], Field(max_length=MAX_FUNCTIONS), AfterValidator(_within_the_limit)
+]
+
+
 class LibraryFile(Model):
     """A learned library. It takes the place of the shipped one."""
 
     format_version: Literal[1]
     """Of this file."""
-    functions: list[Function] = Field(max_length=MAX_FUNCTIONS)
+    functions: Functions
     """Those that programs may call."""
     weights: dict[str, Annotated[float, Field(gt=0, le=1)]] = Field(default={})
     """The probability of each name."""
@@ -34,4 +45,4 @@ class LibraryFile(Model):
     """A typical call of each function, for its picture."""
 
 
-LibraryField = Annotated[list[Function], Field(max_length=MAX_FUNCTIONS)] | LibraryFile
+LibraryField = Functions | LibraryFile

@@ -1,8 +1,11 @@
 """What every request and reply has in common."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
+
+from whichside.common.errors import LimitExceededError
 
 
 class Model(BaseModel):
@@ -14,6 +17,12 @@ class Model(BaseModel):
         from whichside.report.views import fragment
 
         return fragment(self)
+
+
+def limit_characters(field: str, texts: Iterable[str], most: int) -> None:
+    """For validators, so that too much text is refused before it is stored or sent on."""
+    if sum(map(len, texts)) > most:
+        raise LimitExceededError(f"{field}: there are more than {most:,} characters")
 
 
 Seed = Annotated[int, Field(ge=0, lt=2**64)]

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from whichside.api.libraries import Function
+from whichside.api.libraries import Functions
 from whichside.api.model import Model
 from whichside.api.panels import MisdrawnPanel
 from whichside.api.terms import TermText
@@ -32,7 +32,7 @@ class SavedRule(Model):
     """For each test, how far from its threshold a value must be to count as clear."""
     reliability: float = Field(default=0.98, ge=0.5, le=1)
     """The chance that a clear case is sorted rightly."""
-    library: list[Function] = Field(default=[], max_length=200)
+    library: Functions = []
     """The invented figures that it speaks of."""
     stationery: Stationery = Field(default=PLAIN, exclude_if=lambda given: given == PLAIN)
     """The ruling and the labels that its examples had. New drawings are read by it."""

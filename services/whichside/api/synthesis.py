@@ -1,10 +1,11 @@
 """Drawings to programs, programs to drawings, and drawings to a library."""
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from whichside.api.libraries import Function, LibraryField, LibraryFile
-from whichside.api.model import Model
+from whichside.api.model import Model, limit_characters
 from whichside.images.field import Image
+from whichside.logo.syntax import MAX_CHARACTERS
 
 MAX_SIDE = 16_384
 
@@ -54,6 +55,13 @@ class RenderRequest(Model):
     """In pixels."""
     height: int = Field(default=400, ge=1, le=MAX_SIDE)
     """In pixels."""
+
+    @field_validator("source")
+    @classmethod
+    def _within_the_limit(cls, source: str) -> str:
+        limit_characters("source", [source], MAX_CHARACTERS)
+        return source
+
     svg: bool = False
     """Return SVG as well."""
 

@@ -1,10 +1,11 @@
 """Programs to Prolog."""
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from whichside.api.libraries import LibraryField
-from whichside.api.model import Model
+from whichside.api.model import Model, limit_characters
 from whichside.api.terms import TermText
+from whichside.logo.syntax import MAX_CHARACTERS
 
 MAX_PROGRAMS = 400
 
@@ -16,6 +17,14 @@ class TransduceRequest(Model):
     """The functions that the programs call, besides the shipped ones."""
     rules: list[TermText] = Field(default=[], max_length=100)
     """Terms to write as Prolog. The facts then include every hull that they speak of."""
+
+    @field_validator("programs")
+    @classmethod
+    def _within_the_limit(cls, programs: list[str]) -> list[str]:
+        for index, program in enumerate(programs):
+            limit_characters(f"programs[{index}]", [program], MAX_CHARACTERS)
+        return programs
+
     paper_facts_only: bool = False
     """Only trace/2, has_info/5 and their comparisons."""
     diagrams: bool = False

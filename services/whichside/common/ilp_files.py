@@ -9,9 +9,9 @@ from whichside.common.text import read_text
 
 POPPER_FILES = ("bk.pl", "exs.pl", "bias.pl")
 TABLE_ENDINGS = (".csv", ".tsv")
+# A line feed is found many times faster than `^`.
 _CONSULTS = re.compile(
-    r"^[ \t]*:-\s*(?:\[|(?:consult|reconsult|ensure_loaded|include|use_module)\()([^\])]*)",
-    re.MULTILINE,
+    r"\n[ \t]*:-\s*(?:\[|(?:consult|reconsult|ensure_loaded|include|use_module)\()([^\])]*)"
 )
 
 
@@ -22,7 +22,7 @@ def task_files(path: Path) -> dict[str, str]:
     files = texts_by_name(paths)
     texts = list(files.values())
     for text in texts:
-        for name in ",".join(_CONSULTS.findall(text)).split(","):
+        for name in ",".join(_CONSULTS.findall(f"\n{text}")).split(","):
             for each in (name.strip("'\"[ \t\n") + ending for ending in ("", ".pl")):
                 inside = not Path(each).is_absolute() and ".." not in Path(each).parts
                 if each not in files and inside and (folder / each).is_file():

@@ -2,7 +2,10 @@
 
 from pathlib import Path
 
-from whichside.common.errors import InvalidInputError
+from whichside.common.errors import InvalidInputError, LimitExceededError
+
+MOST_FILE_MB = 128
+"""No limit on a text allows more, at four bytes a character."""
 
 
 def plain_text(text: str) -> str:
@@ -21,4 +24,8 @@ def decode_text(content: bytes, name: str) -> str:
 
 
 def read_text(path: Path) -> str:
-    return decode_text(path.read_bytes(), str(path))
+    with path.open("rb") as file:
+        content = file.read((MOST_FILE_MB << 20) + 1)
+    if len(content) > MOST_FILE_MB << 20:
+        raise LimitExceededError(f"{path} is larger than the limit of {MOST_FILE_MB} MB")
+    return decode_text(content, str(path))

@@ -13,11 +13,9 @@ from whichside.api import (
 )
 from whichside.api.ilp import MOST_SECONDS
 from whichside.common.context import Context
-from whichside.common.errors import Interruption, LimitExceededError
+from whichside.common.errors import Interruption
 from whichside.pipeline.operation import Operation
 from whichside.v1 import ilp_pb2 as pb
-
-MOST_CHARACTERS = 32_000_000
 
 
 def _confusion(counts: pb.Counts) -> Confusion:
@@ -39,8 +37,6 @@ def _cross_validation(folds: list[Confusion]) -> CrossValidation:
 
 def learn(request: LearnRequest, context: Context) -> LearnReply:
     """Learns a Prolog theory from examples, background knowledge and mode declarations."""
-    if sum(map(len, [*request.files.values(), *request.test_files.values()])) > MOST_CHARACTERS:
-        raise LimitExceededError(f"files: there are more than {MOST_CHARACTERS:,} characters")
     question = pb.LearnRequest(
         files=request.files,
         test_files=request.test_files,

@@ -10,9 +10,10 @@
 %   Graph is [Arguments of each call, Edges as from, step, to, Roots]. Course says which walks are allowed:
 %   `acyclic` and `cyclic` fail if one example leads to more than Most calls, and the first also if
 %   it leads back to a call that is still open. `endless` cuts each walk short instead.
+%   `acyclic` gives up early on calls that grow far larger than their example, as each costs more.
 descend(Steps, Indices, Most, Course, [Calls, Edges, Roots]) :-
     trie_new(Seen),
-    Walk = walk(Steps, Seen, Course, 0, 0),
+    Walk = walk(Steps, Seen, Course, 0, 0, 0),
     retractall(edge(_, _, _)), retractall(visited(_, _)), retractall(closed(_)),
     Steps = [step(Head, _, _)|_], Head = Atom-Places,
     findall(Places, ( member(I, Indices), example(_, _, I, Atom) ), Starts),
@@ -24,12 +25,15 @@ descend(Steps, Indices, Most, Course, [Calls, Edges, Roots]) :-
 
 root(Walk, Most, Arguments, Node) :-
     arg(4, Walk, Count), Last is Count + Most, nb_setarg(5, Walk, Last),
+    '$term_size'(Arguments, _, Size), Largest is 2 * Size + 100, nb_setarg(6, Walk, Largest),
     visit(Walk, Arguments, Node).
 
-visit(walk(_, Seen, Course, _, _), Arguments, Node) :- trie_lookup(Seen, Arguments, Node), !,
+visit(walk(_, Seen, Course, _, _, _), Arguments, Node) :- trie_lookup(Seen, Arguments, Node), !,
     ( Course == acyclic -> closed(Node) ; true ).
 visit(Walk, Arguments, Node) :-
-    Walk = walk(Steps, Seen, Course, Node, Last), ( Node < Last -> true ; Course == endless ),
+    Walk = walk(Steps, Seen, Course, Node, Last, Largest),
+    ( Node < Last -> true ; Course == endless ),
+    ( Course == acyclic -> '$term_size'(Arguments, Largest, _) ; true ),
     Count is Node + 1, nb_setarg(4, Walk, Count),
     trie_insert(Seen, Arguments, Node), assertz(visited(Node, Arguments)),
     (   Node < Last

@@ -99,6 +99,11 @@ def test_a_table_that_no_key_links_is_refused(learn):
         learn(fleet(), target="fined", keys=["ship", "vessel"])
 
 
+def test_rows_without_a_key_are_atoms_which_prolog_can_index(learn):
+    reply = learn(fleet(), target="fined", keys=["ship=vessel"])
+    assert "has_port(row_1," in reply.background
+
+
 def test_the_command_takes_a_folder_of_tables(tmp_path):
     for name, text in fleet().items():
         (tmp_path / name).write_text(text, encoding="utf-8")

@@ -27,7 +27,7 @@ class SteinerTrees:
 
     def ball(self, goals: Goals) -> Ball:
         if goals not in self._balls:
-            seeds = {goals[0]: 0} if len(goals) == 1 else self._forks(goals)
+            seeds: dict[str, float] = {goals[0]: 0} if len(goals) == 1 else self._forks(goals)
             self._balls[goals] = Ball(self._incoming, seeds, self._budget)
         return self._balls[goals]
 

@@ -98,7 +98,7 @@ class Pool:
 
 def column_sums(rows: NDArray[np.uint8], most_each: int = 1) -> Ints:
     """They are quickest in the narrowest type that holds them."""
-    return np.add.reduce(rows, 0, np.min_scalar_type(len(rows) * most_each)).astype(np.int64)
+    return np.asarray(np.add.reduce(rows, 0, np.min_scalar_type(len(rows) * most_each)), np.int64)
 
 
 def _length(part: Part) -> tuple[int, int]:

@@ -224,7 +224,8 @@ class Rounds:
     def _outside(self, positives: int) -> Bools:
         packed = positives.to_bytes(8 * self._pool.positive_words, "little")
         count = self._pool.positives
-        return np.unpackbits(np.frombuffer(packed, np.uint8), count=count, bitorder="little") == 0
+        bits = np.unpackbits(np.frombuffer(packed, np.uint8), count=count, bitorder="little")
+        return ~bits.astype(bool)
 
     def _doubted(self) -> Bools:
         """The positives that no convincing clause covers."""

@@ -206,5 +206,5 @@ def _top(values: Floats, most: int) -> Ints:
     """The places of the greatest values, best first, and the earliest among equals."""
     if len(values) <= 50 * most:
         return (-values).argsort(kind="stable")[:most]
-    places = (values >= np.partition(values, -most)[-most]).nonzero()[0]
+    places: Ints = (values >= np.partition(values, -most)[-most]).nonzero()[0]
     return places[(-values[places]).argsort(kind="stable")[:most]]

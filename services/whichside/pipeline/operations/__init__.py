@@ -20,7 +20,8 @@ def all_operations() -> dict[str, Operation[Any, Any]]:
 def operation_for(request: Model) -> Operation[Any, Any]:
     kind = type(request)
     modules = _modules(likely=kind.__module__.rpartition(".")[2])
-    return next(each for module in modules for each in module.OPERATIONS if each.request is kind)
+    operations: Iterator[Operation[Any, Any]] = (each for m in modules for each in m.OPERATIONS)
+    return next(each for each in operations if each.request is kind)
 
 
 def warm_up(context: Context) -> None:

@@ -38,7 +38,7 @@ class Task:
         self.operators = [
             Operator(cost, needs, adds & wanted, deletes & wanted, rule)
             for cost, needs, adds, deletes, rule in operators
-            if adds & wanted - needs
+            if (adds - needs) & wanted
         ]
 
     def relaxed(self) -> list[MindRule]:

@@ -7,6 +7,7 @@ from random import Random
 import cv2
 import numpy as np
 import PIL.Image
+import PIL.ImageDraw
 import pytest
 from colours import GROUNDS, Figure, Style, described, is_read_rightly, panel, scene
 
@@ -14,6 +15,7 @@ from whichside.api import RenderRequest, SynthesizeRequest
 from whichside.common.context import Context
 from whichside.common.errors import LimitExceededError
 from whichside.images.decoding import decode, encode_png
+from whichside.images.palette import palette_of
 from whichside.logo.drawing import inks_of
 from whichside.logo.interpreter import run
 from whichside.logo.render import render
@@ -181,6 +183,23 @@ def test_a_black_hairline_between_two_rows_of_pixels_is_not_grey():
     shapes = '<path d="M20 20h60v50h-60z M20 100h80"/><circle cx="90" cy="130" r="20"/>'
     svg = f'<svg width="160" height="160" fill="none" stroke="black">{shapes}</svg>'
     assert "colour" not in synthesized(decode(svg.encode(), "svg")).programs[0].source
+
+
+@pytest.mark.parametrize("is_dark", [False, True], ids=["on white", "on black"])
+@pytest.mark.parametrize("side", [100, 160])
+@pytest.mark.parametrize("width", [0.7, 1, 1.2])
+def test_a_fine_line_along_the_pixel_grid_has_its_full_ink(width, side, is_dark):
+    for corner in (-25, -24, -20):
+        for drawn in (polygon(4, 20, corner, -20), f"{polygon(4, 20, corner, -20)} (forward 40)"):
+            pixels = picture(f"(width {width})", drawn, side=side)
+            assert palette_of(255 - pixels if is_dark else pixels).inks == [(255 * is_dark,) * 3]
+
+
+@pytest.mark.parametrize(("width", "level"), [(1, 128), (2, 128), (2, 70), (2, 190)])
+def test_a_hard_grey_line_along_the_pixel_grid_is_grey(width, level):
+    image = PIL.Image.new("L", (160, 160), 255)
+    PIL.ImageDraw.Draw(image).rectangle((30, 40, 110, 100), outline=level, width=width)
+    assert palette_of(np.array(image)).inks == [(level,) * 3]
 
 
 @pytest.mark.parametrize("shape", ["circle", "triangle", "square"])

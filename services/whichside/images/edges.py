@@ -3,13 +3,19 @@
 import cv2
 import numpy as np
 
-from whichside.common.arrays import Floats, Indices
+from whichside.common.arrays import Bools, Floats, Indices
 from whichside.images.patches import Marks
 
 THINNEST_PX = 1.6
 """A thinner line covers no pixel wholly."""
 STEADY = 0.07
 """How much a line's strength may vary along it, as a share."""
+ALIKE = 0.15
+"""Pixels whose strengths differ by a smaller share are equally covered."""
+FAINTEST_HAIRLINE = 90
+"""Soft ends do not make a fainter line black, for it would be improbably fine. Dark corners do."""
+_DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
+_CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
 def square(reach: int) -> np.ndarray:
@@ -25,7 +31,7 @@ def _inside(marks: Marks) -> tuple[np.ndarray, np.ndarray]:
 def softness(marks: Marks) -> float:
     """How much of a mark's strength is left a pixel outside its edge."""
     shares, inside = _inside(marks)
-    outside = cv2.dilate(inside, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))) - inside
+    outside = cv2.dilate(inside, _CROSS) - inside
     return cv2.mean(shares, outside)[0] / 100
 
 
@@ -37,7 +43,7 @@ def steady_strengths(marks: Marks, blots: Indices) -> Floats:
     # Crofton's formula: a length from how often lines in four directions cross it.
     crossings = sum(
         (is_inside > np.roll(is_inside, step, (0, 1)))[is_inside] / np.hypot(*step)
-        for step in ((0, 1), (1, 0), (1, 1), (1, -1))
+        for step in _DIRECTIONS
     )
     owners = blots[is_inside]
     areas = np.bincount(owners, minlength=count).clip(1)
@@ -45,3 +51,30 @@ def steady_strengths(marks: Marks, blots: Indices) -> Floats:
     means, squares = (np.bincount(owners, peaks**power, count) / areas for power in (1, 2))
     is_steady = squares - means**2 < (STEADY * means) ** 2
     return np.where(is_steady & (areas > THINNEST_PX * lengths) & (lengths > 20), means, np.nan)
+
+
+def are_grid_hairlines(marks: Marks, blots: Indices) -> Bools:
+    """For each blot: whether it is a smoothed line, two pixels wide at most, that follows the grid.
+
+    Along a row, a column or a diagonal, such a line covers each pixel by the same share, and so
+    looks like an even grey. Its corners and ends give it away: a hard line has one level there too.
+    """
+    places, width = np.flatnonzero(marks.seen), marks.seen.shape[1]
+    owners, levels = blots.take(places), marks.seen.take(places).astype(np.int16)
+    areas = np.bincount(owners).clip(1)
+
+    def mean(values: np.ndarray) -> Floats:
+        return np.asarray(np.bincount(owners, values) / areas)
+
+    def is_alike(others: np.ndarray) -> Bools:
+        return np.asarray(np.abs(others - levels) < np.maximum(ALIKE * levels, 12))
+
+    runs_on = np.zeros(len(places), np.bool_)
+    for down, across in _DIRECTIONS:
+        for steps in (-3, 3):
+            ahead = places + steps * (down * width + across)
+            runs_on |= is_alike(marks.seen.take(ahead, mode="clip"))
+    is_narrow = mean(cv2.erode(marks.seen, _CROSS).take(places) > 0) < 0.1
+    usual = mean(levels)[owners]
+    is_smoothed = mean(~is_alike(usual) & ((levels > usual) | (usual > FAINTEST_HAIRLINE))) > 0
+    return np.asarray(is_narrow & is_smoothed & (mean(runs_on) > 0.85))

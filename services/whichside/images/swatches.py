@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Indices, Ints
-from whichside.images.edges import softness, square, steady_strengths
+from whichside.images.edges import are_grid_hairlines, softness, square, steady_strengths
 from whichside.images.patches import Labels, Marks, spread
+from whichside.images.pictures import FAINTEST_INK
 
 SMALLEST_SWATCH = 14
 """In pixels."""
@@ -20,8 +21,8 @@ CRISP = 0.25
 """With softer edges than this, only a broad patch has its ink's full strength."""
 EVEN_LINE = 0.85
 """The least share of a line that is in swatches. A pencil's is even only here and there."""
-NEARLY_FULL = 0.68
-"""A narrow line this far towards black or white is taken to be that."""
+NEARLY_FULL, FULL = 0.68, 0.85
+"""A narrow line this far towards black or white is taken to be that, and at the second shows it."""
 FRINGE, BLEED = 0.3, 0.55
 """A thin mark this faint, beside a strong one, is the ringing of JPEG or of resampling. JPEG
 also lets a hue bleed into the ground, without its lightness."""
@@ -132,13 +133,16 @@ class _Judge:
         offsets = self.colours - self._marks.ground
         room = np.where(offsets[:, 0] < 0, self._ground_luma, 255 - self._ground_luma)
         shares = np.abs(offsets).max(axis=1) / room.clip(1)
-        strongest = np.zeros(self.blots.max() + 1)
-        np.maximum.at(strongest, self.blots, self._strengths)
-        has_darker_corners = strongest[self.blots] > 1.35 * self._strengths
-        is_halved = (np.abs(shares - 0.5) < 0.05) & has_darker_corners
-        is_nearly_full = (shares > NEARLY_FULL) & (shares < 0.85) & (self._softness > HARD)
-        is_grey_line = ~self._is_body & (np.ptp(offsets, axis=1) < self._strengths / 4)
-        self.is_swatch &= ~(is_grey_line & (is_halved | is_nearly_full))
+        is_grey_line = self.is_swatch & ~self._is_body
+        is_grey_line &= np.ptp(offsets, axis=1) < self._strengths / 4
+        if not is_grey_line.any():
+            return
+        is_nearly_full = is_grey_line & (shares > NEARLY_FULL) & (self._softness > HARD)
+        is_on_grid = is_grey_line & are_grid_hairlines(self._marks, self._blot_labels)[self.blots]
+        is_hairline = is_nearly_full | is_on_grid
+        self.is_swatch &= ~is_hairline | (shares >= FULL)
+        is_chalk = (offsets[:, 0] > 0) & (np.ptp(self.colours, axis=1) < FAINTEST_INK)
+        self.colours[is_hairline & self.is_swatch & is_chalk] = 255
 
     def drop_rims(self) -> None:
         """What hugs a body is its blurred rim, unless it is darker or lighter than both sides."""

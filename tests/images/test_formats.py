@@ -16,8 +16,9 @@ from whichside.common.context import Context
 from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.images.decoding import decode, decode_each, encode_png, from_raster, to_raster
 from whichside.images.field import Image
+from whichside.images.groups import read_group_panels
 from whichside.images.palette import palette_of
-from whichside.images.panels import MAX_PANEL_SIDE, read_panels, read_sides
+from whichside.images.panels import MAX_PANEL_SIDE, read_panels, read_problem_panels, read_sides
 from whichside.images.pictures import gray_of
 from whichside.pipeline.operations.panels import cut_panels
 
@@ -258,13 +259,46 @@ def test_a_corrupt_file_decodes_or_is_refused(form, data):
         assert str(error).startswith("panel ")
 
 
+def png_claiming(side):
+    """Its pixels are missing, so decoding it would give another error."""
+    png = encode_png(np.zeros((1, 1), np.uint8))
+    header = b"IHDR" + struct.pack(">II", side, side) + png[24:29]
+    return png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:41]
+
+
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("side", [9_000, 12_000, 100_000])
 def test_a_decompression_bomb_is_refused_from_its_header(side):
-    png = encode_png(np.zeros((1, 1), np.uint8))
-    header = b"IHDR" + struct.pack(">II", side, side) + png[24:29]
     with pytest.raises(LimitExceededError, match="64 million"):
-        decode(png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:], "sheet")
+        decode(png_claiming(side), "sheet")
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ([png_claiming(9000)], r"\[0\] has too many pixels"),
+        ([png_claiming(7500)] * 5, " has more than 256 million"),
+        ([b'<svg width="4096" height="4096"><use href="a.svg"/></svg>'] * 16, " has more than 256"),
+        ([b"P5 7500 7500 255 "] * 5, " has more than 256 million"),
+    ],
+    ids=["one", "png", "svg", "pgm"],
+)
+def test_every_list_is_held_to_its_limits_before_any_is_decoded(files, message):
+    first = [png_claiming(100)]
+    for field, read in (
+        ("right", lambda: read_problem_panels(first, files, None)),
+        ("queries", lambda: read_problem_panels(first, first, None, files)),
+        ("queries", lambda: read_problem_panels([], [], first[0], files)),
+        ("b", lambda: read_group_panels({"a": first, "b": files})),
+        ("queries", lambda: read_group_panels({"a": first}, files)),
+    ):
+        with pytest.raises(LimitExceededError, match=f"^{field}{message}"):
+            read()
+
+
+def test_groups_are_held_to_their_total_before_any_is_decoded():
+    with pytest.raises(LimitExceededError, match="groups have over 512"):
+        read_group_panels({name: [png_claiming(2000)] * 50 for name in "abc"})
 
 
 def test_a_list_has_a_limit_on_pixels_too():

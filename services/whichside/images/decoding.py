@@ -15,7 +15,7 @@ from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.images.bmp import restore_alpha
 from whichside.images.pdf import is_pdf, pdf_to_png
 from whichside.images.pictures import simplest
-from whichside.images.svg import is_svg, svg_to_png
+from whichside.images.svg import declared_size, is_svg, svg_to_png
 from whichside.v1.common_pb2 import Raster
 
 MAX_PIXELS = 64_000_000
@@ -24,6 +24,9 @@ MAX_PIXELS = 64_000_000
 # Pillow reads more, but some of its other formats run outside programs.
 _FORMATS = ("PNG", "GIF", "JPEG", "BMP", "PPM", "WEBP", "TIFF", "AVIF")
 
+Size = tuple[int, int]
+
+_PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 _PALEST_INK = 230
 _TIFF_PHOTOMETRIC, _WHITE_IS_ZERO = 262, 0
 
@@ -43,28 +46,60 @@ def decode(data: bytes, name: str) -> Picture:
 
 
 def decode_each(images: Sequence[bytes], field: str, max_pixels: int) -> Iterator[Picture]:
-    """Decodes the list in a request's `field`, as long as it stays within `max_pixels` in all."""
+    """Decodes the list in a request's `field`, as long as it stays within `max_pixels` in all.
+
+    `check_headers` tells that sooner, but cannot tell it of PDFs.
+    """
     pixels = 0
     for index, data in enumerate(images):
         picture = decode(data, f"{field}[{index}]")
         pixels += math.prod(picture.shape[:2])
-        if pixels > max_pixels:
-            raise LimitExceededError(
-                f"{field} has more than {max_pixels // 10**6} million pixels in all: "
-                "send fewer or smaller images"
-            )
+        _check_total(pixels, field, max_pixels)
         yield picture
 
 
 def decode_all(images: Sequence[bytes], field: str) -> list[Picture]:
+    check_headers(images, field, MAX_PIXELS)
     return list(decode_each(images, field, MAX_PIXELS))
 
 
-def check_header(data: bytes, name: str) -> None:
-    """Raises what `decode` would for a file that is no image or too large, without decoding it."""
-    if not (is_svg(data) or is_pdf(data)):
-        with _opened(data, name):
-            pass
+def check_headers(images: Sequence[bytes], field: str, max_pixels: int) -> list[Size]:
+    """The sizes that a list's files declare, if those are within `max_pixels` in all."""
+    sizes = [
+        _png_size(data) or check_header(data, f"{field}[{index}]")
+        for index, data in enumerate(images)
+    ]
+    _check_total(sum(map(math.prod, sizes)), field, max_pixels)
+    return sizes
+
+
+def check_header(data: bytes, name: str) -> Size:
+    """Raises what `decode` would for a file that is no image or too large, without decoding it.
+
+    The size is 0 × 0 if only drawing the file can tell it.
+    """
+    if is_pdf(data):
+        return 0, 0
+    if is_svg(data):
+        return declared_size(data)
+    with _opened(data, name) as image:
+        return image.size
+
+
+def _png_size(data: bytes) -> Size | None:
+    """If it is within the limit. Opening a small panel takes as long as decoding it."""
+    if not data.startswith(_PNG_START):
+        return None
+    width, height = int.from_bytes(data[16:20]), int.from_bytes(data[20:24])
+    return (width, height) if width * height <= MAX_PIXELS else None
+
+
+def _check_total(pixels: int, field: str, max_pixels: int) -> None:
+    if pixels > max_pixels:
+        raise LimitExceededError(
+            f"{field} has more than {max_pixels // 10**6} million pixels in all: "
+            "send fewer or smaller images"
+        )
 
 
 @contextmanager

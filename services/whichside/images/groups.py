@@ -10,7 +10,7 @@ from whichside.common.arrays import Picture
 from whichside.common.errors import InvalidInputError
 from whichside.images.folders import QUERY_NAMES, named, panel_names, queries_in
 from whichside.images.listing import Folder, in_memory, in_natural_order, in_zip, on_disk
-from whichside.images.panels import read_examples, read_panels
+from whichside.images.panels import check_list, read_examples, read_panels
 
 Files = dict[str, bytes]
 """By file name."""
@@ -75,5 +75,6 @@ def read_group_panels(
     groups: Mapping[str, Sequence[bytes]], queries: Sequence[bytes] = ()
 ) -> tuple[dict[str, list[Picture]], list[Picture]]:
     """By field. Only the groups decide what is paper, and each query is then read as they were."""
+    check_list(queries, "queries")
     panels, stationery = read_examples(groups)
     return panels, read_panels(queries, "queries", stationery)

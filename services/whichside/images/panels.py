@@ -7,7 +7,7 @@ from whichside.common.arrays import Picture
 from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.images.bare import is_bare
 from whichside.images.cutting import MAX_PANEL_SIDE, without_frame
-from whichside.images.decoding import decode, decode_each
+from whichside.images.decoding import check_headers, decode, decode_each
 from whichside.images.folders import read_problem_file
 from whichside.images.labels import label_place, without_label
 from whichside.images.layout import Parting, Problem
@@ -32,6 +32,7 @@ def read_panels(
     images: Sequence[bytes], field: str, stationery: Stationery = PLAIN
 ) -> list[Picture]:
     """Each by itself, as examples with this stationery were read."""
+    check_list(images, field)
     panels = (_panel_of(each, stationery.ruling) for each in _leaves_of(images, field))
     return [without_label(panel, stationery.labels) for panel in panels]
 
@@ -52,12 +53,12 @@ def read_examples(
     groups: Mapping[str, Sequence[bytes]],
 ) -> tuple[dict[str, list[Picture]], Stationery]:
     """By field. Together they show what is paper and what is a label."""
+    _check_examples(sum(check_list(images, field) for field, images in groups.items()))
     leaves, pixels = {}, 0
     for field, images in groups.items():
         leaves[field] = _leaves_of(images, field)
         pixels += sum(leaf.picture.shape[0] * leaf.picture.shape[1] for leaf in leaves[field])
-        if pixels > 2 * MAX_LIST_PIXELS:
-            raise LimitExceededError(f"the groups have over {2 * MAX_LIST_PIXELS:,} pixels in all")
+        _check_examples(pixels)
     ruling = ruling_in(*leaves.values())
     panels = {field: [_panel_of(leaf, ruling) for leaf in own] for field, own in leaves.items()}
     labels = label_place(list(panels.values()))
@@ -77,6 +78,7 @@ def read_problem_panels(
     The queries that are printed on a sheet come before `queries`. Only the examples decide what is
     paper and what is a label, and each query is then read as they were.
     """
+    check_list(queries, "queries")
     if sheet is not None:
         if left or right:
             raise InvalidInputError("send either sheet, or left and right, but not both")
@@ -93,6 +95,19 @@ def read_sides(
 ) -> tuple[list[Picture], list[Picture]]:
     problem = read_problem_panels(left, right, sheet)
     return problem.left, problem.right
+
+
+def check_list(images: Sequence[bytes], field: str) -> int:
+    """Holds it to the limits, by its headers. Returns the pixels that its panels will keep."""
+    if len(images) > MAX_PANELS:
+        raise LimitExceededError(f"{field} has {len(images)} panels: the limit is {MAX_PANELS}")
+    sizes = check_headers(images, field, MAX_LIST_PIXELS)
+    return sum(w * h * MAX_PANEL_SIDE**2 // max(w, h, MAX_PANEL_SIDE) ** 2 for w, h in sizes)
+
+
+def _check_examples(pixels: int) -> None:
+    if pixels > 2 * MAX_LIST_PIXELS:
+        raise LimitExceededError(f"the groups have over {2 * MAX_LIST_PIXELS:,} pixels in all")
 
 
 def _from_sheet(sheet: bytes, parting: Parting | None) -> Problem:
@@ -125,8 +140,6 @@ def _from_lists(left: Sequence[bytes], right: Sequence[bytes], parting: Parting 
 
 
 def _leaves_of(images: Sequence[bytes], field: str) -> list[Leaf]:
-    if len(images) > MAX_PANELS:
-        raise LimitExceededError(f"{field} has {len(images)} panels: the limit is {MAX_PANELS}")
     pictures = decode_each(images, field, MAX_LIST_PIXELS)
     return [
         Leaf.in_picture(shrink(picture, MAX_PANEL_SIDE), is_bare=is_bare(file))

@@ -1,8 +1,10 @@
 """Draws an SVG file, without letting it reach anything outside itself."""
 
+import io
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from xml.etree import ElementTree
 
 from whichside.common.errors import InvalidInputError, LimitExceededError
@@ -39,15 +41,24 @@ def svg_to_png(data: bytes, name: str) -> bytes:
 
 
 def _render(root: ElementTree.Element, name: str) -> bytes:
-    side = None if _has_usable_size(root) else _DEFAULT_SIDE
+    side = None if _own_size(root) else _DEFAULT_SIDE
     options = {"width": side, "height": side, "skip_system_fonts": root.find(".//{*}text") is None}
     svg = ElementTree.tostring(root)
     return run_renderer("svg_renderer.py", [json.dumps(options)], svg, name, MAX_SVG_SECONDS)
 
 
-def _has_usable_size(root: ElementTree.Element) -> bool:
+def declared_size(data: bytes) -> tuple[int, int]:
+    """That at which it will be drawn, if its first tag says so, or else 0 × 0."""
+    with suppress(ElementTree.ParseError, ValueError, LookupError):
+        for _, root in ElementTree.iterparse(io.BytesIO(data.lstrip()), ["start"]):
+            return _own_size(root) or (0, 0)
+    return 0, 0
+
+
+def _own_size(root: ElementTree.Element) -> tuple[int, int] | None:
     sides = [root.get(side, "").removesuffix("px") for side in ("width", "height")]
-    return all(side.isdecimal() and int(side) in _OWN_SIZES for side in sides)
+    is_usable = all(side.isdecimal() and int(side) in _OWN_SIZES for side in sides)
+    return (int(sides[0]), int(sides[1])) if is_usable else None
 
 
 def _check(root: ElementTree.Element, name: str) -> None:

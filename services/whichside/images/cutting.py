@@ -126,7 +126,7 @@ def without_frame(panel: Picture) -> Picture:
     """A lone panel on even paper, cut down to the inside of its frame if it still has one."""
     even = even_out(panel)
     ground = ground_of(even)
-    ink = (contrast_with(ground, even) > 65).astype(np.uint8)
+    ink = (contrast_with(ground, even) > 65).view(np.uint8)
     height, width = ink.shape
     _, _, inked_width, inked_height = cv2.boundingRect(ink)
     if min(inked_width / width, inked_height / height) < 1 - 2 * _WIDEST_MARGIN:

@@ -138,8 +138,12 @@ def _pixels(image: PIL.Image.Image) -> Picture:
     if image.mode.startswith(("I", "F")):
         return _from_deep(image)
     if image.has_transparency_data:
-        return _on_white(image.convert("RGBA"))
-    return simplest(np.array(image.convert("L" if image.mode in ("1", "L") else "RGB")))
+        return _on_white(_in_mode(image, "RGBA"))
+    return simplest(np.array(_in_mode(image, "L" if image.mode in ("1", "L") else "RGB")))
+
+
+def _in_mode(image: PIL.Image.Image, mode: str) -> PIL.Image.Image:
+    return image if image.mode == mode else image.convert(mode)
 
 
 def _from_deep(image: PIL.Image.Image) -> Gray:
@@ -156,10 +160,12 @@ def _from_deep(image: PIL.Image.Image) -> Gray:
 def _on_white(rgba: PIL.Image.Image) -> Picture:
     page = PIL.Image.new("RGB", rgba.size, "white")
     page.paste(rgba, mask=rgba)
-    picture, opacity = np.array(page), np.array(rgba.getchannel("A"))
+    picture = np.array(page)
     # Ink too pale to show on white was drawn for a dark page. A faint veil is no ink at all.
-    if picture.min() > _PALEST_INK and opacity.mean() < 128 <= opacity.max():
-        return np.asarray(255 - opacity, np.uint8)
+    if picture.min() > _PALEST_INK:
+        opacity = np.array(rgba.getchannel("A"))
+        if opacity.mean() < 128 <= opacity.max():
+            return np.asarray(255 - opacity, np.uint8)
     return simplest(picture)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whichside.common.arrays import Gray
+from whichside.images.quantiles import median_of, quantile_of
 
 Points = NDArray[np.float64]
 
@@ -92,7 +93,7 @@ def frame_along(contour: NDArray[np.generic], is_inner: bool) -> Frame | None:
     meetings = np.cross(np.roll(lines, 1, axis=0), lines)
     if np.abs(meetings[:, 2]).min() < 0.7:  # The sine of the sharpest corner.
         return None
-    return Frame(meetings[:, :2] / meetings[:, 2:], is_inner, float(np.median(wobbles)))
+    return Frame(meetings[:, :2] / meetings[:, 2:], is_inner, median_of(wobbles))
 
 
 def _line_near(
@@ -104,7 +105,8 @@ def _line_near(
         return None
     along = (end - start) / length
     inward = np.array([-along[1], along[0]])
-    position, depth = (points - start) @ along, (points - start) @ inward
+    offsets = points - start
+    position, depth = offsets @ along, offsets @ inward
     near = (
         (depth < 1.5 + max(0.02 * length, 0.04 * length - 2))
         & (position > 0.05 * length)
@@ -118,12 +120,11 @@ def _line_near(
         return None
     depths = outermost[places]
     half = len(places) // 2
-    slope = np.median((depths[-half:] - depths[:half]) / (places[-half:] - places[:half]))
+    slope = median_of((depths[-half:] - depths[:half]) / (places[-half:] - places[:half]))
     # Contours run through the middle of ink pixels, half a pixel from the ink's edge.
     level = depths - slope * places
-    wobble = max(0, np.percentile(np.abs(level - np.median(level)), 75) - 0.5) / length
-    offset = np.median(level) + (0.5 if is_inner else -0.5)
+    middle = median_of(level)
+    wobble = max(0, quantile_of(np.abs(level - middle), 0.75) - 0.5) / length
+    offset = middle + (0.5 if is_inner else -0.5)
     normal = inward - slope * along
-    return np.asarray(np.array([*normal, -(normal @ start) - offset]) / np.hypot(*normal)), float(
-        wobble
-    )
+    return np.array([*normal, -(normal @ start) - offset]) / np.hypot(*normal), wobble

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from whichside.common.arrays import Picture
+from whichside.common.arrays import Gray, Picture
 from whichside.images.desk import without_desk
 from whichside.images.erasing import contrast_of
 from whichside.images.paper import even_out, has_dark_ground
 from whichside.images.pictures import gray_of
+from whichside.images.quantiles import median_of
 from whichside.images.ruling import without_own_ruling
 from whichside.images.show_through import without_show_through
 from whichside.images.stationery import Ruling
@@ -68,19 +69,21 @@ def _unruled(picture: Picture, *, is_expected: bool = False) -> Picture:
     return picture if unruled is negative else 255 - unruled
 
 
-def _paper_level(picture: Picture) -> int:
-    step = max(1, len(picture) // 16)
-    return int(np.median(gray_of(np.ascontiguousarray(picture[::step, ::step]))))
+def _paper_level(gray: Gray) -> int:
+    step = max(1, len(gray) // 16)
+    return int(median_of(gray[::step, ::step]))
 
 
 def _has_two_tones(picture: Picture) -> bool:
     """Pure ink on pure paper, which has nothing faint in it and was never photographed."""
-    counts = cv2.calcHist([np.ascontiguousarray(picture[::3])], [0], None, [256], [0, 256]).ravel()
-    return picture.ndim == 2 and not counts[40:245].any()
+    return picture.ndim == 2 and not ((picture[::3] >= 40) & (picture[::3] < 245)).any()
 
 
 def _has_faint_patches(picture: Picture) -> bool:
     """A quick look, which spares clean drawings the search for show-through."""
-    gray, paper = gray_of(picture), _paper_level(picture)
+    gray = gray_of(picture)
+    paper, least = _paper_level(gray), 0.002 * gray.size
     faint = cv2.inRange(gray, np.array([paper - 70]), np.array([paper - 8]))
-    return cv2.countNonZero(cv2.erode(faint, np.ones((3, 3), np.uint8))) > 0.002 * gray.size
+    if cv2.countNonZero(faint) <= least:
+        return False
+    return cv2.countNonZero(cv2.erode(faint, np.ones((3, 3), np.uint8))) > least

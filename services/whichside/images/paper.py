@@ -14,6 +14,7 @@ from whichside.images.pictures import gray_of, ground_of, noise_of, shade_like
 _WHITE_ENOUGH = 245
 _BLACK_ENOUGH = 80
 _FAINTEST_INK = 18
+_INK_SHARE = 0.2
 _COARSEST_GRAIN = 30
 """Noise above this is no longer the paper's: it is the drawing."""
 _FINE_GRAIN = 4
@@ -47,7 +48,7 @@ def even_out(panel: Picture, *, is_scan: bool = False) -> Picture:
     if grain > _COARSEST_GRAIN:
         return panel
     if not grain and not is_shaded:
-        if min(ground) >= _WHITE_ENOUGH and (_ink_level(gray, 0) or 0) <= _BLACK_ENOUGH:
+        if min(ground) >= _WHITE_ENOUGH and _has_black_ink(gray):
             return panel
         if not is_scan:
             is_black = is_paper(ground) and _is_meant_black(palette_of(panel, ground))
@@ -87,6 +88,8 @@ def _is_shaded(gray: Gray) -> bool:
     survey = cv2.resize(sample, (_SHADE_SIDE,) * 2, interpolation=cv2.INTER_AREA)
     rim = _rim(survey[1:-1, 1:-1]).astype(np.int16)
     steps = np.abs(rim[2:] - rim[:-2])
+    if np.count_nonzero(steps) <= 0.4 * len(rim):
+        return False
     gentle = np.sort(rim[2:][(steps > 0) & (steps < _FAINTEST_INK)])
     tenth = len(gentle) // 10
     return len(gentle) > 0.4 * len(rim) and bool(gentle[-tenth] - gentle[tenth] > 6)
@@ -115,11 +118,17 @@ def _in_black(panel: Gray) -> Gray:
     return stretch[level]
 
 
+def _has_black_ink(gray: Gray) -> bool:
+    """Or none at all. As `_ink_level` would tell, without a histogram."""
+    marked = np.count_nonzero(gray < 255 - _FAINTEST_INK)
+    return bool(marked < 3 or np.count_nonzero(gray <= _BLACK_ENOUGH) >= _INK_SHARE * marked)
+
+
 def _ink_level(level: Gray, grain: float) -> int | None:
     """Most marked pixels are a line's soft edge, so the ink's own level is near the darkest."""
     counts = cv2.calcHist([level], [0], None, [256], [0, 256]).ravel()
     marked = counts[: max(1, int(255 - _FAINTEST_INK - 4 * grain))].cumsum()
-    return int(np.searchsorted(marked, 0.2 * marked[-1])) if marked[-1] >= 3 else None
+    return int(np.searchsorted(marked, _INK_SHARE * marked[-1])) if marked[-1] >= 3 else None
 
 
 def _light_on(panel: Gray) -> Gray | None:

@@ -10,6 +10,7 @@ from whichside.common.errors import InvalidInputError
 from whichside.images.frames import Frame
 from whichside.images.grid import Grid
 from whichside.images.layout import PARTINGS, Parting, side_names
+from whichside.images.quantiles import median_of
 
 _LANES = ("column", "row")
 
@@ -39,8 +40,9 @@ class _Cut(NamedTuple):
 
 
 def sides_of(whole: Grid, ink: Gray, wanted: Parting | None) -> Sides:
-    grid, queries, query_note = _without_queries(whole, ink)
-    alleys = [_alleys(grid, ink, axis) for axis in (0, 1)]
+    alleys = _alleys(whole, ink)
+    grid, queries, query_note = _without_queries(whole, alleys)
+    alleys = _alleys(grid, ink) if queries else alleys
     cuts = [_wanted_cut(alleys, PARTINGS.index(wanted))] if wanted else _likeliest_cuts(alleys)
     axis, lanes_before, reason = cuts[0]
     cells = sorted(grid.frames)
@@ -58,9 +60,8 @@ def sides_of(whole: Grid, ink: Gray, wanted: Parting | None) -> Sides:
     return Sides(first, second, queries, PARTINGS[axis], rival, notes)
 
 
-def _without_queries(grid: Grid, ink: Gray) -> tuple[Grid, list[Frame], list[str]]:
+def _without_queries(grid: Grid, alleys: list[list[_Alley]]) -> tuple[Grid, list[Frame], list[str]]:
     """An outer lane holds queries if it stands apart from enough panels to make both sides."""
-    alleys = [_alleys(grid, ink, axis) for axis in (0, 1)]
     has_marks = any(_wide(each) or _marked_lane(each) for each in alleys)
     for axis, end in ((0, -1), (1, -1), (0, 0), (1, 0)):
         lanes, depth = grid.count(axis), grid.count(1 - axis)
@@ -68,7 +69,7 @@ def _without_queries(grid: Grid, ink: Gray) -> tuple[Grid, list[Frame], list[str
             continue
         lane = {cell for cell in grid.frames if cell[axis] == end % lanes}
         rest = grid.without(lane)
-        alley, others = alleys[axis][end], _alleys(rest, ink, axis)
+        alley, others = alleys[axis][end], alleys[axis][:-1] if end else alleys[axis][1:]
         is_apart = _is_wider(alley, min(others)) or alley.has_line > min(o.has_line for o in others)
         is_short = len(lane) < depth and lanes % 2 == 1 and not rest.gaps()
         if (is_apart and (lanes > 4 or is_short)) or (is_short and not has_marks):
@@ -143,13 +144,14 @@ def _wide(alleys: list[_Alley]) -> int:
     return sum(alley.width > 1.5 * min(alleys).width + 0.12 for alley in alleys)
 
 
-def _alleys(grid: Grid, ink: Gray, axis: int) -> list[_Alley]:
-    return [_alley(grid, ink, axis, lane) for lane in range(grid.count(axis) - 1)]
+def _alleys(grid: Grid, ink: Gray) -> list[list[_Alley]]:
+    """By axis."""
+    return [[_alley(grid, ink, a, lane) for lane in range(grid.count(a) - 1)] for a in (0, 1)]
 
 
 def _alley(grid: Grid, ink: Gray, axis: int, lane: int) -> _Alley:
     """The space after a lane."""
-    widths, crossed = [], []
+    widths, has_line = [], True
     for cell, frame in grid.frames.items():
         after = grid.frames.get((lane + 1, cell[1]) if axis == 0 else (cell[0], lane + 1))
         if cell[axis] != lane or not after:
@@ -163,7 +165,8 @@ def _alley(grid: Grid, ink: Gray, axis: int, lane: int) -> _Alley:
         shares = 0.5 + np.linspace(-reach, reach, int(pitch) + 1) / pitch
         # A caption crosses one of these paths, and a line crosses them all, between two frames.
         for aside in (-0.35, 0, 0.35):
-            x, y = (frame.centre + aside * along + np.outer(shares, step)).astype(int).T
-            path = ink[y.clip(0, ink.shape[0] - 1), x.clip(0, ink.shape[1] - 1)]
-            crossed.append(np.count_nonzero(np.diff(path, prepend=0) == 1) > 2 * grid.has_lines)
-    return _Alley(float(np.median(widths)), all(crossed)) if widths else _Alley(0.0, False)
+            if has_line:
+                x, y = (frame.centre + aside * along + np.outer(shares, step)).astype(int).T
+                path = ink[y.clip(0, ink.shape[0] - 1), x.clip(0, ink.shape[1] - 1)]
+                has_line = np.count_nonzero(np.diff(path, prepend=0) == 1) > 2 * grid.has_lines
+    return _Alley(median_of(widths), bool(has_line)) if widths else _Alley(0.0, False)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from whichside.common.arrays import Gray, Indices, Picture
-from whichside.common.colours import Colour
+from whichside.common.colours import WHITE, Colour
 
 FAINTEST_INK = 20
 """The least contrast with the ground that is seen as a mark."""
@@ -47,8 +47,9 @@ def ground_of(picture: Picture) -> Colour:
     """
     rows, columns, depths = _survey(*picture.shape[:2])
     band = picture[rows, columns].reshape(len(rows), -1)
-    if not np.ptp(band, axis=0).any():
-        return Colour.of(band[0])
+    first = band[0].tolist()
+    if not (band != band[0]).any():
+        return Colour(*first * (3 // len(first)))
     commonest, is_white = _commonest(band), band.min(axis=1) >= _PAPER_WHITE
     if min(commonest) < _PAPER_WHITE and all(is_white[depths == d].mean() > 0.12 for d in range(3)):
         return _commonest(band[is_white])
@@ -85,6 +86,8 @@ def noise_of(picture: Picture) -> float:
 
 def contrast_with(colour: Colour, picture: Picture) -> Gray:
     """How far each pixel is from the colour, in the channel where they differ most."""
+    if picture.ndim == 2 and colour == WHITE:
+        return ~picture
     distances = np.abs(np.arange(256)[:, None] - colour).astype(np.uint8)
     if picture.ndim == 2:
         return np.asarray(cv2.LUT(picture, distances.max(axis=1)), np.uint8)

@@ -127,11 +127,14 @@ def _without_lines(page: Picture, margin: Bools, panel_side: float) -> Picture:
 
 def _slope(marks: Bools) -> float:
     """That along which the marks fall into the fewest lines."""
-    y, x = (each[:: max(1, len(each) // 8000) | 1] for each in np.nonzero(marks))
+    places = np.flatnonzero(marks)
+    sample = np.divmod(places[:: max(1, len(places) // 8000) | 1], marks.shape[1])
+    y, x = np.array(sample, np.float64)
 
     def sharpness(slope: float) -> int:
         lines = (y - slope * x + _STEEPEST * 2 * marks.shape[1]).astype(np.intp)
-        return int(np.square(np.bincount(lines)).sum())
+        counts = np.bincount(lines)
+        return int(counts @ counts)
 
     step = 3 / marks.shape[1]
     rough = max(np.arange(-_STEEPEST, _STEEPEST, step), key=sharpness)
@@ -158,7 +161,8 @@ def _ends(picture: Picture) -> tuple[Picture, Picture]:
 def _is_marked_all_along(strip: Picture) -> bool:
     """A quick look, which spares most clean drawings the search for ruling."""
     third = len(strip) // 3
-    return all(np.ptp(part) >= 12 for part in (strip[:third], strip[-third:], strip[third:-third]))
+    parts = (strip[:third], strip[-third:], strip[third:-third])
+    return all(part.max() - part.min() >= 12 for part in parts)
 
 
 def _shows_lines(end: Picture) -> bool:

@@ -15,6 +15,7 @@ _WIDEST = 0.3
 _DEEPEST = 0.22
 """How far in from an edge a label reaches. Like the others, it is a share of the panel's side."""
 _SLACK = 0.025
+_INK = 48
 _MOST_PIECES = 60
 """More small pieces than this along the edges are a texture."""
 
@@ -32,12 +33,19 @@ def without_label(panel: Picture, place: LabelPlace | None) -> Picture:
     return painted(panel, grown(label, reach) & ~grown(pieces.ink & ~label, 1))
 
 
+def has_ink_at(panel: Picture, place: LabelPlace) -> bool:
+    """Once the labels are erased, this shows one that could not be told from the drawing."""
+    size = np.tile(panel.shape[1::-1], 2)
+    left, top, right, bottom = (place.bounds * size).round().astype(int)
+    return bool((contrast_of(panel)[top:bottom, left:right] > _INK).any())
+
+
 class _Pieces:
     """The connected pieces of a panel's ink."""
 
     def __init__(self, panel: Picture) -> None:
         self.contrast = contrast_of(panel)
-        self.ink = self.contrast > 48
+        self.ink = self.contrast > _INK
         contours, _ = cv2.findContours(
             self.ink.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE
         )

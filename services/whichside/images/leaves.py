@@ -38,15 +38,17 @@ class Leaf:
             return False
         return bool((contrast_of(even_out(self.unruled)) > 24).mean() < 0.0003)
 
-    def on_plain_paper(self, ruling: Ruling) -> Picture:
+    def on_plain_paper(self, ruling: Ruling) -> tuple[Picture, bool]:
+        """And whether show-through was erased."""
         is_drawn = ruling == "drawing" or (ruling is None and self.is_only_ruling())
         picture = self.picture if self.unruled is None or is_drawn else self.unruled
         if ruling == "paper" and self.unruled is None and not _has_two_tones(picture):
             picture = _unruled(picture, is_expected=True)
         if not _has_faint_patches(picture):
-            return picture
+            return picture, False
         no_margin = np.zeros(picture.shape[:2], bool)
-        return without_show_through(picture, no_margin, min(no_margin.shape))
+        plain = without_show_through(picture, no_margin, min(no_margin.shape))
+        return plain, plain is not picture
 
 
 def ruling_in(*sides: list[Leaf]) -> Ruling:

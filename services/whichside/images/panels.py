@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from whichside.common.arrays import Picture
 from whichside.common.errors import InvalidInputError, LimitExceededError
@@ -12,10 +13,11 @@ from whichside.images.folders import read_problem_file
 from whichside.images.labels import label_place, without_label
 from whichside.images.layout import Parting, Problem
 from whichside.images.leaves import Leaf, ruling_in
+from whichside.images.notes import RULING, notes_on
 from whichside.images.paper import even_out, shrink
 from whichside.images.ruling import without_own_ruling
 from whichside.images.sheets import split_sheet
-from whichside.images.stationery import PLAIN, Ruling, Stationery
+from whichside.images.stationery import PLAIN, LabelPlace, Ruling, Stationery
 
 MAX_PANELS = 1000
 """In one list. An operation may allow fewer."""
@@ -24,17 +26,18 @@ MAX_LIST_PIXELS = 256_000_000
 """In one side, or in the queries: twenty photographs from a phone."""
 
 _LABELS_JUDGED_ON = 24
-_RULING = "The lines or dots of the paper were erased."
-_LABELS = "The small mark at the edge of each panel was taken for its label."
+
+
+class _Panel(NamedTuple):
+    picture: Picture
+    lost_show_through: bool
 
 
 def read_panels(
     images: Sequence[bytes], field: str, stationery: Stationery = PLAIN
 ) -> list[Picture]:
     """Each by itself, as examples with this stationery were read."""
-    check_list(images, field)
-    panels = (_panel_of(each, stationery.ruling) for each in _leaves_of(images, field))
-    return [without_label(panel, stationery.labels) for panel in panels]
+    return _pictures(_read_each(images, field, stationery))
 
 
 def read_new_panels(
@@ -53,17 +56,8 @@ def read_examples(
     groups: Mapping[str, Sequence[bytes]],
 ) -> tuple[dict[str, list[Picture]], Stationery]:
     """By field. Together they show what is paper and what is a label."""
-    _check_examples(sum(check_list(images, field) for field, images in groups.items()))
-    leaves, pixels = {}, 0
-    for field, images in groups.items():
-        leaves[field] = _leaves_of(images, field)
-        pixels += sum(leaf.picture.shape[0] * leaf.picture.shape[1] for leaf in leaves[field])
-        _check_examples(pixels)
-    ruling = ruling_in(*leaves.values())
-    panels = {field: [_panel_of(leaf, ruling) for leaf in own] for field, own in leaves.items()}
-    labels = label_place(list(panels.values()))
-    panels = {field: [without_label(each, labels) for each in own] for field, own in panels.items()}
-    return panels, Stationery(ruling=ruling, labels=labels)
+    panels, stationery = _read_together(groups)
+    return {field: _pictures(own) for field, own in panels.items()}, stationery
 
 
 def read_problem_panels(
@@ -84,10 +78,15 @@ def read_problem_panels(
             raise InvalidInputError("send either sheet, or left and right, but not both")
         files = read_problem_file(sheet, "sheet")
         left, right, sheet = files.left, files.right, files.sheet
-    problem = _from_lists(left, right, parting) if sheet is None else _from_sheet(sheet, parting)
-    sent = read_panels(queries, "queries", problem.stationery)
-    notes = problem.notes + [_LABELS] * bool(problem.stationery.labels)
-    return replace(problem, queries=problem.queries + sent, notes=notes)
+    if sheet is None:
+        problem, lost = _from_lists(left, right, parting)
+    else:
+        problem = _from_sheet(sheet, parting)
+        lost = [False] * len(problem.left + problem.right + problem.queries)
+    sent = _read_each(queries, "queries", problem.stationery)
+    problem = replace(problem, queries=problem.queries + _pictures(sent))
+    lost += [panel.lost_show_through for panel in sent]
+    return replace(problem, notes=problem.notes + notes_on(problem, lost))
 
 
 def read_sides(
@@ -123,20 +122,46 @@ def _from_sheet(sheet: bytes, parting: Parting | None) -> Problem:
     return replace(problem, left=left, right=right, queries=queries, stationery=stationery)
 
 
-def _from_lists(left: Sequence[bytes], right: Sequence[bytes], parting: Parting | None) -> Problem:
+def _from_lists(
+    left: Sequence[bytes], right: Sequence[bytes], parting: Parting | None
+) -> tuple[Problem, list[bool]]:
+    """And for each panel, whether it lost show-through."""
     if not left and not right:
         raise InvalidInputError("left and right are empty: send their panels, or a sheet")
     for name, side in (("left", left), ("right", right)):
         if not side:
             raise InvalidInputError(f"{name} is empty: each side needs at least one panel")
-    sides, stationery = read_examples({"left": left, "right": right})
-    return Problem(
-        sides["left"],
-        sides["right"],
+    sides, stationery = _read_together({"left": left, "right": right})
+    problem = Problem(
+        _pictures(sides["left"]),
+        _pictures(sides["right"]),
         parting=parting or "left-right",
-        notes=[_RULING] * (stationery.ruling == "paper"),
+        notes=[RULING] * (stationery.ruling == "paper"),
         stationery=stationery,
     )
+    return problem, [panel.lost_show_through for panel in sides["left"] + sides["right"]]
+
+
+def _read_each(images: Sequence[bytes], field: str, stationery: Stationery) -> list[_Panel]:
+    check_list(images, field)
+    panels = [_panel_of(leaf, stationery.ruling) for leaf in _leaves_of(images, field)]
+    return _unlabelled(panels, stationery.labels)
+
+
+def _read_together(
+    groups: Mapping[str, Sequence[bytes]],
+) -> tuple[dict[str, list[_Panel]], Stationery]:
+    _check_examples(sum(check_list(images, field) for field, images in groups.items()))
+    leaves, pixels = {}, 0
+    for field, images in groups.items():
+        leaves[field] = _leaves_of(images, field)
+        pixels += sum(leaf.picture.shape[0] * leaf.picture.shape[1] for leaf in leaves[field])
+        _check_examples(pixels)
+    ruling = ruling_in(*leaves.values())
+    panels = {field: [_panel_of(leaf, ruling) for leaf in own] for field, own in leaves.items()}
+    labels = label_place([_pictures(own) for own in panels.values()])
+    panels = {field: _unlabelled(own, labels) for field, own in panels.items()}
+    return panels, Stationery(ruling=ruling, labels=labels)
 
 
 def _leaves_of(images: Sequence[bytes], field: str) -> list[Leaf]:
@@ -147,6 +172,14 @@ def _leaves_of(images: Sequence[bytes], field: str) -> list[Leaf]:
     ]
 
 
-def _panel_of(leaf: Leaf, ruling: Ruling) -> Picture:
-    panel = leaf.on_plain_paper(ruling)
-    return even_out(panel) if leaf.is_bare else without_frame(panel)
+def _panel_of(leaf: Leaf, ruling: Ruling) -> _Panel:
+    plain, lost_show_through = leaf.on_plain_paper(ruling)
+    return _Panel(even_out(plain) if leaf.is_bare else without_frame(plain), lost_show_through)
+
+
+def _unlabelled(panels: list[_Panel], place: LabelPlace | None) -> list[_Panel]:
+    return [panel._replace(picture=without_label(panel.picture, place)) for panel in panels]
+
+
+def _pictures(panels: list[_Panel]) -> list[Picture]:
+    return [panel.picture for panel in panels]

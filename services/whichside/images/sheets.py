@@ -16,6 +16,7 @@ from whichside.images.grid import Cell, Grid
 from whichside.images.grid_search import check_uncut, darkest_channel, framed_grid, ink_mask, strays
 from whichside.images.layout import Parting, Problem
 from whichside.images.margins import outer_band
+from whichside.images.notes import RULING, show_through_note
 from whichside.images.paper import has_dark_ground, shrink
 from whichside.images.partings import sides_of
 from whichside.images.pictures import gray_of
@@ -25,9 +26,6 @@ from whichside.images.show_through import without_show_through
 
 _SEARCH_SIDE = 1600
 _CLEANING_SIDE = 2600
-
-_RULING = "The lines or dots of its paper were erased."
-_SHOW_THROUGH = "What shows through its paper was erased."
 
 
 @dataclass(frozen=True)
@@ -79,7 +77,7 @@ def _sheet_in(page: Picture) -> _Sheet:
     tried = [sheet]
     small = shrink(sheet.page, _CLEANING_SIDE)
     if (unruled := without_own_ruling(small)) is not small:
-        sheet = replace(_framed(unruled, is_negative), notes=(_RULING,))
+        sheet = replace(_framed(unruled, is_negative), notes=(RULING,))
         tried.insert(0, sheet)
     if np.median(survey) < 200:
         tried.append(_framed(page if is_negative else 255 - page, not is_negative))
@@ -120,7 +118,8 @@ def _cleaned(sheet: _Sheet) -> _Sheet:
     side = sheet.grid.least_side * len(marked) / len(sheet.ink)
     unruled = without_ruling(marked, margin, side)
     page = without_show_through(unruled, margin, side)
-    notes = [_RULING] * (unruled is not marked) + [_SHOW_THROUGH] * (page is not unruled)
+    notes = [RULING] * (unruled is not marked)
+    notes += [show_through_note("the sheet")] * (page is not unruled)
     if not notes:
         return sheet
     if len(notes) == 2:

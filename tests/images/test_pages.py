@@ -9,6 +9,7 @@ from whichside.common.errors import InvalidInputError
 from whichside.images.decoding import encode_png
 from whichside.images.erasing import contrast_of
 from whichside.images.groups import read_group_panels
+from whichside.images.palette import palette_of
 from whichside.images.panels import read_panels, read_problem_panels
 from whichside.images.pictures import rgb_of
 
@@ -184,6 +185,66 @@ def test_any_number_of_groups_lose_their_labels(panels):
     files = list(map(encode_png, numbered))
     groups, queries = read_group_panels({"panels": files[:6]}, files[6:])
     assert_alike(groups["panels"] + queries, panels[:7])
+
+
+def test_a_label_that_a_figure_touches_is_named(panels):
+    leaves = page_drawing.leaves(panels[:13], "numbered", np.random.default_rng(0))
+    untouched = read_leaves(leaves, leaves[12:])
+    assert "still ink" not in " ".join(untouched.notes)
+    place = np.reshape(untouched.stationery.labels.bounds, (2, 2)).mean(axis=0) * 360
+    for index in (2, 12):
+        cv2.line(leaves[index], place.astype(int).tolist(), (180, 180), (0, 0, 0), 9)
+    assert "In left 3, new 1 there is still ink" in read_leaves(leaves, leaves[12:]).notes[-1]
+    touched = [cv2.resize(leaf, (120, 120), interpolation=cv2.INTER_AREA) for leaf in leaves]
+    assert "In top 3 there is still ink" in read_sheet(touched, "two rows", "plain").notes[-1]
+
+
+def test_erased_show_through_is_named_with_its_risk(panels):
+    rng = np.random.default_rng(0)
+    shown = page_drawing.leaves(panels[:3], "show-through", rng)
+    (note,) = read_leaves([*panels[:7], shown[0], *panels[8:12]], [panels[0], shown[1]]).notes
+    assert "erased from right 2, new 2. A grey figure" in note
+    assert (
+        "from the sheet. A grey figure" in read_sheet(panels, "standard", "show-through").notes[1]
+    )
+    assert not read_leaves(panels).notes
+
+
+def test_frames_that_show_through_are_no_ruling(panels):
+    page = page_drawing.sheet(panels[:12], "two rows", "plain", np.random.default_rng(0))
+    back = cv2.GaussianBlur(np.roll(page[:, ::-1], (16, 14), axis=(0, 1)), (0, 0), 1.3)
+    file = encode_png((page * (0.76 + 0.24 * back / 255)).astype(np.uint8))
+    problem = read_problem_panels([], [], file)
+    assert_alike(every_panel(problem), panels[:12])
+    assert "lines or dots" not in " ".join(problem.notes)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_crooked_frames_do_not_tilt_their_drawings(seed):
+    bar = np.full((230, 230), 255, np.uint8)
+    bar[50:54, 30:200] = 0
+    for panel in every_panel(read_sheet([bar] * 12, "two rows", "hand-drawn", seed)):
+        ink = contrast_of(panel).astype(float)
+        left, right = (np.average(range(len(ink)), weights=ink[:, x]) for x in (45, 185))
+        assert abs(left - right) < 1
+
+
+def test_a_leaf_on_a_desk_keeps_its_size():
+    disc = cv2.circle(np.full((360, 360), 255, np.uint8), (180, 180), 120, 0, -1)
+    (photograph,) = page_drawing.leaves([disc], "on a desk", np.random.default_rng(0))
+    (found,) = read_panels([encode_png(photograph)], "left")
+    assert (found < 128).mean() == pytest.approx((disc < 128).mean(), rel=0.02)
+
+
+def test_light_hatching_is_ink_on_a_sheet_and_alone(panels):
+    hatched = [panel.copy() for panel in panels[:12]]
+    for panel in hatched:
+        panel[3::8] = panel[4::8] = 0
+    chalked = np.array([(240, 240, 240), (20, 30, 80)], np.uint8)[hatched[0] // 255]
+    alone = read_panels([encode_png(chalked)], "left")
+    for panel in alone + every_panel(read_sheet(hatched, "standard", "light on dark")):
+        palette = palette_of(panel)
+        assert max(palette.ground) < 100 and palette.inks == [(255, 255, 255)]
 
 
 def scribble(panels, rng):

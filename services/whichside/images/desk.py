@@ -95,7 +95,11 @@ def _flattened(picture: Picture, corners: Floats) -> tuple[Picture, float]:
     size = np.array([right - left, bottom - top])
     trim = _TRIM * size.min()
     trimmed = view.unflatten(box(left + trim, top + trim, right - trim, bottom - trim))
-    return straighten(picture, trimmed, squared(size - 2 * trim, view.slant / 2)), view.slant
+    flat = straighten(picture, trimmed, squared(size - 2 * trim, view.slant / 2))
+    # The paper gets its size back, for that of a figure is measured against it.
+    rim = round(trim)
+    whole = cv2.copyMakeBorder(flat, rim, rim, rim, rim, cv2.BORDER_REPLICATE)
+    return np.asarray(whole, np.uint8), view.slant
 
 
 def _papered_over(picture: Picture, paper: Bools, bare: Picture) -> Picture:

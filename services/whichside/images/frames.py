@@ -42,6 +42,12 @@ class Frame:
     def side(self) -> float:
         return float(np.sqrt(np.prod(self.size)))
 
+    @cached_property
+    def taper(self) -> float:
+        """The logarithm of the greater ratio between opposite sides."""
+        top, right, bottom, left = self.lengths
+        return float(max(abs(np.log(top / bottom)), abs(np.log(left / right))))
+
     def scaled(self, factor: float) -> Points:
         return self.centre + (self.corners - self.centre) * factor
 

@@ -53,7 +53,7 @@ class Grid:
         return len(self.frames) >= 12 + 2 * bool(gaps) and is_full
 
     def is_drawn_by_hand(self) -> bool:
-        """Ruled frames are straight, and parallel to their neighbours even on a bowed page."""
+        """Ruled frames are straight, and neighbours' facing sides match even on a bowed page."""
         skews = []
         for (column, row), frame in self.frames.items():
             for cell, own, facing in (
@@ -62,11 +62,11 @@ class Grid:
             ):
                 if after := self.frames.get(cell):
                     near, far = after.corners[list(facing)] - frame.corners[list(own)]
-                    across = (after.centre - frame.centre) / np.hypot(*after.centre - frame.centre)
-                    gap = abs((near + far) @ across) / 2
-                    skews.append((abs((near - far) @ across) - 0.1 * gap - 0.5) / frame.side)
+                    # In a slanting view, the alley tapers as the frames do.
+                    slack = max(frame.taper, after.taper) * np.hypot(*near + far) / 2 + 0.5
+                    skews.append((np.hypot(*near - far) - slack) / frame.side)
         wobbles = [frame.wobble for frame in self.frames.values()]
-        return bool(skews) and bool(np.median(skews) > 0.002 or np.median(wobbles) > 0.003)
+        return bool(skews) and bool(np.median(skews) > 0.008 or np.median(wobbles) > 0.003)
 
     def mask(self, shape: tuple[int, ...], scale: float) -> Gray:
         mask = np.zeros(shape, np.uint8)
@@ -94,7 +94,7 @@ class Grid:
 def find_grid(frames: list[Frame]) -> Grid | None:
     """The grid of the largest frames that make one. `frames` come largest first."""
     grids = [_grid_of_alike(frames)]
-    grids += [_grid_when_flat(frames, model) for model in frames[:12:4] if _tapers(model)]
+    grids += [_grid_when_flat(frames, model) for model in frames[:12:4] if model.taper > 0.04]
     return max(grids, key=lambda grid: 2 * len(grid.frames) - len(grid.gaps()) if grid else -np.inf)
 
 
@@ -107,11 +107,6 @@ def _grid_when_flat(frames: list[Frame], model: Frame) -> Grid | None:
     as_seen = {id(each): frame for each, frame in zip(flat, seen, strict=True)}
     grid = _grid_of_alike(sorted(flat, key=lambda frame: -frame.side))
     return grid and Grid({cell: as_seen[id(each)] for cell, each in grid.frames.items()})
-
-
-def _tapers(frame: Frame) -> bool:
-    top, right, bottom, left = frame.lengths
-    return bool(max(abs(np.log(top / bottom)), abs(np.log(left / right))) > 0.04)
 
 
 def _grid_of_alike(frames: list[Frame]) -> Grid | None:

@@ -13,6 +13,8 @@ SAME_INK = 7.0
 """As `colours.difference`. A smaller patch shows its colour less exactly, and gets more slack."""
 DARKEST_GREY, PALEST_GREY = 48, 243
 """Greys beyond these are black and white."""
+PALEST_ON_DARK = 230
+"""On a dark ground, chalk is white well before that."""
 LEAST_TRACE = 8
 """The pixels that hairlines need, clear of other inks, to show an ink of their own."""
 LOOSE = 2.0
@@ -116,4 +118,5 @@ def _plain(shade: Floats, ground: Colour) -> Colour:
         return Colour.of(shade)
     if level < min(DARKEST_GREY, around / 3):
         return BLACK
-    return WHITE if level > PALEST_GREY > around else Colour.of(level)
+    palest = PALEST_ON_DARK if around < 128 else PALEST_GREY
+    return WHITE if level > palest > around else Colour.of(level)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from whichside.common.arrays import Gray, Picture
 from whichside.common.colours import BLACK, Colour, chroma_of, lab_of
 from whichside.images.palette import Palette, palette_of
-from whichside.images.pictures import gray_of, ground_of, noise_of, shade_like
+from whichside.images.pictures import gray_of, ground_of, has_white_lines, noise_of, shade_like
 
 _WHITE_ENOUGH = 245
 _BLACK_ENOUGH = 80
@@ -53,7 +53,7 @@ def even_out(panel: Picture, *, is_scan: bool = False) -> Picture:
         if not is_scan:
             is_black = is_paper(ground) and _is_meant_black(palette_of(panel, ground))
             return _in_black(gray) if is_black else panel
-    if cv2.blur(gray, (3, 3)).max() > int(_rim(gray).max()) + _CHALK:
+    if _has_chalk(gray, ground):
         return panel
     level = _levelled(panel, ground) if is_shaded or is_scan else panel
     smooth = np.asarray(cv2.medianBlur(level, 3), np.uint8) if grain > _FINE_GRAIN else level
@@ -67,6 +67,13 @@ def even_out(panel: Picture, *, is_scan: bool = False) -> Picture:
         white = np.full_like(level, shade_like(level, paper))
         return np.asarray(cv2.divide(level, white, scale=255), np.uint8)
     return level
+
+
+def _has_chalk(gray: Gray, ground: Colour) -> bool:
+    """On a dark ground, light lines may run right up to the edges."""
+    if max(ground) < _DIMMEST_PAPER and has_white_lines(gray):
+        return True
+    return bool(cv2.blur(gray, (3, 3)).max() > int(_rim(gray).max()) + _CHALK)
 
 
 def _is_meant_black(palette: Palette) -> bool:
@@ -165,10 +172,14 @@ def has_dark_ground(picture: Picture) -> bool:
     if 2 * np.count_nonzero(gray >= 235) > gray.size:  # The usual case, told quickly.
         return False
     darkest, ground, lightest = np.percentile(gray, [0.2, 50, 99.8])
-    light_lines, dark_lines = (
-        (cv2.morphologyEx(gray, kind, np.ones((7, 7), np.uint8)) > 30).mean()
+    thin_light, thin_dark = (
+        cv2.morphologyEx(gray, kind, np.ones((7, 7), np.uint8)) > 30
         for kind in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT)
     )
+    light_lines, dark_lines = thin_light.mean(), thin_dark.mean()
     if light_lines + dark_lines > 0.003:
-        return bool(ground < 180 and light_lines > dark_lines)
+        # The gaps in light hatching pass for dark lines, but there is no light for them to be on.
+        is_light = gray > (darkest + lightest) / 2
+        is_hatched = is_light.mean() < 0.45 and thin_light[is_light].mean() > 0.9
+        return bool(ground < 180 and (light_lines > dark_lines or is_hatched))
     return bool(lightest - ground > 1.5 * (ground - darkest) + 20)

@@ -43,7 +43,7 @@ def ground_of(picture: Picture) -> Colour:
     """The commonest colour near the edges.
 
     Where white reaches the edges too, that is the ground, and the rest is ink however much of it
-    there is.
+    there is, unless the white is only lines.
     """
     rows, columns, depths = _survey(*picture.shape[:2])
     band = picture[rows, columns].reshape(len(rows), -1)
@@ -52,8 +52,20 @@ def ground_of(picture: Picture) -> Colour:
         return Colour(*first * (3 // len(first)))
     commonest, is_white = _commonest(band), band.min(axis=1) >= _PAPER_WHITE
     if min(commonest) < _PAPER_WHITE and all(is_white[depths == d].mean() > 0.12 for d in range(3)):
-        return _commonest(band[is_white])
+        return commonest if has_white_lines(picture) else _commonest(band[is_white])
     return commonest
+
+
+def has_white_lines(picture: Picture) -> bool:
+    """Whether all of its white is thin, and thinner than what lies between."""
+    is_white = gray_of(picture) >= 128
+    white, dark = (
+        cv2.distanceTransform(mask.view(np.uint8), cv2.DIST_L2, 3) for mask in (is_white, ~is_white)
+    )
+    is_thin = 0 < white.max() < 0.035 * min(is_white.shape)
+    return bool(
+        is_thin and is_white.mean() < 0.45 and dark[~is_white].mean() > white[is_white].mean()
+    )
 
 
 @lru_cache(maxsize=16)

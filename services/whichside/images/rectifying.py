@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import cv2
 import numpy as np
 
 from whichside.common.arrays import Floats, Gray, Picture
@@ -28,6 +29,8 @@ _PROFILE = 600
 def panels_in(page: Picture, frames: list[Frame], grid: Grid, slant: float) -> Iterator[Picture]:
     """`slant` is that at which the page was seen, if it has been flattened since."""
     view, is_by_hand = _view_of(grid, page.shape), grid.is_drawn_by_hand()
+    if is_by_hand and view.slant < _LEAST_SLANT / 2:
+        view = _turned_view(grid)
     slant += view.slant
     is_scan = _is_scan(gray_of(page), grid)
     stretch = _pen_stretch(page, frames, view) if grid.has_lines and slant > _STEEP else None
@@ -104,6 +107,14 @@ def _view_of(grid: Grid, shape: tuple[int, ...]) -> View:
         upright = np.array([box(*each) for each in sides])
         flat = project(homography(corners, upright), corners)
     return view_of(corners, upright, shape)
+
+
+def _turned_view(grid: Grid) -> View:
+    """From straight above. Fitting more than a turn to crooked frames would shear the drawings."""
+    corners = np.array([frame.corners for frame in grid.frames.values()]) @ (1, 1j)
+    level = ((np.roll(corners, -1, axis=1) - corners) * (1, -1j, -1, 1j)).sum()
+    turn = cv2.getRotationMatrix2D((0, 0), float(np.angle(level, deg=True)), 1)
+    return View(np.vstack([turn, (0, 0, 1)]), 0)
 
 
 def _sides(corners: Floats) -> Floats:

@@ -17,7 +17,7 @@ def without_ruling(page: Picture, margin: Bools, panel_side: float) -> Picture:
     window = (round(1.6 * _width(panel_side)),) * 2
     marks = Marks(page, margin, panel_side, window)
     filled = marks.share_of_margin(panel_side)
-    if filled < 0.4 or (filled < 0.95 and not _is_regular(marks)):
+    if filled < 0.4 or (filled < 0.95 and not _is_regular(marks, panel_side)):
         return page
     depth = _depth_of_ruling(marks)
     # Straight lines go by their place, which spares a figure of the very same colour.
@@ -83,12 +83,13 @@ def _width(panel_side: float) -> int:
     return max(9, round(0.03 * panel_side))
 
 
-def _is_regular(marks: Marks) -> bool:
+def _is_regular(marks: Marks, panel_side: float) -> bool:
+    """The frames on the back of a page are regular too, but a whole panel apart."""
     for mask, faint in ((marks.in_margin, marks.faint), (marks.in_margin.T, marks.faint.T)):
         y, x = np.nonzero(mask)
         lines = (y - _slope(faint) * x).astype(np.intp)
         counts = np.bincount(lines - lines.min())
-        if _has_even_steps(100 * counts / counts.max()):
+        if _has_even_steps(100 * counts / counts.max(), 0.7 * panel_side):
             return True
     return False
 
@@ -193,7 +194,7 @@ def _dips(strip: Picture) -> Gray:
     return strongest(np.asarray(cv2.morphologyEx(strip, cv2.MORPH_BLACKHAT, window), np.uint8))
 
 
-def _has_even_steps(depths: Floats) -> bool:
+def _has_even_steps(depths: Floats, longest: float = np.inf) -> bool:
     grain = np.percentile(depths, 30)
     is_marked = np.r_[False, depths > grain + max(5, 1.5 * grain), False]
     starts, stops = np.flatnonzero(np.diff(is_marked)).reshape(-1, 2).T
@@ -201,4 +202,4 @@ def _has_even_steps(depths: Floats) -> bool:
         return False
     steps = np.diff(starts + stops) / 2
     usual = np.median(steps)
-    return bool((np.abs(steps - usual) < 0.15 * usual + 1).mean() > 0.65)
+    return bool(usual < longest and (np.abs(steps - usual) < 0.15 * usual + 1).mean() > 0.65)

@@ -229,6 +229,14 @@ def test_crooked_frames_do_not_tilt_their_drawings(seed):
         assert abs(left - right) < 1
 
 
+def test_a_figure_that_touches_a_crooked_frame_keeps_its_side_by_the_edge():
+    drawn = np.full((230, 230), 255, np.uint8)
+    cv2.rectangle(drawn, (7, 70), (120, 160), 0, 2)
+    drawn[114:117, :7] = 0
+    for panel in every_panel(read_sheet([drawn] * 12, "standard", "hand-drawn")):
+        assert (panel[80:100, :16].min(axis=1) < 128).all()
+
+
 def test_a_leaf_on_a_desk_keeps_its_size():
     disc = cv2.circle(np.full((360, 360), 255, np.uint8), (180, 180), 120, 0, -1)
     (photograph,) = page_drawing.leaves([disc], "on a desk", np.random.default_rng(0))

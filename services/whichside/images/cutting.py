@@ -57,7 +57,8 @@ def cut_out_upright(
         for where in ((depth <= 2) | is_stub, depth > band)
     )
     # Of a figure that touches the frame, only what runs along the edge is erased.
-    is_along = (depth < 3 + 0.03 * max(size)) & _long_runs(ink, round(0.15 * max(size)))
+    reach = 3 + (min(0.004 + 3 * frame.wobble, 0.03) if frame.is_inner else 0.03) * max(size)
+    is_along = (depth < reach) & _long_runs(ink, round(0.15 * max(size)))
     line = (depth <= 1) | (touches & (~goes_deep | is_along))
     drawn = ink & ~line
     return painted(panel, grown(line, 2) & ~grown(drawn, 1) | line)

@@ -96,18 +96,29 @@ def _flattened(picture: Picture, corners: Floats) -> tuple[Picture, float]:
     trim = _TRIM * size.min()
     trimmed = view.unflatten(box(left + trim, top + trim, right - trim, bottom - trim))
     flat = straighten(picture, trimmed, squared(size - 2 * trim, view.slant / 2))
-    # The paper gets its size back, for that of a figure is measured against it.
-    rim = round(trim)
-    whole = cv2.copyMakeBorder(flat, rim, rim, rim, rim, cv2.BORDER_REPLICATE)
-    return np.asarray(whole, np.uint8), view.slant
+    return _widened(flat, round(trim)), view.slant
+
+
+def _widened(leaf: Picture, rim: int) -> Picture:
+    """Gives the paper its size back, for that of a figure is measured against it."""
+    height, width = leaf.shape[:2]
+    blank = _without_ink(np.asarray(cv2.medianBlur(shrink(leaf, _SURVEY_SIDE // 3), 5), np.uint8))
+    whole = np.asarray(cv2.resize(blank, (width + 2 * rim, height + 2 * rim)), np.uint8)
+    whole[rim : rim + height, rim : rim + width] = leaf
+    return whole
+
+
+def _without_ink(bare: Picture) -> Picture:
+    return np.asarray(
+        cv2.morphologyEx(bare, cv2.MORPH_CLOSE, np.ones((15, 15), np.uint8)), np.uint8
+    )
 
 
 def _papered_over(picture: Picture, paper: Bools, bare: Picture) -> Picture:
     """With a corner out of sight the paper cannot be straightened, so it is spread outwards."""
     # Where the paper leaves the picture, a sliver of desk is too thin for the survey to show.
     desk = grown(np.pad(~paper, 1, constant_values=True), 4)[1:-1, 1:-1]
-    blank = cv2.morphologyEx(bare, cv2.MORPH_CLOSE, np.ones((15, 15), np.uint8))
-    spread = cv2.inpaint(blank, desk.astype(np.uint8), 5, cv2.INPAINT_NS)
+    spread = cv2.inpaint(_without_ink(bare), desk.astype(np.uint8), 5, cv2.INPAINT_NS)
     size = picture.shape[1::-1]
     paint = np.asarray(cv2.resize(cv2.blur(spread, (9, 9)), size), np.uint8)
     where = cv2.resize(desk.astype(np.uint8), size) > 0

@@ -31,6 +31,7 @@ from whichside.common.validation import describe
 from whichside.images.folders import ProblemFiles
 from whichside.images.groups import GroupFiles, read_groups
 from whichside.images.layout import Parting
+from whichside.images.panels import check_list
 
 Extra = Literal["programs", "panels", "diagrams", "complog"]
 EVERYTHING: tuple[Extra, ...] = ("programs", "panels", "diagrams")
@@ -72,6 +73,10 @@ class Client:
         except ValidationError as error:
             raise InvalidInputError(describe(error.errors())) from error
         try:
+            # Too many pixels are refused before they are sent, or the solver is loaded.
+            for field, value in fields.items():
+                if isinstance(value, Files):
+                    check_list(value.contents, field)
             return self.run(request, reply_type)
         except InvalidInputError as error:
             raise type(error)(_with_file_names(str(error), fields)) from None

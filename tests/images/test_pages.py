@@ -95,6 +95,16 @@ def test_single_pictures_give_their_drawings_as_examples_and_as_queries(panels, 
     assert_alike(every_panel(read_leaves(leaves, leaves[12:])), panels[:14])
 
 
+@pytest.mark.parametrize("start", range(3))
+def test_ruling_along_the_very_edge_leaves_nothing(panels, start):
+    paper = np.full((220, 220), 255, np.uint8)
+    for offset in range(4):
+        paper[start + offset :: 30] = paper[:, start + offset :: 30] = 190
+    leaf = np.minimum(paper, cv2.resize(panels[0], (220, 220)))
+    (found,) = read_panels([encode_png(leaf)], "left")
+    assert found[:8].min() > 250 and found[:, :8].min() > 250
+
+
 def test_a_dark_ground_may_be_squared_too(panels):
     leaves = page_drawing.leaves(panels[:3], "squared", np.random.default_rng(0))
     assert_alike(read_panels([encode_png(255 - leaf) for leaf in leaves], "panels"), panels[:3])

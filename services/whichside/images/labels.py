@@ -36,7 +36,7 @@ def without_label(panel: Picture, place: LabelPlace | None) -> Picture:
 def has_ink_at(panel: Picture, place: LabelPlace) -> bool:
     """Once the labels are erased, this shows one that could not be told from the drawing."""
     size = np.tile(panel.shape[1::-1], 2)
-    left, top, right, bottom = (place.bounds * size).round().astype(int)
+    left, top, right, bottom = (size * place.bounds).round().astype(int)
     return bool((contrast_of(panel)[top:bottom, left:right] > _INK).any())
 
 

@@ -27,7 +27,13 @@ class Marks:
         self.ink = darkness > max(110, 0.7 * np.percentile(darkness[::2, ::2], 99.8))
         if window:
             # A line that runs beside ink is still thin, and a pale area is its own paper.
-            self.paper = _closed(painted(smooth, grown(self.ink, 1), self.paper), *window)
+            # So is one that runs along the picture's edge, if there is paper beyond that.
+            rim = max(window)
+            whole = cv2.copyMakeBorder(self.paper, rim, rim, rim, rim, cv2.BORDER_REPLICATE)
+            inside = np.s_[rim:-rim, rim:-rim]
+            whole[inside] = painted(smooth, grown(self.ink, 1), self.paper)
+            closed = _closed(np.asarray(whole, np.uint8), *window)
+            self.paper = np.ascontiguousarray(closed[inside])
         self.depth: Picture = np.atleast_3d(_dimming(smooth, self.paper))
         """By how much each colour is dimmed, out of 255."""
         self.strength = strongest(self.depth)

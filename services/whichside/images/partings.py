@@ -168,5 +168,5 @@ def _alley(grid: Grid, ink: Gray, axis: int, lane: int) -> _Alley:
             if has_line:
                 x, y = (frame.centre + aside * along + np.outer(shares, step)).astype(int).T
                 path = ink[y.clip(0, ink.shape[0] - 1), x.clip(0, ink.shape[1] - 1)]
-                has_line = np.count_nonzero(np.diff(path, prepend=0) == 1) > 2 * grid.has_lines
-    return _Alley(median_of(widths), bool(has_line)) if widths else _Alley(0.0, False)
+                has_line = int(np.count_nonzero(np.diff(path, prepend=0) == 1)) > 2 * grid.has_lines
+    return _Alley(median_of(widths), has_line) if widths else _Alley(0.0, False)

@@ -99,8 +99,8 @@ def test_single_pictures_give_their_drawings_as_examples_and_as_queries(panels, 
 def test_ruling_along_the_very_edge_leaves_nothing(panels, start):
     paper = np.full((220, 220), 255, np.uint8)
     for offset in range(4):
-        paper[start + offset :: 30] = paper[:, start + offset :: 30] = 190
-    leaf = np.minimum(paper, cv2.resize(panels[0], (220, 220)))
+        paper[start + offset :: 30] = paper[:, start + offset :: 30] = 225
+    leaf = np.minimum(cv2.blur(paper, (3, 3)), cv2.resize(panels[0], (220, 220)))
     (found,) = read_panels([encode_png(leaf)], "left")
     assert found[:8].min() > 250 and found[:, :8].min() > 250
 

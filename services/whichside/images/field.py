@@ -1,6 +1,8 @@
 """An image file inside a request or a reply: bytes in Python, base64 in JSON."""
 
 import base64
+import binascii
+from contextlib import suppress
 from typing import Annotated
 from urllib.parse import unquote_to_bytes
 
@@ -12,6 +14,8 @@ def _file_bytes(value: object) -> bytes:
         return value
     if not isinstance(value, str):
         raise ValueError("an image must be a base64 string or a data: URL")
+    with suppress(ValueError):  # Nearly all are plain, and tidying a large one takes long.
+        return binascii.a2b_base64(value, strict_mode=True)
     text = value.strip()
     if text[:5].lower() == "data:":
         header, _, payload = text.partition(",")

@@ -75,9 +75,8 @@ def print_term(rule: Rule, indent: str = "") -> None:
 
 
 def print_misdrawn(misdrawn: Sequence[MisdrawnPanel], layout: Layout | None = None) -> None:
-    if misdrawn:
-        from whichside.report.views import panel_name
+    from whichside.api import Layout
 
-        names = ", ".join(panel_name(panel.name, layout) for panel in misdrawn)
+    if names := (layout or Layout()).panel_names(panel.name for panel in misdrawn):
         advice = "and may have missed what matters there: `whichside synthesize` shows the redraws."
         typer.secho(f"\nIt redraws {names} badly, {advice}", fg="yellow")

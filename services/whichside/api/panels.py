@@ -1,5 +1,6 @@
 """The panels that a solve would see, and a problem as a file."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
 from pydantic import Field
@@ -42,6 +43,9 @@ class Layout(Model):
         side, _, index = field.removesuffix("]").rpartition("[")
         name = {"queries": "new", "panels": "panel"}.get(side) or self.name_of(side)
         return f"{name.removeprefix('groups.')} {int(index) + 1}" if index.isdecimal() else field
+
+    def panel_names(self, fields: Iterable[str]) -> str:
+        return ", ".join(map(self.panel_name, fields))
 
 
 class MisdrawnPanel(Model):

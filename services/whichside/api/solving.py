@@ -120,7 +120,3 @@ class SolveReply(Model):
     """Left panels, right panels, then queries."""
     complog: str | None = None
     """The rule's mind and world, as a CompLog program that gives its unexpectedness."""
-
-    @property
-    def has_misdrawn_example(self) -> bool:
-        return any(not panel.name.startswith("queries") for panel in self.misdrawn)

@@ -61,13 +61,13 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals["plain_layout"] = Layout()  # For the replies that have none.
     environment.filters |= {
         "data_url": _data_url,
         "image_size": _image_size,
         "bits": lambda bits: f"{bits:.1f}".replace("-", "−"),
         "percent": lambda share: "under 1%" if share < 0.01 else f"{share:.0%}",
         "findings": _findings,
-        "panel_name": panel_name,
         "sentence": lambda text: text[:1].upper() + text[1:],
     }
     environment.tests |= {
@@ -99,7 +99,3 @@ def _findings(panel: PanelExplanation) -> list[tuple[str, str, str]]:
     parts = [part.rpartition(": ") for part in panel.reading.split("; ") if part]
     letters = cycle(string.ascii_uppercase if len(parts) > 1 else [""])
     return [(next(letters), claim, answer) for claim, _, answer in parts]
-
-
-def panel_name(field: str, layout: Layout | None = None) -> str:
-    return (layout or Layout()).panel_name(field)

@@ -78,8 +78,6 @@ def _rule(given: str) -> str | SavedRule:
 
 
 def _print(reply: CheckReply) -> None:
-    from whichside.report.views import panel_name
-
     typer.secho(reply.rule.text, bold=True)
     print()
     typer.secho(reply.status.capitalize(), fg=STATUS_COLOURS[reply.status], nl=False)
@@ -91,7 +89,7 @@ def _print(reply: CheckReply) -> None:
         f"It puts {wrong} of {count} panels on the wrong side:" if wrong else "It fits every panel."
     )
     for panel in reply.exceptions:
-        print(f"  {panel_name(panel.name, reply.layout)}: {panel.reading}")
+        print(f"  {reply.layout.panel_name(panel.name)}: {panel.reading}")
     if wrong == count:
         print("A rule should hold on the left: put `not` before this one.")
     if reply.best:

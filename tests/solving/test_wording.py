@@ -101,3 +101,31 @@ def test_a_rule_does_not_apply_without_what_it_measures():
     rule = SavedRule(term="size(the(x in figures if triangle(x))) > 20")
     drawings = [panel((3, 100, 100, 60)), panel((0, 100, 100, 60))]
     assert [each.applies for each in Client().apply(rule, drawings).predictions] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("term", "words"),
+    [
+        ("not count(x in figures) > 7", "there are at most seven figures"),
+        (
+            "some(x in figures if largest(x): abs(sum(y in others(x): side_of(x, y))) < 0.9)",
+            "the largest figure has as many of the other figures on one side as on the other",
+        ),
+        (
+            "all(x in figures if largest(x): abs(sum(y in others(x): side_of(x, y))) > 0.9)",
+            "the largest figure has more of the other figures on one side than on the other",
+        ),
+        (
+            "all(x in figures: spread(y in others(x): distance(x, y)) < 5)",
+            "every figure has about the same distance from all the other figures (to within 5)",
+        ),
+        (
+            "some(x in figures if largest(x): mean(y in others(x): distance(x, y)) > 25)",
+            "the mean distance from the largest figure to the other figures is over 25",
+        ),
+    ],
+)
+def test_denials_and_summaries_of_relations_are_plain(term, words):
+    circles = (f"(pen_up) (goto {x} 20) (pen_down) (arc 4 360)" for x in (-20, 20))
+    facts = facts_of(f"(forward 40) {' '.join(circles)}")
+    assert clause(parse(term), Scope(Evaluator(facts))) == words

@@ -17,6 +17,7 @@ from whichside.rules.terms import (
     conjuncts,
     free_variables,
     head_of,
+    parts_of,
     subterms,
 )
 from whichside.v1.facts_pb2 import Wording
@@ -36,12 +37,19 @@ def clause(term: Term, scope: Scope) -> str:
             return f"{nouns.words(subject, scope)} {phrase}"
     if name in COMPARISONS:
         return _comparison(name, parts[0], parts[1], scope)
-    if name == "not" and head_of(parts[0]) in QUANTIFIERS:
+    if name == "not" and (head_of(parts[0]) in QUANTIFIERS or _compares_counts(parts[0])):
         return clause(opposite(parts[0]), scope)
     if phrase := _about_numbers(term, scope):
         return phrase
     say = clause if name in ("not", "iff") else nouns.words
     return OPERATORS[name].english.format(*(say(part, scope.aside) for part in parts))
+
+
+def _compares_counts(term: Term) -> bool:
+    """A count is always defined, so the opposite comparison is an exact denial."""
+    return head_of(term) in COMPARISONS and all(
+        isinstance(part, float) or head_of(part) == "count" for part in parts_of(term)
+    )
 
 
 def _things_in(term: Compound, scope: Scope) -> Iterator[Term]:
@@ -157,7 +165,7 @@ def _of_them_all(summary: Compound, amount: Amount, scope: Scope) -> str | None:
     """That things are alike in a measure, or that one measure rises with another."""
     if amount.comparison in ("=", "!="):
         return None
-    things = nouns.ranged_over(summary, scope).words(many=True) + nouns.of_owner(summary, scope)
+    things = nouns.all_ranged_over(summary, scope)
     measures = [nouns.measure(summary, body, scope) for body in summary[4:]]
     if summary[0] == "spread":
         if amount.is_above:

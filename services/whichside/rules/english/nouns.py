@@ -113,13 +113,21 @@ def ranged_over(binder: Compound, scope: Scope) -> Noun:
     return things._replace(adjectives=("other",)) if is_other else things
 
 
+def all_ranged_over(binder: Compound, scope: Scope) -> str:
+    return ranged_over(binder, scope).words(many=True) + of_owner(binder, scope)
+
+
 def _bound(binder: Compound, scope: Scope) -> str:
     things, owner = ranged_over(binder, scope), of_owner(binder, scope)
     if binder[0] in EXTREMES and not owner and scope.has_just(1, binder):
         return words(binder[4], scope.naming(binder, f"the {things.words()}"))
-    return BINDERS[binder[0]].english.format(
+    english = BINDERS[binder[0]].english
+    if binder[4:] and scope.naming(binder, "").wording(binder[4]).noun and len(binder[4]) == 3:
+        # "The mean distance from the circle of the squares" would be that of another circle.
+        english = english.replace("{0} of the {things}", "{0} to the {things}")
+    return english.format(
         *(measure(binder, body, scope) for body in binder[4:]),
-        things=things.words(many=True) + owner,
+        things=all_ranged_over(binder, scope),
         thing=things.words() + owner,
     )
 

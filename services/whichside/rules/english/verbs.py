@@ -8,6 +8,7 @@ from whichside.rules.english import grammar, nouns
 from whichside.rules.english.amounts import Amount, comparatives, measured
 from whichside.rules.english.grammar import negated, with_article, with_object
 from whichside.rules.english.scope import Scope, mentions
+from whichside.rules.library import library
 from whichside.rules.operators import COMPARISONS, OPERATORS
 from whichside.rules.quantifiers import CONVERSES, opposite
 from whichside.rules.terms import TRUE, Compound, Term, conjunction, conjuncts, head_of
@@ -140,6 +141,13 @@ def _amount_of(quantity: Compound, amount: Amount, subject: Term, scope: Scope) 
             inner = scope.naming(quantity, amount.of(things)).aside
             related = verb_phrase(said, subject, inner) if said != TRUE else None
             return related and re.sub(r" it\b", " them", related)
+        case ("spread", variable, _, _, (_, one, other)) if (one, other) == (subject, variable):
+            return _alike_towards(quantity, amount, scope.aside)
+        case ("abs", ("sum", variable, _, _, (_, one, other))) if (one, other) == (
+            subject,
+            variable,
+        ):
+            return _balancing(quantity[1], amount, scope.aside)
         case ("abs", ("-", (name, one), (same, other))) if (name, one) == (same, subject):
             measure, second = scope.wording((name, one)).noun, nouns.words(other, scope)
             return f"differs in {measure} from {second} by {amount.in_figures()}"
@@ -150,3 +158,35 @@ def _amount_of(quantity: Compound, amount: Amount, subject: Term, scope: Scope) 
                 by = f" ({wording.noun} {amount.in_figures()} either way)"
                 return (either if amount.is_above else neither) + by
     return None
+
+
+def _alike_towards(spread: Compound, amount: Amount, scope: Scope) -> str | None:
+    """ "Has about the same distance from all the circles"."""
+    wording = scope.naming(spread, "").wording(spread[4])
+    if not wording.noun or amount.comparison in ("=", "!="):
+        return None
+    last = wording.high.rpartition(" ")[2]
+    towards = f"{wording.noun} {last if last in ('from', 'to') else 'with'}"
+    things = nouns.all_ranged_over(spread, scope)
+    if amount.is_above:
+        return f"has a varying {towards} the {things} (by {amount.in_figures()})"
+    return f"has about the same {towards} all the {things} (to within {amount.threshold:g})"
+
+
+def _balancing(total: Compound, amount: Amount, scope: Scope) -> str | None:
+    """A total of signs, either way, is how many more things have one sign than the other."""
+    definition = library().get(head_of(total[4]))
+    value = definition and definition.body
+    while isinstance(value, tuple) and value[0] == "when":
+        value = value[2]
+    if not value or head_of(value) != "sign" or amount.comparison == "!=":
+        return None
+    side, things = (
+        scope.naming(total, "").wording(total[4]).noun,
+        nouns.all_ranged_over(total, scope),
+    )
+    lead = amount.of(grammar.Noun("more")).removesuffix("s")
+    if lead == "no more":
+        return f"has as many of the {things} on one {side} as on the other"
+    lead = lead.replace("at least one more", "more")
+    return f"has {lead} of the {things} on one {side} than on the other"

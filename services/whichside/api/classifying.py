@@ -44,7 +44,7 @@ class GroupPrediction(Model):
     probabilities: dict[str, float]
     """For each group, that the drawing belongs there."""
     applies: bool = True
-    """False if the drawing is blank, and no example was."""
+    """False if the drawing is blank and no example was, or lacks what every rule speaks of."""
 
 
 class ClassifyReply(Model):

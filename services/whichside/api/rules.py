@@ -34,6 +34,9 @@ class SavedRule(Model):
     """The chance that a clear case is sorted rightly."""
     library: Functions = []
     """The invented figures that it speaks of."""
+    familiar: list[TermText] = Field(default=[], max_length=100, exclude_if=lambda given: not given)
+    """What its examples had. It does not apply to a drawing with none of these, and nothing else
+    that `term` names."""
     stationery: Stationery = Field(default=PLAIN, exclude_if=lambda given: given == PLAIN)
     """The ruling and the labels that its examples had. New drawings are read by it."""
 
@@ -89,7 +92,7 @@ class Prediction(Model):
     probability_left: float = Field(ge=0, le=1)
     """The chance that the drawing belongs on the left."""
     applies: bool = True
-    """False if the drawing is blank or lacks what the rule measures, or if there is no rule."""
+    """False if the drawing is blank or lacks what the rule speaks of, or if there is no rule."""
 
 
 class ApplyRequest(Model):

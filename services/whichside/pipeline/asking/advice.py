@@ -13,6 +13,7 @@ from whichside.api import Knowledge, Rule
 from whichside.common.context import Context
 from whichside.common.errors import InvalidInputError, LimitExceededError
 from whichside.pipeline.asking.restating import with_term
+from whichside.pipeline.familiarity import familiar_in
 from whichside.pipeline.solving import perceiving
 from whichside.pipeline.solving.dreams import ProblemDreams
 from whichside.pipeline.solving.perceiving import Fields, Library, Percept
@@ -144,11 +145,14 @@ class Advice:
         return expanded(term, self._definitions)
 
     def spelt_out(self, rule: Rule, facts: Facts) -> Rule:
-        """Its term, Prolog and saved form then run without the definitions."""
+        """Its term, Prolog and saved form then run without the definitions or the examples."""
         named = parse(rule.term)
-        if (term := self.expanded(named)) == named:
-            return rule
-        return with_term(rule, term, facts).model_copy(update={"term_as_defined": rule.term})
+        if (term := self.expanded(named)) != named:
+            rule = with_term(rule, term, facts).model_copy(update={"term_as_defined": rule.term})
+        familiar = list(map(text_of, familiar_in(Evaluator(facts), term)))
+        return rule.model_copy(
+            update={"saved": rule.saved.model_copy(update={"familiar": familiar})}
+        )
 
     def _described(self, fields: Fields, drawn: SynthesizeResponse, needs: list[str]) -> Percept:
         seen = perceiving.describe(fields, drawn, self._context, needs, self._looks_twice)

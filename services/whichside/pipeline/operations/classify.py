@@ -11,6 +11,7 @@ from whichside.images.decoding import encode_png
 from whichside.images.groups import read_group_panels, read_groups_zip
 from whichside.pipeline.asking.sorter import Sorter
 from whichside.pipeline.asking.study import Study
+from whichside.pipeline.familiarity import are_familiar
 from whichside.pipeline.misdrawn import misdrawn_panels, status_given
 from whichside.pipeline.operation import Operation
 from whichside.scoring.voting import are_blank
@@ -32,10 +33,12 @@ def classify(request: ClassifyRequest, context: Context) -> ClassifyReply:
         seen = study.advice.perceive({"queries": queries}, [])
         reply.misdrawn += misdrawn_panels(seen)
         all_chances = sorter.probabilities(seen, study.advice, context.call)
-        for chances, is_blank in zip(all_chances, are_blank(seen.evaluator), strict=True):
+        fitting = sorter.blanks_seen | ~are_blank(seen.evaluator)
+        if all(rules := list(reply.rules.values())):
+            fitting &= np.any([are_familiar(seen.evaluator, r.saved) for r in rules if r], axis=0)
+        for chances, applies in zip(all_chances, fitting.tolist(), strict=True):
             by_name = dict(zip(files, chances.round(9).tolist(), strict=True))
             best = list(files)[int(chances.argmax())]
-            applies = sorter.blanks_seen or not is_blank
             reply.predictions.append(
                 GroupPrediction(group=best, probabilities=by_name, applies=applies)
             )

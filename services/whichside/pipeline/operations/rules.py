@@ -13,6 +13,7 @@ from whichside.api import (
 from whichside.common.context import Context
 from whichside.images.bare import bare_png
 from whichside.images.panels import read_new_panels
+from whichside.pipeline.familiarity import with_strangers_marked
 from whichside.pipeline.libraries import function_messages
 from whichside.pipeline.misdrawn import misdrawn_panels
 from whichside.pipeline.operation import Operation
@@ -31,11 +32,16 @@ def apply(request: ApplyRequest, context: Context) -> ApplyReply:
     rule = request.rule
     panels, stationery = read_new_panels(request.panels, "panels", rule.stationery)
     seen = perceiving.perceive(
-        {"panels": panels}, [], context, function_messages(rule.library), [rule.term]
+        {"panels": panels},
+        [],
+        context,
+        function_messages(rule.library),
+        [rule.term, *rule.familiar],
     )
     evaluator = Evaluator(seen.facts, context.call)
     leanings = voting.saved_leaning(rule, evaluator)
     found = voting.predictions(leanings, rule.reliability, parse(rule.term), evaluator)
+    found = with_strangers_marked(found, evaluator, rule)
     return ApplyReply(predictions=found, misdrawn=misdrawn_panels(seen), stationery=stationery)
 
 

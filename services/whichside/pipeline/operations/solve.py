@@ -7,6 +7,7 @@ from whichside.common.context import Context
 from whichside.images.decoding import png_of
 from whichside.images.panels import read_problem_panels
 from whichside.pipeline.asking.advice import Advice
+from whichside.pipeline.familiarity import with_strangers_marked
 from whichside.pipeline.libraries import functions_of
 from whichside.pipeline.misdrawn import misdrawn_panels, status_given
 from whichside.pipeline.operation import Operation
@@ -84,6 +85,8 @@ class _Solving:
             new = [advice.completed(each, (r.rule for r in ranked)) for each in self._queries()]
             blanks_seen = bool(voting.are_blank(panels).any())
             predictions = voting.vote(ranked, new[0].evaluator, blanks_seen) if new else []
+            if new and rules:
+                predictions = with_strangers_marked(predictions, new[0].evaluator, rules[0].saved)
             misdrawn = misdrawn_panels(examples)
             status = status_given(misdrawn, status_of(ranked))
         with self._watch.stage("checking"):

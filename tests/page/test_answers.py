@@ -6,6 +6,7 @@ from pathlib import Path
 
 import PIL.Image
 import PIL.ImageDraw
+import pytest
 from page_driving import (
     ABOVE,
     EXAMPLES,
@@ -16,6 +17,7 @@ from page_driving import (
     expect_accessible,
     expect_solved,
     fill_board,
+    pixels,
     press,
     press_exactly,
     saved,
@@ -25,6 +27,7 @@ from page_driving import (
 from playwright.sync_api import expect
 
 from whichside.api import SavedRule
+from whichside.client import Client
 
 TRIANGLE_ABOVE = "some(x in figures if triangle(x): all(y in others(x): above(x, y)))"
 FORMAT_1 = Path(__file__).parents[1] / "rules/version_1/rule.json"
@@ -37,6 +40,25 @@ def test_new_drawings_get_a_side_or_none(page):
         draw_panel(page, "Draw a new panel", *marks)
     draw_panel(page, "Draw a new panel")
     expect(page.locator(".ws-prediction")).to_contain_text(["Left", "Right", "does not apply"])
+
+
+def test_an_unrelated_drawing_gets_no_side(page, tmp_path):
+    for side, corners in (("left", 3), ("right", 4)):
+        for number in range(6):
+            panel = PIL.Image.new("L", (120, 120), 255)
+            circle = (50 + 4 * number, 60, 20 + 4 * number)
+            PIL.ImageDraw.Draw(panel).regular_polygon(circle, corners, 23 * number, outline=0)
+            panel.save(tmp_path / f"{side}{number}.png")
+        choose_files(page, f"Add files as {side}", sorted(tmp_path.glob(f"{side}*")))
+        expect(tiles(page, side)).to_have_count(6)
+    press(page, "Solve")
+    expect_solved(page)
+    unrelated = [EXAMPLES / name / "left/1.png" for name in ("spirals", "three-in-a-line")]
+    choose_files(page, "Add files as new", [tmp_path / "right0.png", *unrelated])
+    predictions = page.locator(".ws-prediction")
+    expect(predictions).to_contain_text(["Right", *["The rule does not apply"] * 2])
+    press(page, "Edit the rule")
+    expect(predictions).to_contain_text(["Right", *["Your rule does not apply"] * 2])
 
 
 def test_no_rule_is_no_headline(page):
@@ -92,19 +114,28 @@ def test_a_saved_rule_is_opened_and_sorts(page, tmp_path):
     expect(page.get_by_role("alert")).to_contain_text("rule.json is not a saved rule")
 
 
-def test_the_author_says_which_rule_is_meant(page):
+@pytest.mark.parametrize(
+    ("meant", "ousted", "to_the_left"),
+    [("this rival", "#verdict", "right"), ("the best rule", "[data-rival='0']", "left")],
+)
+def test_the_author_says_which_rule_is_meant(page, server_url, meant, ousted, to_the_left):
     solve_example(page)
-    best = page.locator("#verdict .ws-left").inner_text().removeprefix("Left: ").removesuffix(".")
+    words = page.locator(f"{ousted} .ws-left").inner_text().removesuffix(".")
     press(page, "Dream a panel to settle it")
     expect(page.locator("[data-rule-side]").first).to_be_visible()
     expect_accessible(page)
+    dreams = [pixels(image) for image in page.locator("[data-rule-side] img").all()]
+    # Each belongs on a side, as it has what the puzzle's own panels have.
+    pair = " and ".join(f"count(x in figures if {s}(x)) = 1" for s in ("triangle", "square"))
+    found = Client(server_url).apply(SavedRule(term=pair), dreams).predictions
+    assert {each.side for each in found} == {"left"}
     page.get_by_label("Use it").last.uncheck()
     used = page.locator("[data-rule-side]:has(:checked)").all()
     sides = [card.get_attribute("data-rule-side") for card in used]
-    press(page, "I mean this rival")
-    expect(tiles(page, "left")).to_have_count(6 + sides.count("right"))
-    expect(tiles(page, "right")).to_have_count(6 + sides.count("left"))
-    expect(page.locator("#fate")).to_contain_text(f"“Left: {best}” now puts {len(sides)} panel")
+    press(page, f"I mean {meant}")
+    expect(tiles(page, "left")).to_have_count(6 + sides.count(to_the_left))
+    expect(tiles(page, "right")).to_have_count(6 + len(sides) - sides.count(to_the_left))
+    expect(page.locator("#fate")).to_contain_text(f"“{words}” now puts {len(sides)} panel")
     expect_accessible(page)
 
 

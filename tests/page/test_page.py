@@ -182,3 +182,18 @@ def test_the_api_docs_start_with_a_solve_that_works(page):
     with page.expect_response("**/v1/solve") as uploaded:
         press(page, "Execute")
     assert uploaded.value.json().get("rule"), uploaded.value.text()
+
+
+def test_the_api_docs_describe_every_field(page):
+    with page.expect_response("**/openapi.json") as loaded:
+        page.get_by_role("link", name="HTTP API").click()
+    schemas = loaded.value.json()["components"]["schemas"]
+    fields = [each for schema in schemas.values() for each in schema.get("properties", {}).values()]
+    assert fields and all(field.get("description") for field in fields)
+    solve = page.locator(".opblock").first
+    solve.click()
+    solve.get_by_label("Request content type").select_option("multipart/form-data")
+    rows = solve.locator("[data-property-name]")
+    expect(rows.first).to_be_visible()
+    for row in rows.all():
+        expect(row.locator(".renderedMarkdown").first).not_to_be_empty()

@@ -9,7 +9,6 @@ from page_driving import (
     choose_files,
     expect_accessible,
     expect_pictures_to_load,
-    press,
     run_tab,
     send_file,
 )
@@ -17,9 +16,26 @@ from playwright.sync_api import expect
 
 FIGURE_1 = "4::x. 4::y. 4::z. 1::z->x. 1::z->y. 3::x->y. 3::y->x. query(x, y)."
 
+# For each arrow, whether any of it lies within a node as the browser draws them.
+HIDDEN_ARROWS = """(svg) => {
+  const drawn = document.body.appendChild(
+    new DOMParser().parseFromString(svg, "image/svg+xml").documentElement);
+  const nodes = [...drawn.querySelectorAll("rect[rx]")];
+  return [...drawn.querySelectorAll("path[fill=none]")].map((arrow) =>
+    Array.from({ length: arrow.getTotalLength() }, (_, along) => arrow.getPointAtLength(along))
+      .some((point) => nodes.some((node) => node.isPointInFill(point))));
+}"""
+
 
 def svg_of(picture):
     return unquote(picture.get_attribute("src").partition(",")[2])
+
+
+def expect_to_enlarge(page, small):
+    small.click()
+    large = page.get_by_role("dialog").locator("img[style]")
+    expect(large).to_be_in_viewport(ratio=0.99)
+    assert large.bounding_box()["width"] > 1.5 * small.bounding_box()["width"]
 
 
 def test_complog_tells_unreachable_from_out_of_time(page):
@@ -44,6 +60,15 @@ def test_complog_tells_unreachable_from_out_of_time(page):
     expect_accessible(page)
 
 
+def test_no_arrow_of_the_papers_figure_hides_behind_a_node(page):
+    page.get_by_role("tab", name="CompLog").click()
+    page.get_by_label("Program").fill(FIGURE_1)
+    pictures = run_tab(page, "CompLog").locator("img")
+    expect(pictures).to_have_count(2)
+    for picture in pictures.all():
+        assert page.evaluate(HIDDEN_ARROWS, svg_of(picture)) == [False] * 7
+
+
 def test_a_complog_picture_adds_up_and_is_enlarged(page):
     page.get_by_role("tab", name="CompLog").click()
     page.get_by_label("Program").fill(
@@ -54,9 +79,7 @@ def test_a_complog_picture_adds_up_and_is_enlarged(page):
     expect(answer.locator("dd").first).to_have_text("2 bits")
     small = answer.locator("img").first
     assert "6 in all − 4 for the evidence = 2 bits" in svg_of(small)
-    press(page, "Enlarge")
-    large = page.get_by_role("dialog").locator("img")
-    assert large.bounding_box()["width"] > 1.5 * small.bounding_box()["width"]
+    expect_to_enlarge(page, small)
     expect_accessible(page)
 
 
@@ -72,6 +95,7 @@ def test_dreaming_plots_one_cycle_and_names_a_field_by_its_label(page):
     assert svg_of(answer.get_by_alt_text("Action error")).count("<circle") == 2
     expect_pictures_to_load(page)
     expect_accessible(page)
+    expect_to_enlarge(page, answer.get_by_alt_text("Action error"))
 
 
 @pytest.mark.parametrize(

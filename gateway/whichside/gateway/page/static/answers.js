@@ -11,10 +11,18 @@ export const heading = (text) => element("h3", {}, text);
 
 export const code = (text) => element("pre", { tabindex: 0 }, element("code", {}, text.trim()));
 
-/** A press shows it at least at its own size, however much scrolling that takes. */
+/** As large as fits in the window, but at least its own size, however much scrolling that takes. */
+function enlarged(image) {
+  image.onload = () => {
+    const { naturalWidth: width, naturalHeight: height } = image;
+    image.style.width = `max(${width}px, min(100%, var(--room) * ${width / height}))`;
+  };
+  return element("div", { tabindex: 0 }, image);
+}
+
 export function svgPicture(svg, title, alt = title) {
   const image = () => element("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}`, alt });
   const save = { label: "Save as SVG", action: () => download("picture.svg", svg, "image/svg+xml") };
-  const enlarge = () => popUp(title, element("div", { tabindex: 0 }, image()), [save], { class: "enlarged" });
+  const enlarge = () => popUp(title, enlarged(image()), [save], { class: "enlarged" });
   return button(image(), enlarge, { class: "picture", "aria-label": `Enlarge: ${title}`, title: "Enlarge" });
 }

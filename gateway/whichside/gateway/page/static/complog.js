@@ -28,6 +28,8 @@ const SYNTAX = {
   "% …": "A comment.",
 };
 
+const KEY = "Dark arrows are used, each at the cost written on it. (1), (2) and so on give their order. The goals are ringed.";
+
 const rounded = (value) => Number(value.toFixed(2));
 const bits = (value) => `${rounded(value)} ${rounded(value) === 1 ? "bit" : "bits"}`;
 
@@ -60,6 +62,7 @@ function show({ exact, evidence, world, mind, ...score }) {
     }),
     ...(exact ? [] : [note("The search ran out of time or memory, so these are bounds. A longer time limit may close them.")]),
     ...(evidence.length ? [note(`Given ${evidence.join(", ")}. The pictures include the evidence, and then take off its cost.`)] : []),
+    ...(world.picture ? [note(KEY)] : []),
     ...witness("The cheapest way for it to happen", world),
     ...witness("Its shortest description", mind),
   ];

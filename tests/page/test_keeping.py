@@ -1,8 +1,11 @@
 """No work is lost: to a reload, a link, a second upload or a slip of the hand."""
 
+import shutil
+import subprocess
 import zipfile
 
 import numpy as np
+import PIL.Image
 import pytest
 from page_driving import (
     ABOVE,
@@ -24,6 +27,7 @@ from page_driving import (
     tiles,
 )
 from playwright.sync_api import expect
+from real_stack import WHICHSIDE
 
 BOX = ("Box", (0.2, 0.2), (0.5, 0.5))
 
@@ -96,6 +100,15 @@ def test_a_puzzle_is_saved_before_solving_and_opened_again(page, tmp_path):
         choose_files(page, "Open a sheet", file)
         for side in ("left", "right"):
             expect(tiles(page, side)).to_have_count(4)
+
+
+def test_the_command_line_writes_the_same_sheet(page, tmp_path):
+    fill_board(page)
+    for side in ("left", "right"):
+        shutil.copytree(ABOVE / side, tmp_path / "problem" / side)
+    subprocess.run([*WHICHSIDE, "export", "problem", "own.png"], cwd=tmp_path, check=True)
+    sheets = map(PIL.Image.open, (tmp_path / "own.png", saved(page, "PNG", tmp_path)))
+    assert np.array_equal(*sheets)
 
 
 def test_two_uploads_at_once_both_arrive(page):

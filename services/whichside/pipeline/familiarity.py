@@ -48,7 +48,11 @@ def familiar_in(examples: Evaluator, rule: Term) -> list[Term]:
     They are the things that the rule names and every example has. If there are no such things,
     lacking what it names is what puts a drawing on one side, and they are the sorts of figure seen.
     """
-    if len(examples.facts) < FEWEST_EXAMPLES or not _is_choosy(rule, examples.facts):
+    # Examples of one side alone say nothing of what the other side may lack.
+    has_two_sides = len(set(examples.holds(rule))) == 2
+    if len(examples.facts) < FEWEST_EXAMPLES or not (
+        has_two_sides and _is_choosy(rule, examples.facts)
+    ):
         return []
     if shared := [each for each in _named_in(rule, examples.facts) if examples.holds(each).all()]:
         return shared

@@ -21,14 +21,14 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 
 import numpy as np
 from real_stack import Stack
-from speed_cases import FEATURES, solve_case
+from speed_cases import FEATURES, TENFOLD, solve_case
 from tables import header, row
 
 from whichside.client import Client
-from whichside.client.backends import operation_for
 from whichside.common.context import Context
 from whichside.common.rpc.client import Channels, GrpcTransport
 from whichside.common.settings import Settings
+from whichside.pipeline.operations import operation_for
 
 WHICHSIDE = Path(sys.executable).with_name("whichside")
 SOLVES = 120
@@ -145,16 +145,11 @@ def pin(stack, cores):
 
 def scaling(stack, args):
     local = interfaces(stack)["In process"]
-    table("Ten times the input", "Solve", "Time", "CLI's peak memory")
-    for name, base, more in (
-        ("120 panels against 12", {}, {"panels": 60}),
-        ("632 px against 200", {"pixels": 200}, {"pixels": 632}),
-        ("200 queries against 20", {"queries": 20}, {"queries": 200}),
-        ("40 figures a panel against 4", {"figures": 4}, {"figures": 40}),
-    ):
+    table("Ten times the input", "Input", "Time", "CLI's peak memory")
+    for name, (make, size, *values) in TENFOLD.items():
         costs = []
-        for sizes in (base, more):
-            cases = [solve_case(args.seed + run, **sizes) for run in range(3)]
+        for value in values:
+            cases = [make(args.seed + run, **{size: value}) for run in range(3)]
             costs.append(
                 (np.median([seconds(local, c.request) for c in cases]), run_case(cases[0])[1])
             )

@@ -42,10 +42,15 @@ def _live_with_parent(prepare: Callable[[], None]) -> None:
     """The parent may still need it while stopping."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
+    threading.Thread(target=_exit_after_parent, daemon=True).start()
+    prepare()
+
+
+def _exit_after_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent
-    threading.Thread(target=lambda: (parent.join(), os._exit(0)), daemon=True).start()
-    prepare()
+    parent.join()
+    os._exit(0)
 
 
 def is_free() -> bool:
@@ -74,10 +79,10 @@ def each(work: Callable[[Item], Result], items: Sequence[Item], call: Call) -> l
     """In order. Alternate items go to the twin, since neighbours tend to be as hard."""
     if len(items) < 2 or not is_free():
         return _in_turn(work, items, call)
-    halves = (partial(_in_turn, work, items[start::2]) for start in range(2))
+    evens, odds = (partial(_in_turn, work, items[start::2]) for start in range(2))
     results: list[Any] = list(items)
     try:
-        results[::2], results[1::2] = both(*halves, call=call)
+        results[::2], results[1::2] = both(evens, odds, call)
     except InvalidInputError:
         return _in_turn(work, items, call)  # Which names the earliest fault.
     return results

@@ -47,8 +47,8 @@ def tabulate(request: pb.TabulateRequest, call: Call) -> pb.TabulateResponse:
     if len(sources) >= FEWEST_TO_SHARE and second_core.is_free():
         lengths = np.cumsum(list(map(len, sources)))
         middle = int(np.abs(lengths[:-1] - lengths[-1] / 2).argmin()) + 1
-        halves = (partial(_tabulated, request, s) for s in (slice(middle), slice(middle, None)))
-        facts = concatenate(second_core.both(*halves, call=call))
+        front, back = (partial(_tabulated, request, s) for s in (np.s_[:middle], np.s_[middle:]))
+        facts = concatenate(second_core.both(front, back, call))
     else:
         facts = _tabulated(request, slice(None), call)
     if request.rivals:

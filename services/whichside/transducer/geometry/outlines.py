@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -29,11 +28,9 @@ class Outlines(NamedTuple):
 
     def on_hulls(self) -> tuple[Indices, Indices]:
         """The rows of each hull's vertices, anticlockwise, and where each hull's rows start."""
-        points = self.points.astype(np.float32)
-        bounds = pairwise(self.starts.tolist())
-        hulls = [cv2.convexHull(points[start:stop], returnPoints=False) for start, stop in bounds]
+        hulls = list(map(polygons.hull_rows, self.apart()))
         counts = np.array(list(map(len, hulls)), np.intp)
-        own = np.concatenate(hulls, axis=None) if hulls else counts
+        own = np.concatenate(hulls) if hulls else counts
         return own + self.starts[:-1].repeat(counts), starts_of(counts)
 
 

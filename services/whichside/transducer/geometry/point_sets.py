@@ -41,7 +41,7 @@ def corridors(centres: Points, rings: Floats, rows: Indices) -> Floats:
                 dx, dy = rings[other, k, 0] - a[0], rings[other, k, 1] - a[1]
                 share = min(max((dx * ux + dy * uy) / (ux * ux + uy * uy + 1e-9), 0.0), 1.0)
                 found[pair] = min(found[pair], (dx - share * ux) ** 2 + (dy - share * uy) ** 2)
-    return np.sqrt(found)
+    return np.asarray(np.sqrt(found))
 
 
 @kernel

@@ -13,7 +13,11 @@ from whichside.logo.geometry import Points
 
 def hull_of(points: Points) -> Points:
     """Anticlockwise."""
-    return points[cv2.convexHull(points.astype(np.float32), returnPoints=False).ravel()]
+    return points[hull_rows(points)]
+
+
+def hull_rows(points: Points) -> Indices:
+    return cv2.convexHull(points.astype(np.float32), returnPoints=False).ravel().astype(np.intp)
 
 
 @kernel

@@ -75,3 +75,23 @@ def test_characters_are_matched_across_hands(client):
 def test_bad_groups_are_refused_before_they_are_read(client, groups, message):
     with pytest.raises(InvalidInputError, match=message):
         client.classify(groups)
+
+
+def test_each_of_many_groups_gets_a_rule_that_holds_against_all_the_rest(client, draw):
+    def figure(sides, is_solid, size):
+        outline = polygon(sides, size / sides)
+        return f"(fill {outline})" if is_solid else outline
+
+    groups = {
+        f"{sides}-{is_solid}-{count}": [
+            draw(
+                *[(x + 42 * k, y, figure(sides, is_solid, 60 + 5 * i)) for k in range(count)],
+            )
+            for i, (x, y) in enumerate(((-35, -30), (-30, 5), (-25, -15), (-32, 10), (-28, -5)))
+        ]
+        for sides in (3, 4, 36)
+        for is_solid in (False, True)
+        for count in (1, 2)
+    }
+    rules = client.classify(groups, effort="quick").rules
+    assert {name: rule.exceptions for name, rule in rules.items()} == dict.fromkeys(groups, [])

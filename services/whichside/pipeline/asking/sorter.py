@@ -34,7 +34,7 @@ class Sorter:
         for group, size in enumerate(sizes):
             study.context.progress("learning", group, len(sizes))
             # One example cannot pay for a long rule.
-            ranked.append(study.search(groups == group, effort if size > 1 else "quick"))
+            ranked.append(study.search_among_many(groups == group, effort if size > 1 else "quick"))
         matcher = Matcher.of(_drawings(study.examples), groups, study.context.call)
         return cls(ranked, matcher, bool(voting.are_blank(study.panels).any()))
 

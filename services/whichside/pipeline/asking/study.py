@@ -15,10 +15,11 @@ from whichside.api import (
     PanelExplanation,
     Rule,
 )
-from whichside.common.arrays import Bools
+from whichside.common.arrays import Bools, Indices
 from whichside.common.context import Context
 from whichside.pipeline.asking.advice import Advice
 from whichside.pipeline.asking.restating import with_term, worded
+from whichside.pipeline.asking.windowing import windowed
 from whichside.pipeline.misdrawn import misdrawn_panels
 from whichside.pipeline.solving import explaining, perceiving, presenting, ranking
 from whichside.pipeline.solving.dreams import ProblemDreams
@@ -27,7 +28,7 @@ from whichside.pipeline.solving.perceiving import Fields, Library, Percept
 from whichside.rules.english.clauses import clause
 from whichside.rules.english.scope import Scope
 from whichside.rules.evaluation import Evaluator
-from whichside.rules.facts import Facts, to_message
+from whichside.rules.facts import Facts, only_panels, to_message
 from whichside.rules.quantifiers import plainest
 from whichside.rules.quantities import Quantities, from_rows
 from whichside.rules.syntax import parse
@@ -81,6 +82,16 @@ class Study:
     ) -> list[Ranked]:
         found = ranking.learn(self.examples.message, is_left, self.context, effort)
         return self.rank(self.advice.allowed(found, self.panels), is_left, concepts)
+
+    def search_among_many(self, is_own: Bools, effort: Effort) -> list[Ranked]:
+        """For one group of several."""
+
+        def learn(window: Indices, effort: Effort) -> list[Term]:
+            facts = to_message(only_panels(self.examples.facts, window))
+            found = ranking.learn(facts, is_own[window], self.context, effort)
+            return self.advice.allowed(found, self.panels)
+
+        return self.rank(windowed(learn, is_own, self.panels, effort), is_own)
 
     def rank(
         self, rules: Sequence[Term], is_left: Bools, concepts: ConceptFile | None = None

@@ -9,6 +9,7 @@ from whichside.rules.evaluation import Evaluator
 from whichside.scoring.evidence import Ranked
 
 ROUNDS = 12
+"""At most: there are no more swaps than panels."""
 LEAD = 2.0
 """The bits by which the intended rule should beat every other."""
 
@@ -25,7 +26,7 @@ def choose(
     best: tuple[list[int], Ranked | None] = (chosen[0] + chosen[1], None)
     best_lead = -np.inf
     everyone = Evaluator(dreams.facts)
-    for _ in range(ROUNDS * all(chosen)):
+    for _ in range(min(ROUNDS, 2 * count) * all(chosen)):
         panels = chosen[0] + chosen[1]
         if not (ranked := solve(panels)):
             break

@@ -67,7 +67,7 @@ def breed(
             render=True,
         )
         dreams = context.ask(request, DreamDrawingsResponse).dreams
-        meant = perceiving.facts_of([dream.source for dream in dreams], known, context, terms)
+        meant = perceiving.facts_for(terms, [dream.source for dream in dreams], known, context)
         room = [wanted - sides.count(True), wanted - sides.count(False)]
         orders = np.argsort(
             -fitness(rules, Evaluator(meant, context.call), singular), kind="stable"
@@ -109,9 +109,10 @@ def dream_puzzle(
     known = function_messages(rule.library)
     dreams = breed([rule], style, SPARE_DREAMS * count, seed, context)
     meant = cost_of(parse(rule.term), dreams.facts).names.keys()
-    for revision in range(REVISIONS + 1):
+    revisions = min(REVISIONS, count - 1)  # Very few panels fit some other rule whatever they are.
+    for revision in range(revisions + 1):
         chosen, first = choose(dreams, count, solve)
-        if first is None or first.evidence.cost.names.keys() == meant or revision == REVISIONS:
+        if first is None or first.evidence.cost.names.keys() == meant or revision == revisions:
             break
         # No dream so far tells the two apart well enough, so some are bred that do.
         rival = SavedRule(term=text_of(first.rule), softness=softness_of(first.evidence))

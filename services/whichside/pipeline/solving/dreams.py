@@ -8,15 +8,15 @@ import numpy as np
 from whichside.common.context import Context
 from whichside.common.errors import LimitExceededError
 from whichside.pipeline.solving.dream_bank import dream_bank
+from whichside.pipeline.solving.perceiving import facts_for
 from whichside.rules.evaluation import Evaluator
-from whichside.rules.facts import Facts, from_message
+from whichside.rules.facts import Facts
 from whichside.rules.syntax import text_of
 from whichside.rules.terms import Term
 from whichside.scoring.base_rates import ENOUGH_EXAMPLES, Mutants
 from whichside.scoring.evidence import FEWEST_TO_MUTATE
 from whichside.v1.common_pb2 import LibraryFunction
 from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
-from whichside.v1.transducer_pb2 import TabulateRequest, TabulateResponse
 
 MUTANTS = 36
 TEMPERATURE = 0.15
@@ -65,13 +65,8 @@ class ProblemDreams:
             return None
         try:
             parents, programs = self._dreamed()
-            request = TabulateRequest(
-                programs=programs,
-                library=self._library,
-                rules=[*map(text_of, rules), *self._needs],
-                only_for_rules=True,
-            )
-            facts = from_message(self._context.ask(request, TabulateResponse).facts)
+            needs = [*map(text_of, rules), *self._needs]
+            facts = facts_for(needs, programs, self._library, self._context)
         except LimitExceededError:  # The examples are within the limits, but only just.
             return None
         return Mutants(Evaluator(self._advised(facts), self._context.call), np.array(parents))

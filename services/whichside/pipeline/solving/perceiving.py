@@ -137,6 +137,17 @@ def facts_of(
     return from_message(context.ask(request, TabulateResponse).facts)
 
 
+def facts_for(
+    rules: Sequence[str],
+    sources: Sequence[str],
+    library: Iterable[LibraryFunction],
+    context: Context,
+) -> Facts:
+    """Only those that the rules speak of."""
+    request = TabulateRequest(programs=sources, library=library, rules=rules, only_for_rules=True)
+    return from_message(context.ask(request, TabulateResponse).facts)
+
+
 def _tabulation(
     sources: Sequence[str],
     rivals: Sequence[Sequence[str]],

@@ -22,6 +22,11 @@ def test_a_solve_s_rules_come_back_with_the_same_verdicts(client, name):
             assert (checked.standing, checked.unexpectedness) == ("as good", rule.unexpectedness)
 
 
+def test_a_quick_check_still_takes_the_reading_that_its_rule_names(client):
+    reply = client.check("some(x in silhouettes if triangle(x))", ABOVE, effort="quick")
+    assert "silhouette" in reply.rule.left_text and reply.checked_by_prolog
+
+
 def test_a_wrong_rule_gets_its_own_english_and_its_exceptions(client):
     reply = client.check("some(x in figures: triangle(x))", ABOVE, effort="quick")
     assert "triangle" in reply.rule.left_text

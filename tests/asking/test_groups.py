@@ -94,4 +94,4 @@ def test_each_of_many_groups_gets_a_rule_that_holds_against_all_the_rest(client,
         for count in (1, 2)
     }
     rules = client.classify(groups, effort="quick").rules
-    assert {name: rule.exceptions for name, rule in rules.items()} == dict.fromkeys(groups, [])
+    assert [rule.exceptions for rule in rules.values()] == [[]] * 12

@@ -6,6 +6,7 @@ from drawn_facts import dreams, facts_of
 from plain_prolog import verdicts
 
 from whichside.common.context import Context
+from whichside.ilp.terms.disguises import is_count_in_disguise
 from whichside.ilp.terms.search import _as_one_test
 from whichside.pipeline.solving.ranking import learn
 from whichside.rules.checking import objection_to
@@ -52,6 +53,9 @@ def test_the_two_sides_are_worded_differently_and_completely(found):
 def circles(*radii):
     places = zip(radii, (-35, -10, 15, 38), strict=False)
     return " ".join(f"(pen_up) (goto {x} 0) (pen_down) (arc {r} 360)" for r, x in places)
+
+
+NESTED = "(arc 20 360) (pen_up) (goto 0 15) (pen_down) (arc 4 360)"
 
 
 @pytest.mark.parametrize(
@@ -108,6 +112,38 @@ def circles(*radii):
             "some(x in figures if with_triangle(x))",
             ("the figure has a three-sided region", "the figure has no three-sided region"),
         ),
+        (
+            [NESTED],
+            [circles(3, 9)],
+            "most(x in figures: nesting(x)) > 0",
+            ("some figure is inside another figure", "no figure is inside another figure"),
+        ),
+        (
+            [circles(3, 9)],
+            [f"(repeat 3 (forward 20) (turn 120)) {circles(3)}"],
+            "shape_count(drawing) <= 1",
+            ("the drawing has one kind of shape", "the drawing has two kinds of shape"),
+        ),
+        (
+            [NESTED],
+            [circles(3, 9)],
+            "some(x in figures if smallest(x): some(y in others(x): inside(x, y)))",
+            (
+                "the smallest figure is inside the other figure",
+                "the smallest figure is not inside the other figure",
+            ),
+        ),
+        (
+            [circles(3)],
+            ["(pen_up) (goto 0 -5) (pen_down) (arc 5 360)"],
+            "most(x in figures: abs(across(x))) > 20",
+            (
+                "the figure is either on the right or on the left (horizontal position over 20"
+                " either way)",
+                "the figure is neither on the right nor on the left (horizontal position under 20"
+                " either way)",
+            ),
+        ),
     ],
 )
 def test_wording(left, right, term, texts):
@@ -131,6 +167,14 @@ def test_wording(left, right, term, texts):
 def test_plurals(one, many):
     head, *clauses = one.split(" that ")
     assert Noun(head, clauses=tuple(clauses)).words(many=True) == many
+
+
+@pytest.mark.parametrize(
+    ("right", "is_disguise"), [(circles(4, 4), True), (circles(2, 2, 2), False)]
+)
+def test_a_total_is_passed_over_where_the_count_would_do(right, is_disguise):
+    examples = Evaluator(facts_of(circles(4, 4, 4), right))
+    assert is_count_in_disguise(parse("sum(x in figures: size(x)) > 20"), examples) == is_disguise
 
 
 def test_that_all_have_one_number_is_one_test():

@@ -5,7 +5,9 @@ most(x in figures: size(x)) > 30   becomes   some(x in figures: size(x) > 30)
 The two differ only where "all" meets nothing, or something that cannot be measured.
 """
 
+from whichside.rules.binders import QUANTIFIERS
 from whichside.rules.evaluation import Evaluator
+from whichside.rules.library import library
 from whichside.rules.operators import COMPARISONS
 from whichside.rules.terms import (
     CONNECTIVES,
@@ -34,7 +36,33 @@ def plainest(rule: Term, examples: Evaluator) -> Term:
     else:
         forms = [quantified(rule)]
     verdicts = examples.holds(rule)
+    forms = [*(by_name(among_others(form)) for form in forms), *forms]
     return next((form for form in forms if (examples.holds(form) == verdicts).all()), rule)
+
+
+def among_others(term: Term) -> Term:
+    """Nobody compares a thing with itself."""
+    match term:
+        case ("some" | "all" as name, x, (kind,), condition, (inner, y, (same,), ("true",), body)):
+            if kind == same and inner in QUANTIFIERS:
+                return (name, x, (kind,), condition, (inner, y, ("others", x), TRUE, body))
+    return term
+
+
+def by_name(term: Term) -> Term:
+    """ "Some figure is inner", where the library has a name for just what is said of each."""
+    match term:
+        case ("some" | "all" as name, x, (kind,), condition, (">" | "<=" as sign, measure, 0.0)):
+            for each in library().values():
+                body = substitute(each.body, {"x": x}) if (kind,) in each.prices else None
+                if body == (">", measure, 0.0):
+                    said = (each.name, x)
+                    if sign == ">":
+                        return (name, x, (kind,), condition, said)
+                    if name == "all":
+                        return ("no", x, (kind,), condition, said)
+                    return (name, x, (kind,), condition, ("not", said))
+    return term
 
 
 def quantified(term: Term) -> Term:

@@ -10,6 +10,7 @@ from whichside.ilp.terms import arithmetic, connectives, panels
 from whichside.ilp.terms.banks import Bank, joined
 from whichside.ilp.terms.connectives import Rule
 from whichside.ilp.terms.cuts import FOR_LEFT
+from whichside.ilp.terms.disguises import is_count_in_disguise
 from whichside.ilp.terms.proposals import proposals
 from whichside.ilp.terms.space import Space
 from whichside.ilp.terms.tests import Tests, all_of, tests_on
@@ -60,6 +61,7 @@ def induce(space: Space, is_left: Bools, most: int, call: Call) -> list[Term]:
             joint.append(Rule(merit, rule if for_left else negation(rule)))
     joint.sort(key=lambda rule: -rule.merit)
     singles = list(_alone(all_of(wholes).distinct(most - most // 4, copies=WORDINGS)))
+    singles = [rule for rule in singles if not is_count_in_disguise(rule.term, space.panels)]
     rules = [*singles, *joint[: most // 4]]
     terms = [rule.term for rule in sorted(rules, key=lambda rule: -rule.merit)]
     return [*_mended(singles[:MOST_MENDED], is_left, space), *terms]

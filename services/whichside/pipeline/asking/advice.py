@@ -21,7 +21,7 @@ from whichside.rules.checking import BUILT_IN, names_in, objection_to, unknown_n
 from whichside.rules.definitions import Definition, expanded, read_definitions, read_rule
 from whichside.rules.evaluation import MOST_CASES, Evaluator
 from whichside.rules.facts import Facts, Relation, Rivals, to_message
-from whichside.rules.library import library
+from whichside.rules.library import library, names_within
 from whichside.rules.pairing import MOST_PAIRS, partial_relations, too_crowded
 from whichside.rules.scales import PLAIN, scale_of_term
 from whichside.rules.syntax import parse, text_of
@@ -53,7 +53,7 @@ class Advice:
         """With its definitions spelt out."""
         texts = [knowledge.define] if isinstance(knowledge.define, str) else knowledge.define
         # A user's names may be those of a reading.
-        self._looks_twice = looks_twice or bool(texts or knowledge.about or rule)
+        self._looks_twice = looks_twice or bool(texts or knowledge.about)
         if not (texts or knowledge.without or knowledge.about or rule):
             return
         vocabulary = perceiving.facts_of([""], functions, context, [rule] if rule else [])
@@ -63,6 +63,11 @@ class Advice:
         if rule:
             with _blaming("rule"):
                 self.rule = read_rule(rule, self._definitions, vocabulary)
+        if rule and not self._looks_twice:
+            glance = perceiving.facts_of([""], functions, context, [rule], at_a_glance=True)
+            self._looks_twice = not names_within(self.rule).isdisjoint(
+                names_in(vocabulary) - names_in(glance)
+            )
         names = names_in(vocabulary) | self._definitions.keys()
         favoured = _checked(knowledge.about, names, "about")
         ruled_out = _with_dependants(_checked(knowledge.without, names, "without"))

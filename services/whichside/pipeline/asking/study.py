@@ -42,9 +42,14 @@ QUANTITIES = 600
 
 class Study:
     def __init__(
-        self, fields: Fields, drawn: SynthesizeResponse, advice: Advice, context: Context
+        self,
+        fields: Fields,
+        drawn: SynthesizeResponse,
+        advice: Advice,
+        context: Context,
+        effort: Effort = "normal",
     ) -> None:
-        self.advice, self.context = advice, context
+        self.advice, self.context, self._effort = advice, context, effort
         self.examples = advice.describe(fields, drawn)
         self.panels = Evaluator(self.examples.facts, context.call)
 
@@ -57,10 +62,16 @@ class Study:
         library: Library = (),
         rule: str | None = None,
         models: bool = False,
+        effort: Effort = "normal",
     ) -> "Study":
+        """It perceives and ranks as a solve of that effort would."""
         context.progress("drawing", 1, 4)
-        drawn = perceiving.draw(fields, library, context, invent=True, check=True, models=models)
-        study = cls(fields, drawn, Advice(knowledge, drawn.library, context, rule), context)
+        twice = BUDGETS[effort].looks_twice
+        drawn = perceiving.draw(
+            fields, library, context, invent=True, check=True, models=models, looks_twice=twice
+        )
+        advice = Advice(knowledge, drawn.library, context, rule, twice)
+        study = cls(fields, drawn, advice, context, effort)
         context.progress("learning", 2, 4)
         return study
 
@@ -96,7 +107,9 @@ class Study:
     def rank(
         self, rules: Sequence[Term], is_left: Bools, concepts: ConceptFile | None = None
     ) -> list[Ranked]:
-        return ranking.rank(rules, is_left, self.panels, self._dreams, self.context, concepts)
+        return ranking.rank(
+            rules, is_left, self.panels, self._dreams, self.context, concepts, self._effort
+        )
 
     def rated(self, accidents: Mapping[Term, float], is_left: Bools) -> dict[Term, Ranked]:
         """Rules whose accident is not that of two sides, given with its bits."""

@@ -23,7 +23,7 @@ def check(request: CheckRequest, context: Context) -> CheckReply:
     problem = read_problem_panels(request.left, request.right, request.sheet, (), request.parting)
     sides, layout = {"left": problem.left, "right": problem.right}, Layout.of(problem)
     is_left = np.arange(len(problem.left + problem.right)) < len(problem.left)
-    study = Study.of(sides, request, context, request.library, request.rule)
+    study = Study.of(sides, request, context, request.library, request.rule, effort=request.effort)
     term = _as_typed(request.rule, study)
     ranked = study.rank([term], is_left, request.concepts)
     rule = study.as_stated(ranked, is_left, layout)

@@ -132,8 +132,10 @@ def facts_of(
     context: Context,
     rules: Sequence[str] = (),
     rivals: Sequence[Sequence[str]] = (),
+    at_a_glance: bool = False,
 ) -> Facts:
     request = _tabulation(sources, rivals, library, rules)
+    request.at_a_glance = at_a_glance
     return from_message(context.ask(request, TabulateResponse).facts)
 
 

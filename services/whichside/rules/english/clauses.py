@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from whichside.rules.binders import BINDERS, QUANTIFIERS
 from whichside.rules.english import nouns, verbs
 from whichside.rules.english.amounts import Amount
-from whichside.rules.english.grammar import Noun, negated, with_article
+from whichside.rules.english.grammar import Noun, is_denial, negated, with_article
 from whichside.rules.english.scope import Scope, mentions
 from whichside.rules.operators import COMPARISONS, OPERATORS
 from whichside.rules.quantifiers import opposite
@@ -21,6 +21,9 @@ from whichside.rules.terms import (
     subterms,
 )
 from whichside.v1.facts_pb2 import Wording
+
+DENIED = {"every": "no", "each": "neither"}
+"""For "every figure does not …". "Each" is said only of two."""
 
 
 def clause(term: Term, scope: Scope) -> str:
@@ -63,6 +66,9 @@ def _things_in(term: Compound, scope: Scope) -> Iterator[Term]:
 
 def _quantified(binder: Compound, scope: Scope) -> str:
     name, variable, owner = binder[0], binder[1], nouns.of_owner(binder, scope)
+    is_role = set(mentions(binder[3])) <= {variable} and head_of(binder[4]) == "some"
+    if name == "no" and is_role and scope.has_just(1, binder):
+        return clause(("all", *binder[1:4], ("no", *binder[4][1:])), scope)
     things, said = nouns.topic_and_comment(binder, scope)
     if not isinstance(said, tuple) or said == TRUE:
         return f"there is {_indefinite(binder, things, scope)}{owner}"
@@ -77,10 +83,10 @@ def _quantified(binder: Compound, scope: Scope) -> str:
     if is_free and head_of(said[4] if is_about_another else said) in COMPARISONS:
         return clause(said, scope.naming(binder, subject))
     if phrase := verbs.verb_phrase(said, variable, inner):
-        is_denial = phrase.startswith(("is not ", "does not ")) and " and " not in phrase
-        is_denial &= said[0] in ("no", "not", *COMPARISONS) and " or " not in phrase
-        if subject.startswith("every ") and is_denial:
-            return f"no {subject.removeprefix('every ')} {negated(phrase)}"
+        determiner, _, rest = subject.partition(" ")
+        is_whole = said[0] in ("no", "not", *COMPARISONS) or determiner == "each"
+        if determiner in DENIED and is_whole and is_denial(phrase):
+            return f"{DENIED[determiner]} {rest} {negated(phrase)}"
         return f"{subject} {phrase}"
     if (turned := _turned_round(binder)) and verbs.verb_phrase(
         turned[4], turned[1], scope.naming(turned, "")
@@ -169,7 +175,8 @@ def _of_them_all(summary: Compound, amount: Amount, scope: Scope) -> str | None:
     measures = [nouns.measure(summary, body, scope) for body in summary[4:]]
     if summary[0] == "spread":
         if amount.is_above:
-            return f"the {things} differ in {measures[0]} (by {amount.in_figures()})"
+            by = f" (by {amount.in_figures()})" * (amount.threshold > 0)
+            return f"the {things} differ in {measures[0]}{by}"
         if amount.nearest == 0:
             return f"the {things} all have the same {measures[0]}"
         return f"the {things} are alike in {measures[0]} (to within {amount.threshold:g})"

@@ -1,6 +1,7 @@
 """Plurals, articles, numbers and negation. A verb phrase is written for a singular subject."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -56,8 +57,31 @@ def for_many(phrase: str) -> str:
     )
 
 
+def is_denial(phrase: str) -> bool:
+    """Of just one thing, so that `negated` gives that thing."""
+    starts = ("is not ", "does not ", "cannot ", "is no ", "has no ")
+    return phrase.startswith(starts) and not re.search(" (and|or) ", phrase)
+
+
+def either(one: str, other: str, words: tuple[str, str] = ("either", "or")) -> str:
+    """ "is either high or low", with what both start with said once."""
+    first, second = one.split(), other.split()
+    shared = sum(takewhile(bool, map(str.__eq__, first[:-1], second[:-1])))
+    while shared and first[shared - 1] in ("the", "a", "an", "its", "of", "on", "to", "at"):
+        shared -= 1
+    return " ".join((*first[:shared], words[0], *first[shared:], words[1], *second[shared:]))
+
+
 def negated(phrase: str) -> str:
     verb, _, rest = phrase.partition(" ")
+    if re.search(r"\bneither .* nor ", phrase):
+        return re.sub(r"\bneither (.*) nor ", r"either \1 or ", phrase)
+    if re.search(r"\beither .* or ", phrase):
+        return re.sub(r"\beither (.*?) or ", r"neither \1 nor ", phrase, count=1)
+    if verb == "cannot":
+        return f"can {rest}"
+    if phrase.startswith("is no "):
+        return f"is {with_article(rest[3:])}"
     if rest.startswith("not "):
         return f"is {rest[4:]}" if verb == "is" else _for_one(rest[4:])
     if verb in ("is", "would", "can"):

@@ -8,7 +8,7 @@ from whichside.rules.binders import BINDERS, EXTREMES, QUANTIFIERS
 from whichside.rules.checking import Kinds, kind_of, predicate_of, within
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.roles import Role, role_of
-from whichside.rules.terms import Compound, Term, head_of, parts_of
+from whichside.rules.terms import TRUE, Compound, Term, head_of, parts_of
 from whichside.v1.facts_pb2 import Predicate, Wording
 
 
@@ -84,5 +84,8 @@ class Scope:
 
     def has_just(self, number: int, binder: Compound) -> bool:
         """Whether each panel has so many things for it to range over."""
-        counts = self.tally(role_of(binder, self.kinds, self.examples.facts))
-        return bool((counts - self.is_one_more(binder) == number).all())
+        role = role_of(binder, self.kinds, self.examples.facts)
+        left_out = int(self.is_one_more(binder))
+        if head_of(binder[2]) == "others" and role.condition == TRUE:
+            left_out = len(binder[2][1:])
+        return bool((self.tally(role) - left_out == number).all())

@@ -13,7 +13,7 @@ from whichside.rules.english.scope import Scope
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.margins import margins
 from whichside.rules.operators import COMPARISONS
-from whichside.rules.quantifiers import opposite, quantified
+from whichside.rules.quantifiers import among_others, by_name, opposite, quantified
 from whichside.rules.roles import contrary, predication, roles_in
 from whichside.rules.scales import compared, scale_of_term
 from whichside.rules.terms import TRUE, Compound, Term, conjunction, conjuncts, head_of, negation
@@ -88,7 +88,9 @@ def _forms(said: Term, scope: Scope) -> Iterator[Term]:
         yield from ((name, *said[1][1:4], within) for name in ("all", "some"))
     is_exact = scale and scale.whole_numbers and len(set(scope.seen)) == 1
     for form in (_with_quantifier("all", plain), plain):
-        if is_exact and head_of(form) in QUANTIFIERS:
+        if (shorter := by_name(among_others(form))) != form:
+            yield shorter
+        if is_exact and (head_of(form) in QUANTIFIERS or scope.predicate(said[1])):
             yield _with_value(form, scope.seen[0])
         yield form
     # "Every" is not true where some things cannot be measured, but "some" or "no" may be.

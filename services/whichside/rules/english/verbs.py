@@ -91,7 +91,11 @@ def _with_quantified_object(binder: Compound, subject: Term, scope: Scope) -> st
         # "Is not above a circle" would mean that it is above none.
         called = re.sub(r"^an? ", "some ", called).replace("another ", "some other ", 1)
     if name != "no":
-        return verb_phrase(said, subject, scope.naming(binder, called))
+        phrase = verb_phrase(said, subject, scope.naming(binder, called))
+        if phrase and called.startswith("every ") and grammar.is_denial(phrase):
+            # "Is not above every circle" would mean that it misses one.
+            return phrase.replace(called, called.replace("every", "any", 1))
+        return phrase
     called = re.sub(r"^an? ", "any ", called).replace("another ", "any other ", 1)
     if called.startswith("the "):
         return verb_phrase(opposite(said), subject, scope.naming(binder, called).aside)
@@ -153,10 +157,9 @@ def _amount_of(quantity: Compound, amount: Amount, subject: Term, scope: Scope) 
             return f"differs in {measure} from {second} by {amount.in_figures()}"
         case ("abs", (_, one) as signed) if one == subject and amount.comparison[0] in "<>":
             if (wording := scope.wording(signed)).high:
-                either = f"{wording.high} or {wording.low}"
-                neither = f"{negated(wording.high)} and {negated(wording.low)}"
+                words = ("either", "or") if amount.is_above else ("neither", "nor")
                 by = f" ({wording.noun} {amount.in_figures()} either way)"
-                return (either if amount.is_above else neither) + by
+                return grammar.either(wording.high, wording.low, words) + by
     return None
 
 

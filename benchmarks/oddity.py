@@ -41,22 +41,27 @@ class Puzzle(NamedTuple):
 def puzzle(name, seed, index, count=None):
     rng, count = np.random.default_rng([list(SETS).index(name), seed, index]), count or SETS[name]
     odd = int(rng.integers(count))
+    return Puzzle(*drawn_for(name, rng, index, np.arange(count) == odd), odd)
+
+
+def drawn_for(name, rng, index, breaking):
+    """The family and title of an idea, and panels that keep or break it."""
     if name == "geometry":
         family = title = list(oddity_geometry.IDEAS)[index % len(oddity_geometry.IDEAS)]
         own, stance = rng.random(), rng.random(2) < (0.85, 0.7)
-        drawn = [oddity_geometry.panel(rng, title, own, n == odd, stance) for n in range(count)]
+        drawn = [oddity_geometry.panel(rng, title, own, odd, stance) for odd in breaking]
     else:
         (family, kind), drawn = FAMILIES[index % len(FAMILIES)], []
         while not drawn:
             task = kind(rng, family, is_plain=name == "shapes")
             with contextlib.suppress(oddity_relations.NoRoomError):
-                drawn = [task.panel(n == odd) for n in range(count)] if task.is_sound else []
+                drawn = list(map(task.panel, breaking)) if task.is_sound else []
         title = task.title
     if "outlines" in name:
         style = (128, 1, rng.random() < 0.5)
     else:
         style = (int(rng.integers(140, 300)), rng.uniform(1.3, 3), True)
-    return Puzzle(family, title, [picture(lines, *style) for lines in drawn], odd)
+    return family, title, [picture(lines, *style) for lines in drawn]
 
 
 def save(task, folder):

@@ -8,7 +8,9 @@ IS_LEFT = np.arange(12) < 6
 RNG = np.random.default_rng(0)
 VERDICTS, UNRELATED = RNG.integers(0, 2, (2, 200)).astype(float)
 MUTANTS = np.arange(36)
-SHORT = Behaviour(5, 4, True, np.ones(12, bool), np.zeros(12), VERDICTS, MUTANTS < 8)
+SHORT = Behaviour(
+    5, 4, True, np.ones(12, bool), np.zeros(12), VERDICTS, MUTANTS < 8, {"a", "b"}, False, False
+)
 LONG = SHORT._replace(bits=9, cost=6, is_plain=False, on_dreams=UNRELATED, flips=MUTANTS > 20)
 
 
@@ -30,6 +32,13 @@ def test_a_different_rule_or_one_that_fits_worse_gets_nothing():
 def test_a_rule_that_every_change_to_a_plain_one_turns_is_its_side_effect():
     assert inherited(flips=MUTANTS < 16) == [4, 0]
     assert inherited(flips=MUTANTS < 3) == [0, 0]
+
+
+def test_a_count_gets_the_evidence_of_a_measure_in_its_place():
+    count = SHORT._replace(is_tally=True)
+    assert inherited(count, is_measure=True, names={"a", "c"}) == [4, 0]
+    assert inherited(count, is_measure=True, names={"c", "d"}) == [0, 0]
+    assert inherited(is_measure=True, names={"a", "c"}) == [0, 0]
 
 
 def test_two_measures_that_vary_together_within_the_sides_are_one():

@@ -136,6 +136,9 @@ def _behaviour(each: Evidence, is_left: Bools) -> side_effects.Behaviour:
         margins(each.splits[0].test, each.examples) * (len(each.splits) == 1),
         each.on_dreams,
         each.flips,
+        frozenset(each.cost.names),
+        "measure" not in each.amounts and "tally" in each.amounts,
+        "measure" in each.amounts,
     )
 
 

@@ -53,16 +53,24 @@ class Behaviour(NamedTuple):
     """Its margins on the examples, if it is one test."""
     on_dreams: Floats
     flips: Bools
+    names: Any
+    """The set of them."""
+    is_tally: Any
+    is_measure: Any
 
 
 def inherited_bits(each: Sequence[Behaviour], is_left: Bools) -> Floats:
     """For each rule, by how much the evidence for its best side effect passes its own."""
-    bits, costs, is_plain, fitting, steps, dreamt, flips = map(np.array, zip(*each, strict=True))
+    columns = map(np.array, zip(*each, strict=True))
+    bits, costs, is_plain, fitting, steps, dreamt, flips, names, is_tally, is_measure = columns
     fits_as_well = ~(fitting & ~fitting[:, None]).any(axis=2)
     same_measure = np.interp(_correlations(steps, is_left), CORRELATED, (0, 1)) * fits_as_well
     agreeing = np.interp(agreements(dreamt, dreamt), AGREEING, (0, 1))
     caused = np.interp(following(flips, flips), FOLLOWING, (0, 1)) * is_plain[:, None]
-    shares = np.fmax.reduce([same_measure, agreeing, caused]) * fits_as_well
+    # An author chooses how many corners there are, and how round the figure is follows.
+    one_word_apart = np.array([[len(a - b) == len(b - a) == 1 for b in names] for a in names])
+    counted = one_word_apart & is_tally[:, None] & is_measure
+    shares = np.fmax.reduce([same_measure, agreeing, caused, counted]) * fits_as_well
     at_best = bits + (same_measure * (bits - bits[:, None])).max(axis=1).clip(0)
     gains = shares * (at_best - bits[:, None]) * (costs > costs[:, None])
     return np.asarray(gains.max(axis=1).clip(0, np.where(is_plain, np.inf, MOST_INHERITED)))

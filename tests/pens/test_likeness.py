@@ -2,12 +2,14 @@
 
 from random import Random
 
+import numpy as np
 import pytest
 from pen_figures import FLAG, PENS, WEDGE, path, scribble, somewhere
 
 from whichside.api import SolveRequest
 from whichside.common.context import Context
 from whichside.images.decoding import encode_png
+from whichside.logo.alignment import FAR, compare
 from whichside.logo.drawing import Stroke
 from whichside.logo.geometry import points, reverse, transform
 from whichside.logo.grouping import figures
@@ -27,6 +29,18 @@ def test_a_match_undoes_any_placement(seed):
     assert distance < 0.015
     laid = transform(figure, scale=scale, rotation=rotation, shift=shift, mirror=mirror)
     assert points(laid[0])[[0, -1]] == pytest.approx(points(moved[0])[[0, -1]], abs=0.5)
+
+
+@pytest.mark.parametrize("radius", [0.1, 1, 30, 1000])
+def test_each_point_is_held_against_its_nearest_at_any_size(radius):
+    rng = np.random.default_rng(0)
+    shape, target = np.zeros((2, 40, 5))
+    for samples, size in ((shape, 1), (target, radius)):
+        samples[:, :2], samples[:, 4] = rng.normal(0, size, (40, 2)), rng.integers(0, 2, 40)
+    misses = ((shape[:, None, :2] - target[:, :2] / radius) ** 2).sum(axis=2)
+    misses += 0.3**2 * (shape[:, None, 4] != target[:, 4])
+    error, _, _ = compare(shape, target, complex(radius), 0j, 0.3, False)
+    assert error == pytest.approx(np.minimum(misses.min(axis=1), FAR**2).mean())
 
 
 def test_mirroring_and_pens_count_only_when_asked():

@@ -41,7 +41,7 @@ def _nearest(
         extra = np.float32(penalty if columns[2, index] != own else 0)
         columns[3, index] = dx * dx + dy * dy + extra
     # Positive floats sort as their bits do, so one minimum of integers finds the index too.
-    costs, least = columns.view(np.int32), np.int64(1 << 62)
+    costs, least = columns.view(np.int32), np.iinfo(np.int64).max
     for index in range(len(samples)):
         least = min(least, np.int64(costs[3, index]) << 32 | index)
     best = least & 0xFFFFFFFF

@@ -21,6 +21,7 @@ WEIGHTS = {
     "No dreams at all": (*MUTANTS, "bands", "presence"),
     "No learned prices": ("prior_names", "prior_contexts"),
     "No near misses": ("near_misses", "far_misses"),
+    "No signs of a symptom": ("free_threshold", "bare_superlative"),
 }
 SOURCES = {
     "No readings": lambda each: not READINGS.isdisjoint(map(head_of, subterms(each.rule))),

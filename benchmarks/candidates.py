@@ -10,6 +10,7 @@ from unittest import mock
 
 import development
 import dreamed
+import everyday
 import numpy as np
 
 from whichside.common.context import Context
@@ -127,6 +128,7 @@ def gather(args):
         dream_bank(Context())
         DREAMED["dreamed"] = dreamed.dreamed_problems(args.cache)
         DREAMED["styled"] = dreamed.styled_problems(args.cache)
+        DREAMED["everyday"] = everyday.tuning_problems()
         folders = [each for folder in args.folders for each in development.problem_folders(folder)]
         tasks = [(f.parent.name, f.name, f, args.cache) for f in folders]
         tasks += [(name, number, None, None) for name, each in DREAMED.items() for number in each]

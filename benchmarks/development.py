@@ -103,17 +103,20 @@ def read(folder, cache_folder):
     path = cache_folder / f"{folder.parent.name}-{folder.name}.json"
     if not path.exists():
         cache_folder.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(_programs(folder)))
-    programs, functions, *rivals = json.loads(path.read_text())
+        files = read_problem(folder)
+        path.write_text(json.dumps(programs_of(files.left, files.right)))
+    return problem_of(ideas, *json.loads(path.read_text()))
+
+
+def problem_of(ideas, programs, functions, *rivals):
     library = [LibraryFunction(name=name, source=source) for name, source in functions.items()]
     facts = perceiving.facts_of(programs, library, Context(), ideas, rivals)
     return Problem(facts, list(map(parse, ideas)), programs, library)
 
 
-def _programs(folder):
+def programs_of(left, right):
     """Figures are invented only where no example is later held out."""
-    files = read_problem(folder)
-    panels = read_problem_panels(files.left, files.right, None, [], None)
+    panels = read_problem_panels(left, right, None, [], None)
     sides = {"left": panels.left[:EXAMPLES], "right": panels.right[:EXAMPLES]}
     queries = {"queries": panels.left[EXAMPLES:] + panels.right[EXAMPLES:]}
     drawn = [perceiving.draw(sides, [], Context(), invent=bool(queries["queries"]))]

@@ -4,8 +4,12 @@ python benchmarks/everyday.py [--seed 1] [--tasks 37] [--sets geometry shapes] [
 """
 
 import argparse
+import tomllib
+from pathlib import Path
 
+import development
 import numpy as np
+import oddity_geometry
 from oddity import SETS, drawn_for
 from tables import header, row
 
@@ -13,6 +17,8 @@ from whichside.client import Client
 
 EXAMPLES, QUERIES = 6, 10
 """On each side."""
+IDEAS = tomllib.loads(Path(__file__).with_name("everyday_ideas.toml").read_text(encoding="utf-8"))
+TUNING_SEEDS = (0, 2, 3)
 
 
 def problem(name, seed, index):
@@ -21,6 +27,17 @@ def problem(name, seed, index):
     breaking = [False, True] * (EXAMPLES + QUERIES)
     _, title, panels = drawn_for(name, rng, index, breaking)
     return title, panels[::2], panels[1::2]
+
+
+def tuning_problems():
+    """Of geometry, numbered so that cross-validation leaves out all of an idea's together."""
+    problems = {}
+    for index, name in enumerate(oddity_geometry.IDEAS):
+        for place, seed in enumerate(TUNING_SEEDS * (name in IDEAS)):
+            _, left, right = problem("geometry", seed, index)
+            programs = development.programs_of(left[: EXAMPLES + 2], right[: EXAMPLES + 2])
+            problems[3 * index + place] = development.problem_of(IDEAS[name], *programs)
+    return problems
 
 
 def main():

@@ -18,9 +18,16 @@ from candidates import GROUPS, group_of
 from whichside.scoring import mind, voting, weights
 
 ROUNDS = 150
-PANEL_WEIGHT, IDEA_WEIGHT = 0.7, 0.08
+PANEL_WEIGHT, IDEA_WEIGHT = 0.7, 0.15
 """For a fold. Those of one problem are far from independent, so each counts for less than one."""
-FOLD_WEIGHTS = {"abstract": 5, "freeform": 2, "basic": 2, "dreamed": 1.5, "styled": 1.5}
+FOLD_WEIGHTS = {
+    "abstract": 5,
+    "freeform": 2,
+    "basic": 2,
+    "dreamed": 1.5,
+    "styled": 1.5,
+    "everyday": 3,
+}
 DREAMED_SETS = ("dreamed", "styled")
 START = {
     "tempering": 0.8, "rule": -8, "exceptions": -1.15, "narrow_exceptions": 1, "undefined": -1.1,
@@ -31,6 +38,7 @@ START = {
     "bystanders": -0.7, "unnamed": -0.5, "needless": -0.5,
     "near_misses": 0.7, "far_misses": -3, "bands": 0.25, "presence": 1.0,
     "fragile": 1.5, "own_bands": 0.1, "own_presence": 0.2, "both_rare": 0.2,
+    "free_threshold": -2, "bare_superlative": -5,
     "prior_names": 0.1, "prior_contexts": 0.4,
 }  # fmt: skip
 """Set by hand, on the development problems."""

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 Reply = TypeVar("Reply", bound="Model")
 
 EffortOption = Annotated[
-    Literal["quick", "normal", "deep"], typer.Option(help="How many rules to try.")
+    Literal["quick", "normal", "deep"],
+    typer.Option(help="quick reads panels in fewer ways and tries fewer rules; deep tries more."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the reply as JSON.")]
 Url = Annotated[

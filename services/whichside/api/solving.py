@@ -35,7 +35,7 @@ class ProblemRequest(Knowledge):
     parting: Parting | None = None
     """How to part a sheet: by default its gaps and lines decide. It also names the sides."""
     effort: Effort = "normal"
-    """How many terms to try. `deep` tries up to thirty times as many as `normal`."""
+    """`quick` reads the panels in fewer ways and tries fewer terms. `deep` tries far more."""
     library: LibraryField = []
     """Functions to add to the shipped library, or a learned library to use in its place."""
     concepts: ConceptFile | None = None

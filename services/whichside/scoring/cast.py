@@ -69,6 +69,6 @@ def excuses(tests: Sequence[Compound], examples: Evaluator) -> dict[str, float]:
     tables = examples.facts.tables
     return {
         "bystanders": sum(bool(each.min() == 0 or np.ptp(each) > 1) for each in named.values()),
-        "unnamed": int(0 < len(named) < len(roles)),
+        "unnamed": len(named) * (len(named) < len(roles)),
         "needless": sum(bool(np.mean(n == tables[r.kind].counts) > 0.5) for r, n in named.items()),
     }

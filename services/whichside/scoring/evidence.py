@@ -11,7 +11,7 @@ from whichside.rules.cost import Cost, cost_of
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.margins import margins
 from whichside.rules.terms import Term
-from whichside.scoring import base_rates, cast, near_misses, side_effects, world
+from whichside.scoring import base_rates, cast, naming, near_misses, side_effects, world
 from whichside.scoring.base_rates import Dreams, Mutants
 from whichside.scoring.gist import Gist, contrast_of, topics_of
 from whichside.scoring.mind import DECIMALS
@@ -153,6 +153,7 @@ def _in_examples(rule: Term, is_left: Bools, examples: Evaluator) -> Evidence:
         **world.separations(splits, examples, fitting),
         **cast.accidents(tests, examples),
         **cast.excuses(tests, examples),
+        **naming.excuses(tests, examples),
         **near_misses.in_examples(rule, is_left, examples),
     }
     exceptions = np.flatnonzero(~fitting)

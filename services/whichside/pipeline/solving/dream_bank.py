@@ -10,6 +10,7 @@ from google.protobuf.message import DecodeError
 from platformdirs import user_cache_path
 
 from whichside.common.context import Context
+from whichside.common.errors import InvalidInputError
 from whichside.pipeline.solving.perceiving import facts_of
 from whichside.rules.facts import Facts, concatenate, from_message, to_message
 from whichside.v1.dreaming_pb2 import DreamDrawingsRequest, DreamDrawingsResponse
@@ -28,7 +29,7 @@ _banks: list[Facts] = []
 def dream_bank(context: Context) -> Facts:
     with _lock:
         if not _banks:
-            _banks.append(from_message(_stored(context).facts))
+            _banks.append(_stored(context))
         return _banks[0]
 
 
@@ -40,7 +41,7 @@ def _dream(count: int, context: Context) -> TabulateResponse:
     return TabulateResponse(facts=to_message(facts))
 
 
-def _stored(context: Context) -> TabulateResponse:
+def _stored(context: Context) -> Facts:
     """The bank takes seconds to dream, so it is cached on disk.
 
     The facts of its first dreams name the file: another vocabulary or world gives another name.
@@ -48,8 +49,9 @@ def _stored(context: Context) -> TabulateResponse:
     sample = _dream(SAMPLE, context).SerializeToString(deterministic=True)
     name = f"dreams-{DREAMS}-{hashlib.sha256(sample).hexdigest()[:20]}.pb"
     path = user_cache_path("whichside") / name
-    with contextlib.suppress(OSError, DecodeError):
-        return TabulateResponse.FromString(path.read_bytes())
+    # An empty file, such as a power cut may leave, decodes as a message with no tables.
+    with contextlib.suppress(OSError, DecodeError, InvalidInputError):
+        return from_message(TabulateResponse.FromString(path.read_bytes()).facts)
     bank = _dream(DREAMS, context)
     with contextlib.suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -59,4 +61,4 @@ def _stored(context: Context) -> TabulateResponse:
         with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
             file.write(bank.SerializeToString())
         Path(file.name).replace(path)
-    return bank
+    return from_message(bank.facts)

@@ -1,9 +1,11 @@
 import re
+import zipfile
 from pathlib import Path
 
 import pytest
 
-from whichside.common.errors import InvalidInputError
+from whichside.api import CheckReply, CheckRequest
+from whichside.common.errors import InvalidInputError, LimitExceededError
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 ABOVE = EXAMPLES / "triangle-above-square"
@@ -48,6 +50,20 @@ def test_a_wrong_rule_gets_its_own_english_and_its_exceptions(client):
 def test_a_mistake_is_given_its_place(client, rule, message):
     with pytest.raises(InvalidInputError, match=message):
         client.check(rule, **FEW)
+
+
+def test_a_zip_is_held_to_the_limit_of_a_side(client, tmp_path):
+    def checked(lefts):
+        with zipfile.ZipFile(tmp_path / "problem.zip", "w") as archive:
+            for name in (*(f"left/{n}.png" for n in range(lefts)), "right/1.png", "queries/1.png"):
+                archive.write(FEW["left"][0], name)
+        sheet = (tmp_path / "problem.zip").read_bytes()
+        request = CheckRequest(rule="some(x in figures)", sheet=sheet, effort="quick")
+        return client.run(request, CheckReply)
+
+    assert len(checked(2).verdicts) == 3
+    with pytest.raises(LimitExceededError, match="201 panels: the limit is 200"):
+        checked(201)
 
 
 def test_a_defined_name_is_found_and_its_rule_runs_without_it(client, tmp_path):

@@ -9,6 +9,7 @@ from whichside.pipeline.asking.study import Study
 from whichside.pipeline.misdrawn import status_given
 from whichside.pipeline.operation import Operation
 from whichside.pipeline.solving.checking import start_check
+from whichside.pipeline.zips import unzipped
 from whichside.rules.checking import objection_to
 from whichside.rules.syntax import parse
 from whichside.rules.terms import Term
@@ -20,6 +21,7 @@ AS_GOOD_BITS = 1.0
 def check(request: CheckRequest, context: Context) -> CheckReply:
     """Tries your own rule on a problem, and compares it with the best that a solve finds."""
     context.progress("reading", 0, 4)
+    request = unzipped(request)
     problem = read_problem_panels(request.left, request.right, request.sheet, (), request.parting)
     sides, layout = {"left": problem.left, "right": problem.right}, Layout.of(problem)
     is_left = np.arange(len(problem.left + problem.right)) < len(problem.left)

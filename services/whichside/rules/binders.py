@@ -53,12 +53,12 @@ def greatest(owners: Indices, size: int, values: Floats) -> Floats:
     return found
 
 
-def _least(owners: Indices, size: int, values: Floats) -> Floats:
+def least(owners: Indices, size: int, values: Floats) -> Floats:
     return -greatest(owners, size, -values)
 
 
 def _spread(owners: Indices, size: int, values: Floats) -> Floats:
-    spread = greatest(owners, size, values) - _least(owners, size, values)
+    spread = greatest(owners, size, values) - least(owners, size, values)
     return np.where(_count(owners, size) > 1, spread, np.nan)
 
 
@@ -148,7 +148,7 @@ BINDERS = {
     "least": Binder(
         ("number",),
         "number",
-        _least,
+        least,
         _of_values("min_list"),
         "the least {0} of the {things}",
     ),

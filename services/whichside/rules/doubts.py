@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from whichside.common.arrays import Floats, Indices
+from whichside.common.arrays import Floats
 from whichside.rules import scales
-from whichside.rules.binders import EXTREMES, QUANTIFIERS, greatest
+from whichside.rules.binders import EXTREMES, QUANTIFIERS, greatest, least
 from whichside.rules.checking import Kinds, kind_of
 from whichside.rules.evaluation import NOTHING, Cases, Evaluator, Thing, Things
 from whichside.rules.facts import THERE, Facts
@@ -123,19 +123,15 @@ def _miscount_over(way: str, binder: Compound, panels: Evaluator, cases: Cases) 
     if binder[0] == "count":
         each = np.where((belonging > 0) == (way == "-"), np.abs(belonging), np.inf)
         unseen = _of_source(way, binder[2], panels, cases) if binder[3] == TRUE else np.inf
-        return np.fmin(_least(things.owners, cases.size, each), unseen)
+        return np.fmin(least(things.owners, cases.size, each), unseen)
     kept = belonging > 0
     each = np.broadcast_to(_miscount(way, binder[4], panels, inner), inner.size)
     if binder[0] == "sum":
-        return _least(things.owners[kept], cases.size, each[kept])
+        return least(things.owners[kept], cases.size, each[kept])
     kept &= panels.number(binder[4], inner) == panels.number(binder, cases)[things.owners]
     # Any one at the extreme can push it outwards, but all must give way for it to draw in.
-    summary = _least if (binder[0] == "most") == (way == "+") else greatest
+    summary = least if (binder[0] == "most") == (way == "+") else greatest
     return summary(things.owners[kept], cases.size, each[kept])
-
-
-def _least(owners: Indices, size: int, values: Floats) -> Floats:
-    return -greatest(owners, size, -values)
 
 
 def _range(binder: Compound, panels: Evaluator, cases: Cases) -> tuple[Things, Cases, Floats]:
@@ -158,7 +154,7 @@ def _of_source(way: str, source: Term, panels: Evaluator, cases: Cases) -> Any:
         owner = panels.value(source[1], cases)
         return _column(way + kind, owner.kind, facts)[owner.rows]
     tables = (table for table in facts.tables.values() if way + kind in table.doubts)
-    each = (_least(table.panels, len(facts), table.doubts[way + kind]) for table in tables)
+    each = (least(table.panels, len(facts), table.doubts[way + kind]) for table in tables)
     return reduce(np.fmin, each, np.full(len(facts), np.inf))[cases.panels]
 
 

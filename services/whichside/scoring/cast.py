@@ -43,7 +43,7 @@ def accidents(tests: Sequence[Compound], examples: Evaluator) -> dict[str, float
 
 
 def _of_one_test(test: Compound, examples: Evaluator) -> Iterator[str]:
-    binders = list(roles_in(test, examples.facts))
+    binders = roles_in(test, examples.facts)
     for place, (binder, role) in enumerate(binders):
         # With one thing to choose from, no quantifier is needed.
         if binder[0] in QUANTIFIERS + EXTREMES and binder[4] != TRUE:

@@ -6,8 +6,8 @@ from whichside.common.arrays import Bools
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.terms import TRUE, Term, conjunction, conjuncts, negation
 
-MOST_CREDITED = 2
-"""Near misses of one condition."""
+MOST_NEAR_MISSES = 2
+"""That are credited, for the condition that has the fewest."""
 
 
 def in_examples(rule: Term, is_left: Bools, examples: Evaluator) -> dict[str, float]:
@@ -17,7 +17,7 @@ def in_examples(rule: Term, is_left: Bools, examples: Evaluator) -> dict[str, fl
             nearly = nearly[:, others]
             needed = (nearly & (nearly.sum(axis=0) == 1)).sum(axis=1)
             return {
-                "near_misses": min(int(needed.min()), MOST_CREDITED),
+                "near_misses": min(int(needed.min()), MOST_NEAR_MISSES),
                 "far_misses": float(1 - nearly.any(axis=0).mean()),
             }
     return {}

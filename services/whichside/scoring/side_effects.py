@@ -4,7 +4,7 @@ expected, so it counts for the idea too, and the shorter description wins.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -41,22 +41,21 @@ def following(flips: Bools, others: Bools) -> Floats:
 
 
 class Behaviour(NamedTuple):
-    """Of one rule, or with a row for each of several."""
+    """Of one rule."""
 
-    bits: Any
+    bits: float
     """For how cleanly it parts the sides."""
-    cost: Any
-    is_plain: Any
+    cost: float
+    is_plain: bool
     """It is one everyday word or count."""
     fitting: Bools
     steps: Floats
     """Its margins on the examples, if it is one test."""
     on_dreams: Floats
     flips: Bools
-    names: Any
-    """The set of them."""
-    is_tally: Any
-    is_measure: Any
+    names: frozenset[str]
+    is_tally: bool
+    is_measure: bool
 
 
 def inherited_bits(each: Sequence[Behaviour], is_left: Bools) -> Floats:

@@ -1,1 +1,1 @@
-"""What the questions beside a solve share: check, odd one out, describe and classify."""
+"""What check, odd one out, describe and classify share. A solve takes `advice` too."""

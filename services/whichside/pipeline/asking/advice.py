@@ -214,8 +214,7 @@ def _checked(given: Iterable[str], names: set[str], field: str) -> set[str]:
 
 
 def _with_dependants(names: set[str]) -> set[str]:
-    users = {n for n, each in library().items() if names & set(map(head_of, subterms(each.body)))}
-    return names if users <= names else _with_dependants(names | users)
+    return names | {name for name, each in library().items() if names & names_within(each.body)}
 
 
 def _is_searched(definition: Definition) -> bool:

@@ -150,11 +150,10 @@ class Study:
         left, right = (clause(each, Scope(self.panels)) for each in (plain, negation(plain)))
         rule = with_term(rule, term, facts)
         rule.left_text, rule.right_text = left, right
-        first, second = (layout.name_of(side).capitalize() for side in ("left", "right"))
-        return worded(self.advice.spelt_out(rule, facts), f"{first}: {left}. {second}: {right}.")
+        text = presenting.both_sides(left, right, layout)
+        return worded(self.advice.spelt_out(rule, facts), text)
 
-    def explain(self, rule: Term | None, seen: Percept | None = None) -> list[PanelExplanation]:
-        return explaining.explanations(rule, seen or self.examples, self.context)
-
-    def explain_field(self, rule: Term | None, field: str) -> list[PanelExplanation]:
-        return explaining.explanations(rule, self.examples, self.context, field)
+    def explain(
+        self, rule: Term | None, seen: Percept | None = None, field: str | None = None
+    ) -> list[PanelExplanation]:
+        return explaining.explanations(rule, seen or self.examples, self.context, field)

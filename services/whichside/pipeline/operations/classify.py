@@ -45,7 +45,7 @@ def classify(request: ClassifyRequest, context: Context) -> ClassifyReply:
     if "panels" in request.include:
         reply.queries = list(map(encode_png, queries))
         reply.examples = {
-            name: study.explain_field(ranked[0].rule if ranked else None, field)
+            name: study.explain(ranked[0].rule if ranked else None, field=field)
             for name, field, ranked in zip(files, fields, sorter.ranked, strict=True)
         }
     return reply

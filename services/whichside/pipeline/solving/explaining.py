@@ -22,7 +22,7 @@ def explanations(
 ) -> list[PanelExplanation]:
     """Of every panel, or of one field's. Its claims are worded to be true of them all."""
     given: dict[str, Side] = {"left": "left", "right": "right"}
-    panels, facts = panels_of(percept.fields), percept.evaluator
+    panels, evaluator = panels_of(percept.fields), percept.evaluator
     explained = {
         panel: PanelExplanation(
             name=name,
@@ -36,9 +36,10 @@ def explanations(
         if field in (None, name.rpartition("[")[0])
     }
     if rule:
-        things, found = witnesses(rule, facts), [readings(t, facts) for t in tests_of(rule)]
-        boxes, marks = witness_boxes(things, facts), marks_of(rule, things, percept, context)
-        crowded, holds = too_crowded(rule, facts), facts.holds(rule)
+        things = witnesses(rule, evaluator)
+        found = [readings(test, evaluator) for test in tests_of(rule)]
+        boxes, marks = witness_boxes(things, evaluator), marks_of(rule, things, percept, context)
+        crowded, holds = too_crowded(rule, evaluator), evaluator.holds(rule)
         for panel, each in explained.items():
             if crowded[panel]:
                 continue

@@ -44,6 +44,11 @@ def rules_of(
     return list(rules.values())
 
 
+def both_sides(left_text: str, right_text: str, layout: Layout) -> str:
+    first, second = (layout.name_of(side).capitalize() for side in ("left", "right"))
+    return f"{first}: {left_text}. {second}: {right_text}."
+
+
 def _picture(figure: str, library: Sequence[LibraryFunction], context: Context) -> bytes:
     source = f"({figure} 0 0 0 1)"
     request = RenderRequest(source=source, library=library, width=PICTURE, height=PICTURE)
@@ -61,8 +66,7 @@ def _rule(
     rule, names, examples = ranked.rule, names_of(percept.fields), percept.evaluator
     left_text, right_text = describe(rule, examples, is_left)
     term = plainest(rule, examples)
-    first, second = (layout.name_of(side).capitalize() for side in ("left", "right"))
-    text = f"{first}: {left_text}. {second}: {right_text}."
+    text = both_sides(left_text, right_text, layout)
     return Rule(
         text=text,
         left_text=left_text,

@@ -47,7 +47,7 @@ def without_show_through(page: Picture, margin: Bools, panel_side: float) -> Pic
         is_crisp = crispness > min(0.92 * front, (front + np.percentile(back, 75)) / 2)
         blurred = np.r_[peaks[faint_edges & ~is_crisp & (peaks < _STRONGEST)], 0]
         limit = min(1.2 * np.percentile(blurred, 99.8), max(1.5 * seen.max(), _USUAL))
-        outlines = _crisp_outlines(marks, faint_edges & ~margin, is_crisp, panel_side)
+        outlines = _crisp_outlines(faint_edges & ~margin, is_crisp, panel_side)
         walls = outlines | grown(drawn | (marks.strength > limit + marks.floor), 3)
         drawn |= outlines | _fillings(marks, walls, panel_side)
     else:
@@ -81,7 +81,7 @@ def _edges(marks: Marks) -> tuple[Bools, Floats]:
     return edges, (1 + 0.2 * breadth) * step / rise.clip(1)
 
 
-def _crisp_outlines(marks: Marks, edges: Bools, is_crisp: Bools, panel_side: float) -> Bools:
+def _crisp_outlines(edges: Bools, is_crisp: Bools, panel_side: float) -> Bools:
     """Those of pale figures. A few short stretches are crisp by chance."""
     votes = cv2.blur(np.where(is_crisp, 1, -1).astype(np.float32) * edges, (11, 11))
     crisp = edges & is_crisp & (votes > 0.03)

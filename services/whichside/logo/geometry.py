@@ -62,10 +62,11 @@ def length_of(stroke: Stroke) -> float:
     return sum(segment.length for segment in stroke.segments)
 
 
-def is_closed(stroke: Stroke, gap: float = CLOSING_GAP) -> bool:
+def is_closed(stroke: Stroke) -> bool:
     """Whether the stroke goes somewhere and comes back to its start."""
     first, end = stroke.segments[0], end_pose(stroke)
-    return math.hypot(end.x - first.x, end.y - first.y) <= gap and length_of(stroke) > 3 * gap
+    gap = math.hypot(end.x - first.x, end.y - first.y)
+    return gap <= CLOSING_GAP and length_of(stroke) > 3 * CLOSING_GAP
 
 
 def joints(stroke: Stroke) -> list[float]:

@@ -23,7 +23,6 @@ SMALLEST_HOLE = 1.2
 class Part(Thing):
     is_solid: bool
     is_closed: bool = True
-    in_solid: bool = False
     colour: Colour = BLACK
     """Its figure's."""
 
@@ -110,7 +109,7 @@ class Figure(Thing):
         part = partial(Part, owner=self.owner, colour=self.colour)
         return [
             *(part(outline=path.outline, is_solid=True) for path in self.solids),
-            *(part(outline=c, is_solid=False, in_solid=self.is_solid) for c in cells),
+            *(part(outline=c, is_solid=False) for c in cells),
         ]
 
 

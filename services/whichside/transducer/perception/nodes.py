@@ -128,7 +128,6 @@ def graft(nodes: list[Node]) -> None:
             tipped = any(n is not node and path in n.ending and _on_solid(n) for n in nodes)
             if trunk and path.parent is None and (path in free or tipped):
                 path.parent = trunk
-                trunk.branches.append(path)
 
 
 def _on_solid(node: Node) -> bool:

@@ -1,7 +1,7 @@
 """Strokes as paths: their points, and the corners that cut them into sides."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -55,7 +55,6 @@ class Path(Thing):
     """1 on an outline drawn anticlockwise, -1 on one drawn clockwise, 0 on an open stroke."""
     parent: "Path | None" = None
     """The stroke on which it ends, if it is a branch."""
-    branches: list["Path"] = field(default_factory=list)
 
     @property
     def colour(self) -> Colour:

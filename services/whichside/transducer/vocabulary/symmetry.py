@@ -60,7 +60,7 @@ def _mirror_misfits(wholes: Things[Figure]) -> Floats:
     def find(scene: Scene, centre: Floats) -> Floats:
         return point_sets.mirror_misfits(scene.ink_samples, centre, scene.distance_from_ink)
 
-    return _ink_misfits(wholes, find) if len(wholes) else np.zeros((60, 0))
+    return _ink_misfits(wholes, find)
 
 
 @measure(

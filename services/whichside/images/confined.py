@@ -6,6 +6,7 @@ from pathlib import Path
 
 from whichside.common.errors import LimitExceededError
 
+MAX_MEMORY = 2**30
 REFUSED = 65
 """The exit status of a renderer that has a fault in the file to report."""
 
@@ -24,3 +25,11 @@ def run_renderer(
     if drawn.returncode:
         raise LimitExceededError(f"{name} is too complex to draw")
     return drawn.stdout
+
+
+def limit_memory() -> None:
+    """A renderer calls this before it reads the file."""
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))

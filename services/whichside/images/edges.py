@@ -5,6 +5,7 @@ import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Indices
 from whichside.images.patches import Marks
+from whichside.images.pictures import square
 
 THINNEST_PX = 1.6
 """A thinner line covers no pixel wholly."""
@@ -16,10 +17,6 @@ FAINTEST_HAIRLINE = 90
 """Soft ends do not make a fainter line black, for it would be improbably fine. Dark corners do."""
 _DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
-
-
-def square(reach: int) -> np.ndarray:
-    return np.ones((2 * reach + 1,) * 2, np.uint8)
 
 
 def _inside(marks: Marks) -> tuple[np.ndarray, np.ndarray]:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from whichside.common.arrays import Bools, Gray, Picture
-from whichside.images.pictures import contrast_with, ground_of, shade_like
+from whichside.images.pictures import contrast_with, ground_of, shade_like, square
 
 
 def contrast_of(picture: Picture) -> Gray:
@@ -12,8 +12,7 @@ def contrast_of(picture: Picture) -> Gray:
 
 
 def grown(mask: Bools, pixels: int) -> Bools:
-    square = np.ones((2 * pixels + 1,) * 2, np.uint8)
-    return np.asarray(cv2.dilate(mask.astype(np.uint8), square) > 0)
+    return np.asarray(cv2.dilate(mask.astype(np.uint8), square(pixels)) > 0)
 
 
 def painted(picture: Picture, where: Bools, paint: Picture | None = None) -> Picture:

@@ -150,13 +150,17 @@ def _check_all_used(folder: Folder, used: Collection[str]) -> None:
         for name in folder.folders_with_pictures()
         if name not in used and name.lower() not in QUERY_NAMES
     ]
-    # Collections keep the whole page beside the panels that were cut from it.
-    unused += [name for name in folder.picture_names if PurePath(name).stem.lower() != "sheet"]
+    unused += loose_pictures(folder)
     if unused:
         raise InvalidInputError(
             f"{folder.name} has pictures that would be left out: {named(unused)}. A problem has "
             "two sides: move them into a side, into queries/, or out of the problem"
         )
+
+
+def loose_pictures(folder: Folder) -> list[str]:
+    """All but `sheet.*`: collections keep the whole page beside the panels cut from it."""
+    return [name for name in folder.picture_names if PurePath(name).stem.lower() != "sheet"]
 
 
 def panel_names(sides: Sequence[Folder]) -> list[list[str]]:

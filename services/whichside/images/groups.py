@@ -8,7 +8,7 @@ from pathlib import Path
 
 from whichside.common.arrays import Picture
 from whichside.common.errors import InvalidInputError
-from whichside.images.folders import QUERY_NAMES, named, panel_names, queries_in
+from whichside.images.folders import QUERY_NAMES, loose_pictures, named, panel_names, queries_in
 from whichside.images.listing import Folder, in_memory, in_natural_order, in_zip, on_disk
 from whichside.images.panels import check_list, read_examples, read_panels
 
@@ -46,8 +46,7 @@ def read_groups_zip(data: bytes, name: str, *, may_be_one: bool = False) -> Grou
 
 def _groups_in(folder: Folder, may_be_one: bool = False) -> GroupFiles:
     names = in_natural_order(name for name in folder.folders if name.lower() not in QUERY_NAMES)
-    loose = [name for name in folder.picture_names if Path(name).stem.lower() != "sheet"]
-    if loose:
+    if loose := loose_pictures(folder):
         raise InvalidInputError(
             f"{folder.name} has pictures that are in no group: {named(loose)}. Give each group a "
             "folder, and put new drawings in queries/"

@@ -5,7 +5,7 @@ import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Indices
 from whichside.common.colours import BLACK, GREYEST_HUE, WHITE, Colour, chroma_of, difference
-from whichside.images.pictures import FAINTEST_INK
+from whichside.images.pictures import FAINTEST_INK, square
 from whichside.images.swatches import RIM_PX, Patches
 
 MOST_INKS = 32
@@ -92,7 +92,7 @@ class Inks:
     def _clear_area(self, traces: Indices) -> int:
         labels = self._patches.labels
         inked = (self.chosen > 0).view(np.uint8)[labels]
-        near = cv2.dilate(inked, np.ones((2 * RIM_PX + 1,) * 2, np.uint8))
+        near = cv2.dilate(inked, square(RIM_PX))
         return int(np.bincount(labels[near == 0], minlength=len(self.chosen))[traces].sum())
 
     def _fades(self, inks: list[Colour], traces: Indices, slack: float = 1.0) -> Bools:

@@ -5,10 +5,10 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from whichside.common.arrays import Bools, Floats, Gray, Picture
+from whichside.common.arrays import Bools, Floats, Picture
 from whichside.images.erasing import grown, painted
 from whichside.images.paper import shrink
-from whichside.images.pictures import gray_of
+from whichside.images.pictures import gray_of, strongest
 
 _SURVEY_PANEL = 48
 """The pixels across a panel in the survey of the paper's light."""
@@ -94,13 +94,6 @@ def _closed(picture: Picture, width: int, height: int) -> Picture:
 
 def _dimming(picture: Picture, paper: Picture) -> Picture:
     return np.asarray(cv2.divide(cv2.subtract(paper, picture), paper.clip(1), scale=255), np.uint8)
-
-
-def strongest(depth: Picture) -> Gray:
-    first, *others = cv2.split(depth)
-    for other in others:
-        first = cv2.max(first, other)
-    return np.asarray(first, np.uint8)
 
 
 def outer_band(shape: tuple[int, ...], share: float) -> Bools:

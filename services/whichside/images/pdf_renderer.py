@@ -4,9 +4,8 @@ import sys
 
 import pypdfium2
 
-from whichside.images.confined import REFUSED
+from whichside.images.confined import REFUSED, limit_memory
 
-MAX_MEMORY = 2**30
 DRAWN_SIDE = 2400
 LONGEST_SIDE = 4800
 
@@ -31,10 +30,7 @@ def scale_of(page: pypdfium2.PdfPage) -> float:
 
 
 def main() -> None:
-    if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
+    limit_memory()
     try:
         page = only_page(pypdfium2.PdfDocument(sys.stdin.buffer.read()))
         image = page.render(scale=scale_of(page)).to_pil()

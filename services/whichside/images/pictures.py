@@ -103,5 +103,17 @@ def contrast_with(colour: Colour, picture: Picture) -> Gray:
     distances = np.abs(np.arange(256)[:, None] - colour).astype(np.uint8)
     if picture.ndim == 2:
         return np.asarray(cv2.LUT(picture, distances.max(axis=1)), np.uint8)
-    red, green, blue = cv2.split(cv2.LUT(picture, distances[:, None]))
-    return np.asarray(cv2.max(cv2.max(red, green), blue), np.uint8)
+    return strongest(np.asarray(cv2.LUT(picture, distances[:, None]), np.uint8))
+
+
+def strongest(picture: Picture) -> Gray:
+    """Each pixel's greatest channel."""
+    first, *others = cv2.split(picture)
+    for other in others:
+        first = cv2.max(first, other)
+    return np.asarray(first, np.uint8)
+
+
+def square(reach: int) -> Gray:
+    """A window that reaches so many pixels each way, to dilate or erode with."""
+    return np.ones((2 * reach + 1,) * 2, np.uint8)

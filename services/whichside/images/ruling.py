@@ -5,8 +5,8 @@ import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Gray, Picture
 from whichside.images.erasing import grown, painted
-from whichside.images.margins import Marks, outer_band, strongest
-from whichside.images.pictures import gray_of
+from whichside.images.margins import Marks, outer_band
+from whichside.images.pictures import gray_of, strongest
 
 _STEEPEST = 0.6
 """The slope of a line, against the edge of the picture."""

@@ -5,8 +5,8 @@ import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Picture
 from whichside.images.erasing import grown, painted
-from whichside.images.margins import Marks, strongest
-from whichside.images.pictures import gray_of
+from whichside.images.margins import Marks
+from whichside.images.pictures import gray_of, strongest
 
 _STRONGEST = 100
 """Paper lets no more through, out of 255."""

@@ -1,5 +1,4 @@
-"""A script: SVG on stdin, PNG on stdout. A few lines of SVG can ask for any time or memory, and
-only a process of its own can be held to limits."""
+"""A script: SVG on stdin, PNG on stdout."""
 
 import json
 import os
@@ -8,9 +7,7 @@ import sys
 
 import resvg_py
 
-from whichside.images.confined import REFUSED
-
-MAX_MEMORY = 2**30
+from whichside.images.confined import REFUSED, limit_memory
 
 # Filters only add shadows and blurs, which are no part of a drawing.
 _NO_FILTERS = "* { filter: none !important }"
@@ -29,10 +26,7 @@ def _with_plain_styles(svg: str) -> str:
 
 
 def main() -> None:
-    if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
+    limit_memory()
     try:
         png = resvg_py.svg_to_bytes(
             _with_plain_styles(sys.stdin.buffer.read().decode()),

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from whichside.common.arrays import Bools, Floats, Indices, Ints
-from whichside.images.edges import are_grid_hairlines, softness, square, steady_strengths
+from whichside.images.edges import are_grid_hairlines, softness, steady_strengths
 from whichside.images.patches import Labels, Marks, spread
-from whichside.images.pictures import FAINTEST_INK
+from whichside.images.pictures import FAINTEST_INK, square
 
 SMALLEST_SWATCH = 14
 """In pixels."""

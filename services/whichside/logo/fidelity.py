@@ -14,6 +14,7 @@ from whichside.images.pictures import (
     ground_of,
     noise_of,
     rgb_of,
+    square,
 )
 
 SAME_GROUND = 70
@@ -49,20 +50,20 @@ class _Marks:
 
     def __init__(self, picture: Picture, contrast: Gray, ground: Colour, faintest: float) -> None:
         self.picture = picture
-        strongest = cv2.dilate(contrast, _square(1))
+        strongest = cv2.dilate(contrast, square(1))
         is_marked = contrast >= faintest
-        slope = strongest - cv2.erode(contrast, _square(1))
+        slope = strongest - cv2.erode(contrast, square(1))
         is_level = (is_marked & (slope <= 0.6 * faintest)).view(np.uint8)
-        self.is_area = cv2.erode(is_level, _square(1)) > 0
+        self.is_area = cv2.erode(is_level, square(1)) > 0
         """Far from any edge, where a pixel has its ink's colour with no ground mixed in."""
         # Less than this is a soft edge, or the ringing of JPEG round a stronger mark.
-        floor = cv2.max(strongest // 2, cv2.dilate(contrast, _square(6)) // 5)
+        floor = cv2.max(strongest // 2, cv2.dilate(contrast, square(6)) // 5)
         is_marked &= contrast > floor
         if picture.ndim == 3:
             # JPEG also lets a line's hue bleed into the ground, without its lightness.
             grey = Colour.of(gray_of(np.array([[ground]], np.uint8))[0])
             shading = contrast_with(grey, gray_of(picture))
-            is_marked &= shading // 2 + 5 >= cv2.dilate(shading, _square(2)) // 4
+            is_marked &= shading // 2 + 5 >= cv2.dilate(shading, square(2)) // 4
         self.seen = is_marked | self.is_area
         channels = cv2.split(picture)
         self.tints = cv2.merge(
@@ -72,16 +73,12 @@ class _Marks:
 
     def share_in(self, other: "_Marks", reach: int) -> float:
         is_matched = self.seen & _is_near(self.tints, other.tints, other.seen, reach, SAME_TINT)
-        both = self.is_area & (cv2.dilate(other.is_area.view(np.uint8), _square(reach)) > 0)
+        both = self.is_area & (cv2.dilate(other.is_area.view(np.uint8), square(reach)) > 0)
         if both.any():
             is_matched &= ~both | _is_near(
                 self.picture, other.picture, other.seen, reach, SAME_SHADE
             )
         return int(np.count_nonzero(is_matched)) / max(int(np.count_nonzero(self.seen)), 1)
-
-
-def _square(reach: int) -> Gray:
-    return np.ones((2 * reach + 1,) * 2, np.uint8)
 
 
 def _tint(channel: MatLike, ground: int, contrast: Gray) -> MatLike:
@@ -95,8 +92,8 @@ def _tint(channel: MatLike, ground: int, contrast: Gray) -> MatLike:
 def _is_near(values: MatLike, others: MatLike, among: Bools, reach: int, slack: int) -> Bools:
     """Whether each pixel's values are in the range of those `among` the others near it."""
     mask, slacks = among.view(np.uint8), np.full_like(values, slack)
-    highest = cv2.dilate(cv2.copyTo(others, mask), _square(reach))
-    lowest = 255 - cv2.dilate(cv2.copyTo(255 - others, mask), _square(reach))
+    highest = cv2.dilate(cv2.copyTo(others, mask), square(reach))
+    lowest = 255 - cv2.dilate(cv2.copyTo(255 - others, mask), square(reach))
     return np.asarray(
         cv2.inRange(values, cv2.subtract(lowest, slacks), cv2.add(highest, slacks)) > 0
     )

@@ -1,6 +1,5 @@
 """Tabulates every primitive on every thing that some programs draw."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -17,7 +16,7 @@ from whichside.rules.terms import Term
 from whichside.transducer import constructions
 from whichside.transducer.perception.things import Batch, Kind, Pairs, Things
 from whichside.transducer.vocabulary import all_definitions
-from whichside.transducer.vocabulary.defining import DOUBTS, Definition
+from whichside.transducer.vocabulary.defining import DOUBTS, Definition, spelled
 from whichside.transducer.vocabulary.groups import HULL
 from whichside.v1 import facts_pb2
 from whichside.v1.facts_pb2 import Predicate
@@ -175,7 +174,7 @@ def _instances(definition: Definition, things: Things[Any]) -> Iterator[tuple[Pr
 def _about(template: Predicate, function: str) -> Predicate:
     predicate = Predicate()
     predicate.CopyFrom(template)
-    predicate.name = re.sub(r"\W", "_", f"{template.name}_{function}", flags=re.ASCII)
+    predicate.name = f"{template.name}_{spelled(function)}"
     predicate.function = function
     for field, words in template.wording.ListFields():
         if isinstance(words, str):

@@ -201,6 +201,11 @@ def neck(ring: Points) -> tuple[float, int, int]:
     return tightest, first, second
 
 
+def lobes(ring: Points, first: int, second: int) -> tuple[Points, Points]:
+    """The outline on each side of the `neck` between these two points."""
+    return ring[first : second + 1], np.vstack((ring[second:], ring[: first + 1]))
+
+
 @kernel
 def radial_terms(polygon: Points, centre: complex) -> NDArray[np.complex128]:
     """Fourier terms 1 to 15 of how far the inside extends in each direction, over the mean."""

@@ -178,8 +178,7 @@ class Shapes:
                 continue
             ring = polygons.resample(outline, int(min(max(perimeter / 2, 16), 120)))
             width, i, j = polygons.neck(ring)
-            lobes = (ring[i : j + 1], np.vstack((ring[j:], ring[: i + 1]))) if width < NECK else ()
-            found.append(Neck(width, lobes))
+            found.append(Neck(width, polygons.lobes(ring, i, j) if width < NECK else ()))
         return found
 
     @cached_property
@@ -220,6 +219,12 @@ class Shapes:
         power = (np.abs(self.radial_terms) ** 2).sum(axis=1)
         seen = 2.5 * (power[firsts] + power[seconds] - 2 * turns.max(axis=1, initial=-np.inf))
         return np.asarray(np.sqrt(np.maximum(np.minimum(walked, seen), 0)))
+
+    def pose_mismatch(self, firsts: Indices, seconds: Indices) -> Floats:
+        """How much each pair differs at the best scale, with no turning: 0 to 1."""
+        terms = self.radial_terms
+        differences = np.linalg.norm(terms[firsts] - terms[seconds], axis=1)
+        return np.asarray(np.minimum(1.5 * differences, 1))
 
 
 def _barbs(bays: Complex) -> float:

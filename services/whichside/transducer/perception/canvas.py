@@ -10,6 +10,8 @@ from whichside.logo.render import render_ink
 
 PIXELS = 250
 SCALE = PIXELS / PANEL_UNITS
+BORDER = np.array([[-50.0, -50.0], [50, -50], [50, 50], [-50, 50]])
+"""The outline of the whole panel, in panel units."""
 _MIDDLE = (PIXELS - 1) / 2
 _STRETCH = np.array([SCALE, -SCALE])
 

@@ -85,7 +85,7 @@ def cut_at_necks(outline: Points) -> list[Points]:
     width, first, last = polygons.neck(ring)
     if width > NECK:
         return [outline]
-    lobes = (ring[first : last + 1], np.vstack((ring[last:], ring[: first + 1])))
+    lobes = polygons.lobes(ring, first, last)
     if min(map(polygons.signed_area, lobes)) < 8:
         return [outline]
     pieces = [piece for lobe in lobes for piece in cut_at_necks(lobe)]

@@ -15,7 +15,6 @@ SMALLEST = 25.0
 MOST_SPACES = 40
 RIM = 4
 """A line that stops within so many pixels of the border reaches it."""
-PANEL = np.array([[-50.0, -50.0], [50, -50], [50, 50], [-50, 50]])
 
 
 @dataclass(eq=False, kw_only=True)
@@ -46,7 +45,7 @@ def _outer_spaces(ink: canvas.Mask) -> list[Points]:
     """Those that reach the border."""
     inner = ink[RIM:-RIM, RIM:-RIM]
     if not (inner[[0, -1]].any() or inner[:, [0, -1]].any()):
-        return [PANEL]
+        return [canvas.BORDER]
     white = 1 - cv2.dilate(inner, np.ones((2, 2), np.uint8))
     contours, _ = cv2.findContours(white, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     reaching = (each for each in contours if each.min() == 0 or each.max() == len(inner) - 1)

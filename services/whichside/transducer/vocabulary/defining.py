@@ -4,6 +4,7 @@ A primitive is said of the kinds given first, of those in `also` for more bits, 
 `stated` only where a term asks. For a relation, a kind stands for two things of it.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import wraps
@@ -64,6 +65,11 @@ def measure(
         return compute
 
     return define
+
+
+def spelled(function: str) -> str:
+    """A function's name as a term spells it."""
+    return re.sub(r"\W", "_", function, flags=re.ASCII)
 
 
 def trait(*on: About, **fields: Any) -> Callable[[Function], Function]:

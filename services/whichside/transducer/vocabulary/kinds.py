@@ -8,7 +8,7 @@ import numpy as np
 
 from whichside.common.arrays import Indices
 from whichside.common.colours import Colour
-from whichside.transducer.perception import landmarks
+from whichside.transducer.perception import canvas, landmarks
 from whichside.transducer.perception.bays import find_bays, find_lobes
 from whichside.transducer.perception.figures import Figure
 from whichside.transducer.perception.paths import Path
@@ -33,8 +33,7 @@ def _grafted_lines(figure: Figure) -> list[Path]:
 
 
 def _grounds(batch: Batch) -> list[list[Ground]]:
-    square = np.array([[-50.0, -50.0], [50, -50], [50, 50], [-50, 50]])
-    return [[Ground(outline=square, colour=scene.run.ground)] for scene in batch.scenes]
+    return [[Ground(outline=canvas.BORDER, colour=scene.run.ground)] for scene in batch.scenes]
 
 
 FIGURE = Kind("figures", "figure", "figure", 0.5, lambda b: [s.figures for s in b.scenes], 32)

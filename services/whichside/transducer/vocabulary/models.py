@@ -50,8 +50,8 @@ def shape_from(things: Things[Thing], model: Drawing) -> Floats:
 )  # fmt: skip
 def pose_from(things: Things[Thing], model: Drawing) -> Floats:
     """How much its outline differs from the model's, at the best scale, with no turning."""
-    terms = _beside(things, model).radial_terms
-    return np.asarray(np.minimum(1.5 * np.linalg.norm(terms[:-1] - terms[-1], axis=1), 1))
+    rows = np.arange(len(things))
+    return _beside(things, model).pose_mismatch(rows, np.full_like(rows, len(rows)))
 
 
 @measure(

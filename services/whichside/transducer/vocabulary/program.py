@@ -1,7 +1,6 @@
 """The structure of the program: which function drew what, with what arguments, in what loops."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -15,7 +14,7 @@ from whichside.rules.terms import Term, head_of, subterms
 from whichside.transducer.perception.scene import Scene
 from whichside.transducer.perception.thing import Thing
 from whichside.transducer.perception.things import Batch, Kind, Things
-from whichside.transducer.vocabulary.defining import measure, tally, trait
+from whichside.transducer.vocabulary.defining import measure, spelled, tally, trait
 from whichside.transducer.vocabulary.kinds import FIGURE
 
 MOST_ARGUMENTS = 8
@@ -66,17 +65,12 @@ def _origins(steps: Things[Step]) -> list[Any]:
     return [step.origin for step in steps.items]
 
 
-def _plain(function: str) -> str:
-    """As a term spells it."""
-    return re.sub(r"\W", "_", function, flags=re.ASCII)
-
-
 def _called(steps: Things[Step]) -> Any:
-    return np.array([_plain(state.primitive) for state in steps.of(_origins)])
+    return np.array([spelled(state.primitive) for state in steps.of(_origins)])
 
 
 @trait(
-    stated=[STEP], per_function=lambda batch: {n: n for n in map(_plain, batch.functions)}, cost=1,
+    stated=[STEP], per_function=lambda batch: {n: n for n in map(spelled, batch.functions)}, cost=1,
     verb='calls "{}"',
 )  # fmt: skip
 def calls(steps: Things[Step], function: str) -> Bools:

@@ -23,11 +23,16 @@ def _direct_mismatches(things: Things[Thing]) -> Floats:
     return _mismatches(things, mirror=False)
 
 
-def likeness(things: Things[Thing]) -> Floats:
-    """The steps by which each pair are twins. Small things show their shape less exactly."""
+def twin_limits(things: Things[Thing]) -> Floats:
+    """How far each pair may differ and be twins. Small things show their shape less exactly."""
     sizes, pairs = things.shapes.size, things.pairs
     smaller = np.minimum(sizes[pairs.firsts], sizes[pairs.seconds])
-    return np.asarray((0.07 + 0.6 / smaller - things.of(_direct_mismatches)) / SHAPE_STEP)
+    return np.asarray(0.07 + 0.6 / smaller)
+
+
+def likeness(things: Things[Thing]) -> Floats:
+    """The steps by which each pair are twins."""
+    return np.asarray((twin_limits(things) - things.of(_direct_mismatches)) / SHAPE_STEP)
 
 
 @relation(
@@ -56,6 +61,4 @@ def mirror_contrast(pairs: Pairs[Thing]) -> Floats:
 )  # fmt: skip
 def pose_contrast(pairs: Pairs[Thing]) -> Floats:
     """How much their shapes differ at the best scale, with no turning."""
-    terms = pairs.first.shapes.radial_terms
-    differences = np.linalg.norm(terms[pairs.firsts] - terms[pairs.seconds], axis=1)
-    return np.asarray(np.minimum(1.5 * differences, 1))
+    return pairs.first.shapes.pose_mismatch(pairs.firsts, pairs.seconds)

@@ -29,8 +29,7 @@ def _find_classes(batch: Batch) -> list[list[Group]]:
     def apart(values: NDArray[Any]) -> Floats:
         return np.asarray(np.abs(values[pairs.firsts] * 1.0 - values[pairs.seconds]))
 
-    smaller = np.minimum(sizes[pairs.firsts], sizes[pairs.seconds])
-    like = 0.07 + 0.6 / smaller
+    like = sameness.twin_limits(things)
     differences = [
         CLEARLY * apart(things.of(shape.solid)),
         CLEARLY * apart(things.of(shape.closed)),

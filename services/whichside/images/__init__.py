@@ -1,1 +1,1 @@
-"""Pictures as people have them, turned into the grey arrays that the services read."""
+"""Pictures as people have them, turned into the arrays that the services read."""

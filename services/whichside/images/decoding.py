@@ -48,7 +48,7 @@ def decode(data: bytes, name: str) -> Picture:
 def decode_each(images: Sequence[bytes], field: str, max_pixels: int) -> Iterator[Picture]:
     """Decodes the list in a request's `field`, as long as it stays within `max_pixels` in all.
 
-    `check_headers` tells that sooner, but cannot tell it of PDFs.
+    `check_headers` tells that sooner, but cannot tell it of a PDF or an SVG without a size.
     """
     pixels = 0
     for index, data in enumerate(images):

@@ -69,8 +69,8 @@ def read_problem_panels(
 ) -> Problem:
     """From lists of panels, or else from `sheet`, which may also be a zip.
 
-    The queries that are printed on a sheet come before `queries`. Only the examples decide what is
-    paper and what is a label, and each query is then read as they were.
+    The queries that are printed on a sheet come before `queries`, but a zip's are not read. Only
+    the examples decide what is paper and what is a label, and each query is then read as they were.
     """
     check_list(queries, "queries")
     if sheet is not None:

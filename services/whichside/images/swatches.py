@@ -71,7 +71,7 @@ class _Judge:
         self.blots[self._owners] = self._blot_labels.take(self._places)
 
         # The paler half of a patch is the more mixed with the ground.
-        middles = self._share(marks.contrast)[self._owners] - marks.noise - 0.01
+        middles = self._mean_in(marks.contrast)[self._owners] - marks.noise - 0.01
         is_full = marks.contrast.take(self._places) >= middles
         pixels = marks.pixels.reshape(labels.size, -1)[self._places]
         sums = np.transpose([self._mean(channel * is_full) for channel in pixels.T])
@@ -80,11 +80,11 @@ class _Judge:
         weights = _LUMA if len(marks.ground) == 3 else np.ones(1)
         self._lumas, self._ground_luma = self.colours @ weights, marks.ground @ weights
 
-        self._interior = self._share(_interior(labels))
+        self._interior = self._mean_in(_interior(labels))
         self._is_body = (self._interior > 0.3) & (self.areas >= SMALLEST_SWATCH)
         self._softness = softness(marks)
         is_bleed = np.abs(self._lumas - self._ground_luma) < self._strengths / 2
-        nearby = self._share(cv2.dilate(marks.contrast, square(RINGING_PX)))
+        nearby = self._mean_in(cv2.dilate(marks.contrast, square(RINGING_PX)))
         self.is_real = self._strengths > np.where(is_bleed, BLEED, FRINGE) * nearby
         self.is_real |= self._is_body & (self.areas > 4 * SMALLEST_SWATCH)
         self.is_real[0] = False
@@ -93,7 +93,7 @@ class _Judge:
     def _mean(self, values: np.ndarray) -> Floats:
         return np.asarray(np.bincount(self._owners, values, len(self.areas)) / self.areas.clip(1))
 
-    def _share(self, picture: np.ndarray) -> Floats:
+    def _mean_in(self, picture: np.ndarray) -> Floats:
         return self._mean(picture.take(self._places))
 
     def _over_blot(self, values: np.ndarray, among: Bools) -> Floats:
@@ -150,9 +150,9 @@ class _Judge:
         if not is_body.any():
             return
         sides = np.where(is_body, self._lumas, ground).astype(np.uint8)[self._labels]
-        is_rim = self._share(cv2.dilate(is_body.view(np.uint8)[self._labels], near)) > 0.6
-        darkest = np.minimum(self._share(cv2.erode(sides, near)), ground)
-        lightest = np.maximum(self._share(cv2.dilate(sides, near)), ground)
+        is_rim = self._mean_in(cv2.dilate(is_body.view(np.uint8)[self._labels], near)) > 0.6
+        darkest = np.minimum(self._mean_in(cv2.erode(sides, near)), ground)
+        lightest = np.maximum(self._mean_in(cv2.dilate(sides, near)), ground)
         stands_out = np.maximum(darkest - self._lumas, self._lumas - lightest) > BORDER_CONTRAST
         self.is_real &= is_body | ~is_rim | stands_out
         # A fine border is mixed with the body, and shows no colour of its own.

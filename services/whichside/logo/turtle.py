@@ -13,7 +13,7 @@ from whichside.logo.marks import mark_count
 
 MAX_PIECES = 50_000
 """Of lines, whole turns of arcs, and marks."""
-MAX_INK = 200_000
+MAX_LENGTH = 200_000
 MAX_DISTANCE = 10_000
 
 
@@ -48,7 +48,7 @@ class Turtle:
         self._width = 1.0
         self._segments: list[Segment] = []
         self._pieces = 0.0
-        self._ink = 0.0
+        self._length = 0.0
 
     def forward(self, length: float) -> None:
         self._travel(length * abs(self._frame.size), 0.0)
@@ -125,10 +125,10 @@ class Turtle:
         self.pose = advance(x, y, heading, length, sweep)
 
     def _draw(self, segment: Segment) -> None:
-        self._ink += segment.length
-        if not (self._ink <= MAX_INK and math.hypot(segment.x, segment.y) <= MAX_DISTANCE):
+        self._length += segment.length
+        if not (self._length <= MAX_LENGTH and math.hypot(segment.x, segment.y) <= MAX_DISTANCE):
             raise LimitExceededError(
-                f"the program draws more than {MAX_INK:,} units of line, "
+                f"the program draws more than {MAX_LENGTH:,} units of line, "
                 f"or further than {MAX_DISTANCE:,} from the centre"
             )
         marks = 1 if segment.pen.pattern == "plain" else mark_count(segment)

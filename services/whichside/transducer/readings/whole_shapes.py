@@ -45,7 +45,7 @@ def _white_shapes(figure: Figure) -> list[Seen]:
 
 
 def _shapes_in(figure: Figure) -> list[Seen]:
-    """None, if it is best left as it is."""
+    """Empty, if it is best left as it is."""
     if line := as_line(figure):
         return [line]
     lines = figure.lines

@@ -1,4 +1,4 @@
-"""The kinds of thing that a drawing has. Groups are in groups.py, and steps in program.py."""
+"""The kinds of thing that a drawing has. Groups, steps and readings have their own modules."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

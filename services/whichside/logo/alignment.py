@@ -43,7 +43,7 @@ def _nearest(
     # Positive floats sort as their bits do, so one minimum of integers finds the index too.
     costs, least = columns.view(np.int32), np.iinfo(np.int64).max
     for index in range(len(samples)):
-        least = min(least, np.int64(costs[3, index]) << 32 | index)
+        least = min(least, np.int64(costs[3, index]) << 32 | index)  # type: ignore[assignment]
     best = least & 0xFFFFFFFF
     middle = complex(samples[best, 0], samples[best, 1])
     step = complex(samples[best, 2], samples[best, 3])

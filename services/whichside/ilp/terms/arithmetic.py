@@ -18,6 +18,7 @@ from whichside.ilp.terms.banks import (
     UNIT,
     WHOLE,
     Bank,
+    each_pair_once,
     joined,
 )
 from whichside.ilp.terms.space import Space, scale_rows
@@ -42,16 +43,13 @@ def arithmetic(numbers: Bank, space: Space) -> Iterator[Bank]:
     is_count = numbers.scales[:, UNIT] == COUNTED
     counts = numbers.cheapest(space.few(60), varies & is_count)
     measures = numbers.cheapest(space.few(400), varies & ~is_count)
-    yield _differences(counts, counts, space, _once(counts) & ~_complementary(counts), 1200)
+    allowed = each_pair_once(counts) & ~_complementary(counts)
+    yield _differences(counts, counts, space, allowed, 1200)
     alike = measures.scales[:, UNIT, None] == measures.scales[:, UNIT]
-    yield _differences(measures, measures, space, _once(measures) & alike, 1200)
+    yield _differences(measures, measures, space, each_pair_once(measures) & alike, 1200)
     few = counts.take(np.arange(min(len(counts), space.few(14))))
     yield _sums_against(few, space)
     yield from _number_truths(counts.cheapest(space.few(24), counts.values.max(axis=1) > 3), space)
-
-
-def _once(bank: Bank) -> Bools:
-    return np.triu(np.ones((len(bank), len(bank)), np.bool_), 1)
 
 
 def _complementary(counts: Bank) -> Bools:
@@ -74,7 +72,8 @@ def _differences(first: Bank, second: Bank, space: Space, allowed: Bools, most: 
 
 def _sums_against(counts: Bank, space: Space) -> Bank:
     """Whether two counts add up to a third."""
-    pairs = space.pair_up(counts, counts, space.operators["+"], space.most(100), _once(counts))
+    bits = space.operators["+"]
+    pairs = space.pair_up(counts, counts, bits, space.most(100), each_pair_once(counts))
     sums = pairs.bank(
         counts.values[pairs.firsts] + counts.values[pairs.seconds],
         counts.scales[pairs.firsts],

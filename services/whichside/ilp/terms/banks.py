@@ -53,11 +53,14 @@ class Bank:
         )
 
     def cheapest(self, most: int, kept: Bools | None = None, copies: int = 1) -> "Bank":
+        return self.take(self.cheapest_rows(most, kept, copies))
+
+    def cheapest_rows(self, most: int, kept: Bools | None = None, copies: int = 1) -> Indices:
         """In order of cost, with so many terms for each distinct row of values."""
         rows = np.arange(len(self)) if kept is None else np.flatnonzero(kept)
         rows = rows[np.argsort(self.costs[rows], kind="stable")]
         values = self.values.view(np.uint8) if self.values.dtype == np.bool_ else self.values
-        return self.take(_first_distinct(values, rows, most, copies))
+        return _first_distinct(values, rows, most, copies)
 
     def map(self, values: NDArray[Any], bits: float, wrap: Callable[[Term], Term]) -> "Bank":
         spell = self.spell
@@ -143,6 +146,11 @@ class Pairing:
             scales,
             lambda row, variables: spell(int(firsts[row]), int(seconds[row]), variables),
         )
+
+
+def each_pair_once(bank: Bank) -> Bools:
+    """For pairing a bank with itself: the second comes after the first."""
+    return np.triu(np.ones((len(bank), len(bank)), np.bool_), 1)
 
 
 def pair_up(

@@ -38,8 +38,7 @@ def answer(request: GeneraliseRequest, call: Call) -> GeneraliseResponse:
         bits = _rarity(steps, examples, bank) if examples else _oddness(steps, bank)
         clues = Clues(*bank.scales[:, CLUES].T)
         rough = bank.costs - clues.clarity - clues.named - bits
-        numbered = replace(bank, costs=rough, scales=np.arange(len(bank), dtype=float))
-        return bank.take(numbered.cheapest(most, bits > 0, copies=2).scales.astype(np.intp))
+        return bank.take(replace(bank, costs=rough).cheapest_rows(most, bits > 0, copies=2))
 
     space, kept = Space(facts, request.work or 1), []
     with np.errstate(all="ignore"):

@@ -36,8 +36,7 @@ class Tests:
     def distinct(self, most: int, by_verdicts: bool = False, copies: int = 1) -> "Tests":
         """The best, with so many for each row of values or of verdicts."""
         bank = self.truths() if by_verdicts else self.quantities
-        numbered = replace(bank, costs=-self.merits, scales=np.arange(len(bank), dtype=float))
-        return self.take(numbered.cheapest(most, copies=copies).scales.astype(np.intp))
+        return self.take(replace(bank, costs=-self.merits).cheapest_rows(most, copies=copies))
 
     def truths(self) -> Bank:
         values, thresholds = self.quantities.values, self.cuts[:, [THRESHOLD]]

@@ -16,6 +16,7 @@ from whichside.ilp.terms.banks import (
     UNIT,
     WHOLE,
     Bank,
+    each_pair_once,
     joined,
 )
 from whichside.ilp.terms.space import Space, scale_rows
@@ -70,7 +71,7 @@ class Kind:
         )
 
     def _selections(self, truths: Bank, most: int) -> list[Bank]:
-        later = np.triu(np.ones((len(truths), len(truths)), np.bool_), 1)
+        later = each_pair_once(truths)
         most = self.space.most(most, len(self.table))
         single = self.having(truths)
         return [self.everything, single, summaries.both(self.space, single, truths, most, later)]
@@ -199,7 +200,7 @@ def _relations(truths: Bank, space: Space) -> Bank:
     """Each, its lack, and two together."""
     truths = truths.take(_is_mixed(truths))
     either = joined([truths, truths.map(~truths.values, space.operators["unrelated"], negation)])
-    later = np.triu(np.ones((len(either), len(either)), np.bool_), 1)
+    later = each_pair_once(either)
     pairs = summaries.both(space, either, either, space.most(120, truths.values.shape[1]), later)
     found = joined([either, pairs])
     return found.cheapest(len(found), _is_mixed(found))

@@ -1,1 +1,1 @@
-"""Inductive logic programming: examples, background and modes to theories."""
+"""Inductive logic programming: examples to theories, and facts about panels to terms."""

@@ -73,9 +73,8 @@ def _short(language: Language, database: Database, atoms: set[Atom]) -> list[Cla
 def _learned(
     language: Language, database: Database, true: set[Atom], false: set[Atom]
 ) -> tuple[Clause, ...]:
-    rows = (_rows(language, atoms).tolist() for atoms in (true, false))
-    supposed = (database.table(f"suppose({language.head.index},{each})", 1) for each in rows)
-    examples = Examples(*(each.ravel() for each in supposed))
+    rows = (_rows(language, atoms) for atoms in (true, false))
+    examples = Examples(*(database.supposed(language.head, each) for each in rows))
     if not len(examples.positives):
         return ()
     language = replace(language, calls=()).with_settings(non_datalog=False)

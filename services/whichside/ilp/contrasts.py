@@ -50,8 +50,7 @@ def contrasts(
         drawn.append(rows)
         space += count * len(rows) / len(chosen)
     rows = np.unique(np.concatenate(drawn), axis=0)
-    supposed = database.table(f"suppose({head.index},{rows.tolist()})", 1).ravel()
-    return Contrasts(supposed, space / max(1, sum(map(len, drawn))))
+    return Contrasts(database.supposed(head, rows), space / max(1, sum(map(len, drawn))))
 
 
 def _terms_by_type(

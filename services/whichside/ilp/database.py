@@ -114,7 +114,7 @@ class Database:
     def __init__(self, prolog: Worker, meter: Meter) -> None:
         self.prolog = prolog
         self.meter = meter
-        self.proofs: dict[tuple[Program, bytes], Proofs] = {}
+        self._proofs: dict[tuple[Program, bytes], Proofs] = {}
         self._assumed = Program()
         self._troubles: dict[str, str] = {}
         self._answered: set[str] = set()
@@ -146,6 +146,14 @@ class Database:
         request = f"arguments({head.index},{examples.tolist()})"
         return self.table(request, len(head.roles), len(examples))
 
+    def supposed(self, head: Mode, arguments: Ints) -> Ints:
+        """New examples of `head`, one for each row."""
+        return self.table(f"suppose({head.index},{arguments.tolist()})", 1).ravel()
+
+    def sizes(self, ids: Ints) -> Ints:
+        """Of each term, in Prolog's cells."""
+        return self.table(f"sizes({ids.ravel().tolist()})", 1).reshape(ids.shape)
+
     def numbers(self, ids: Ints) -> Floats:
         """NaN for a term that is not a number."""
         values = self.prolog.ask(f"values({ids.tolist()})")
@@ -167,10 +175,10 @@ class Database:
 
     def run(self, program: Program, examples: Ints) -> Proofs:
         key = program.after(self._assumed), examples.tobytes()
-        if key not in self.proofs:
-            self.proofs[key] = self._prove(program, examples, PROOF_LIMITS)[0]
-        self.meter.work += 300 + 10 * len(examples) + 50_000 * min(3, self.proofs[key].unfinished)
-        return self.proofs[key]
+        if key not in self._proofs:
+            self._proofs[key] = self._prove(program, examples, PROOF_LIMITS)[0]
+        self.meter.work += 300 + 10 * len(examples) + 50_000 * min(3, self._proofs[key].unfinished)
+        return self._proofs[key]
 
     def trial(self, program: Program, examples: Ints) -> Proofs:
         """A quick run of a theory that may well loop."""

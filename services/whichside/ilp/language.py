@@ -59,6 +59,12 @@ class Literal(NamedTuple):
     def renamed(self, names: Mapping[int, int]) -> "Literal":
         return Literal(self.mode, tuple(names.get(each, each) for each in self.arguments))
 
+    def with_constants(self, ids: Iterable[int]) -> "Literal":
+        """With these in its OPEN places."""
+        chosen = iter(ids)
+        arguments = (~next(chosen) if each == OPEN else each for each in self.arguments)
+        return Literal(self.mode, tuple(arguments))
+
     def write(self, constants: Mapping[int, str]) -> str:
         return self.mode.write(
             constants[~each] if each < 0 else "_" if each == ANY else f"V{each}"
@@ -143,6 +149,15 @@ class Language:
     def outputs(self) -> int:
         return sum(1 << place for place, role in enumerate(self.head.roles) if role == "-")
 
+    @cached_property
+    def _inputs(self) -> tuple[int, ...]:
+        return tuple(place for place, role in enumerate(self.head.roles) if role != "-")
+
+    @property
+    def is_finite(self) -> bool:
+        """Facts mention only so many terms, so a table makes any recursion on them terminate."""
+        return all(mode.definition == "facts" for mode in self.modes)
+
     def with_settings(self, **changes: Any) -> "Language":
         return replace(self, settings=replace(self.settings, **changes))
 
@@ -193,7 +208,7 @@ class Language:
     def in_running_order(self, literals: Iterable[Literal]) -> Iterator[Literal]:
         """Each test as soon as its variables are bound, and otherwise the order given."""
         waiting = list(literals)
-        bound = {place for place, role in enumerate(self.head.roles) if role != "-"}
+        bound = set(self._inputs)
         while waiting:
             tests = (
                 each
@@ -230,7 +245,7 @@ class Language:
 
     def accepts(self, body: Body) -> bool:
         """Whether a whole clause is allowed, reads only what is bound, and is admitted."""
-        bound = {place for place, role in enumerate(self.head.roles) if role != "-"}
+        bound = set(self._inputs)
         for literal in body:
             if not bound.issuperset(literal.variables("+")):
                 return False

@@ -1,4 +1,4 @@
-"""The procedures of ilp.proto. Each imports its own search, as neither needs the other's."""
+"""The procedures of ilp.proto. Each imports its own search, as it needs none of the others."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack

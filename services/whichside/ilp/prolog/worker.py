@@ -4,8 +4,8 @@
         prolog.load({"family.pl": "parent(ann, bob)."})
         prolog.ask('holds(["parent(ann, _)"])')  # [1]
 
-Requests are the terms that `server.pl` lists. Leaving the block ends the process, whatever it is
-doing. A handle belongs to one thread; any number may be open at once.
+Requests are `holds/1` and the terms that `queries.pl` lists. Leaving the block ends the process,
+whatever it is doing. A handle belongs to one thread; any number may be open at once.
 """
 
 import atexit
@@ -113,16 +113,16 @@ class Worker:
         os.close(self._lifeline)
         self._channel.close()
 
-    def load(self, files: Mapping[str, str], roles: Mapping[str, str] | None = None) -> None:
-        """The first request, made once. `roles` says which files to read, and as what.
-
-        The others are read only if one of those consults them. By default all are background.
-        """
-        self.start_loading(files, roles)
+    def load(self, files: Mapping[str, str]) -> None:
+        """Reads them all as background."""
+        self.start_loading(files, dict.fromkeys(files, "background"))
         self.finish_loading()
 
-    def start_loading(self, files: Mapping[str, str], roles: Mapping[str, str] | None) -> None:
-        roles = roles or dict.fromkeys(files, "background")
+    def start_loading(self, files: Mapping[str, str], roles: Mapping[str, str]) -> None:
+        """The first request, made once. `roles` says which files to read, and as what.
+
+        The others are read only if one of those consults them.
+        """
         sizes = ",".join(f"{quoted(name)}-{len(text)}" for name, text in files.items())
         reading = ",".join(f"{quoted(name)}-{role}" for name, role in roles.items())
         self._send(f"load([{sizes}],[{reading}]).\n" + "".join(files.values()))

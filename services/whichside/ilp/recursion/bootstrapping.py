@@ -34,8 +34,7 @@ class Bootstrapping:
         self._languages, self._database, self._price = languages, database, price
         self._all, self._examples = examples, examples.sampled(MOST_EXAMPLES)
         self._own = [self._examples.about(language.head, database) for language in languages]
-        # Facts mention only so many terms, so a table makes any recursion on them terminate.
-        finite = all(mode.definition == "facts" for each in languages for mode in each.modes)
+        finite = all(language.is_finite for language in languages)
         tabled = frozenset(each.head.predicate for each in languages if finite)
         most = sum(language.settings.max_clauses for language in languages)
         self._selection = Selection(database, self._examples, price, most, tabled)
@@ -78,8 +77,7 @@ class Bootstrapping:
         chosen = []
         for language, (positives, _) in zip(self._languages, self._own, strict=True):
             ids = self._database.arguments(language.head, positives).ravel()
-            sizes = self._database.table(f"sizes({ids.tolist()})", 1).ravel()
-            sizes = sizes + np.nan_to_num(np.abs(self._database.numbers(ids)))
+            sizes = self._database.sizes(ids) + np.nan_to_num(np.abs(self._database.numbers(ids)))
             order = sizes.reshape(-1, language.arity).sum(1).argsort(kind="stable")
             chosen.append(positives[order[2::3]])
         return np.concatenate(chosen)

@@ -68,7 +68,7 @@ class RecursiveSearch:
         self._language, self._database, self._price = language, database, price
         self._given, self._examples, self._labels = examples, examples.both, examples.labels
         arguments = database.arguments(language.head, self._examples)
-        sizes = database.table(f"sizes({arguments.ravel().tolist()})", language.arity).sum(1)
+        sizes = database.sizes(arguments).sum(1)
         self._by_size = sizes.argsort(kind="stable")
         self._sizes = sizes
         self._chosen = np.zeros(len(sizes), bool)

@@ -27,11 +27,11 @@ class Recursion:
         self._work = effort * language.settings.nodes * WORK_PER_NODE
         self._steps = RecursiveSearch(language, database, examples, EXACT)
         self._has_more = True
-        self._is_finite = all(mode.definition == "facts" for mode in language.modes)
+        self._is_finite = language.is_finite
         self._tolerant: list[Trial] = []
 
     def by_steps(self, size: float) -> Iterator[Trial]:
-        """Ever smaller theories with no errors, as the next two give as well."""
+        """Ever smaller theories with no errors, as `otherwise` and `at_length` give too."""
         trial = None
         for trial in self._steps.better_than(size, self._work):
             yield trial

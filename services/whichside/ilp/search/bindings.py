@@ -25,6 +25,11 @@ class Bindings(NamedTuple):
         """The first row of each example that has any."""
         return np.flatnonzero(np.diff(self.examples, prepend=-1))
 
+    @property
+    def covered(self) -> Ints:
+        """The examples that have a row, each once."""
+        return self.examples[self.starts]
+
 
 def join(database: Database, bindings: Bindings, body: Body) -> Bindings | None:
     """None if no row is left, or too many."""

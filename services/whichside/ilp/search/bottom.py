@@ -103,7 +103,7 @@ def reduce_bottom(
             yield
             if not joined:
                 continue
-            covered = joined.examples[joined.starts]
+            covered = joined.covered
             split = covered.searchsorted(pool.positives)
             positives, negatives = aim.wanted[covered[:split]].sum(), len(covered) - split
             if positives < aim.least_positives:

@@ -28,9 +28,7 @@ class Family:
     nested: bool
 
     def member(self, choice: int) -> Literal:
-        chosen = iter(self.constants[choice].tolist())
-        arguments = (~next(chosen) if each == OPEN else each for each in self.literal.arguments)
-        return Literal(self.literal.mode, tuple(arguments))
+        return self.literal.with_constants(self.constants[choice].tolist())
 
 
 @dataclass(frozen=True)

@@ -39,8 +39,7 @@ def evaluate_lazily(
                     continue
                 literal = _settled(database, bindings, Literal(mode, filling), wanted)
                 if literal and (joined := join(database, bindings, (literal,))):
-                    covered = joined.examples[joined.starts]
-                    pool.add_body(language, (*context, literal), covered, len(context) + 1)
+                    pool.add_body(language, (*context, literal), joined.covered, len(context) + 1)
                 yield
 
 
@@ -90,8 +89,4 @@ def _settled(
     ]  # fmt: skip
     database.meter.spend(500 + 10 * len(positive))
     constants = database.ask(f"lazy({literal.mode.index},[{','.join(columns)}])")
-    if not constants:
-        return None
-    chosen = iter(constants)
-    arguments = (~next(chosen) if each == OPEN else each for each in literal.arguments)
-    return Literal(literal.mode, tuple(arguments))
+    return literal.with_constants(constants) if constants else None

@@ -37,7 +37,7 @@ def find_paths(
             for chain in layer.get(terms[end], ()):
                 body = _body(chain, start, end, language.arity)
                 if bindings := join(database, Bindings.of_head(arguments), body):
-                    pool.add_body(language, body, bindings.examples[bindings.starts], len(body))
+                    pool.add_body(language, body, bindings.covered, len(body))
             yield
             if terms[end] in layer:
                 break

@@ -57,7 +57,7 @@ class Rounds:
         arguments: Ints,
         positives: int,
         twins: int,
-        price: Price | None = None,
+        price: Price | None,
     ) -> None:
         """Without a `price`, the setting `noise` or else held-out examples say what errors cost."""
         self._language, self._database, self._arguments = language, database, arguments

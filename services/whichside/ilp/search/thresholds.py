@@ -52,7 +52,7 @@ def _in_the_gap(
     choices = choose(database, literal.mode, inputs, len(values))
     if not choices.nested:
         return None
-    cuts, examples = choices.constants[:, 0], bindings.examples[bindings.starts]
+    cuts, examples = choices.constants[:, 0], bindings.covered
     union = np.bitwise_or.reduceat(np.packbits(choices.holds, axis=1)[rows], bindings.starts)
     holds = np.unpackbits(union, axis=1, count=len(cuts)) > 0
     fitting = np.flatnonzero(holds[needed[examples]].all(0) & ~holds[barred[examples]].any(0))
@@ -62,7 +62,7 @@ def _in_the_gap(
     inclusive = int(choices.holds[values.searchsorted(cuts[0]), 0])
     ends = np.clip([fitting[0] - inclusive, fitting[-1] + 1 - inclusive], 0, len(cuts) - 1)
     loose, tight = database.numbers(cuts[ends]).tolist()
-    middle = _round_middle(loose, tight) or 0
+    middle = _round_middle(loose, tight) or 0  # Never -0.0.
     constant = database.number_like(cuts[0], middle)
     return Literal(
         literal.mode, tuple(~constant if each < 0 else each for each in literal.arguments)

@@ -64,9 +64,6 @@ _HINTS = {
 
 
 class _Statements(Terms):
-    def program(self, children: list[Any]) -> list[Any]:
-        return children
-
     def edges(self, children: list[Token]) -> Program:
         parts = _EDGE_PARTS.findall(children[0])
         if "->" in children[0]:

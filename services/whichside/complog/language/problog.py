@@ -17,7 +17,7 @@ from whichside.complog.language.negation import (
     opposite,
 )
 from whichside.complog.language.parser import assemble
-from whichside.complog.language.problog_syntax import Clause, Placed, read_problog
+from whichside.complog.language.problog_syntax import Clause, Placed, defined_names, read_problog
 from whichside.complog.language.syntax import Source
 from whichside.complog.model import MindRule, Program, WorldRule
 
@@ -25,7 +25,7 @@ from whichside.complog.model import MindRule, Program, WorldRule
 def from_problog(text: str, call: Call) -> Program:
     source = Source(text, "problog")
     clauses, questions = read_problog(source, call)
-    defined = {terms.symbols(head)[0] for clause, _ in clauses for head in clause.heads}
+    defined = defined_names(clauses)
     for clause, offset in clauses:
         for rule in clause.rules():
             source.check_variables(_as_matched(rule), offset)

@@ -8,11 +8,7 @@ from lark import Lark, Token
 
 from whichside.common.call import Call
 from whichside.complog.language import terms
-from whichside.complog.language.negation import (
-    cost_of,
-    is_negative,
-    opposite,
-)
+from whichside.complog.language.negation import cost_of, is_negative, opposite
 from whichside.complog.language.syntax import NUMBER, MisplacedError, Source, Terms, build
 from whichside.complog.model import Comparison, MindRule, Program
 
@@ -75,13 +71,7 @@ Placed = tuple[Clause, int]
 
 
 class _Clauses(Terms):
-    def program(self, children: list[Any]) -> list[Any]:
-        return children
-
-    heads = program
-
-    def body(self, children: list[Any]) -> tuple[tuple[str, ...], tuple[Comparison, ...]]:
-        return self.premises(children)
+    heads, body = Terms.program, Terms.premises
 
     def negated(self, children: list[str]) -> str:
         return opposite(children[0])
@@ -124,11 +114,15 @@ def read_problog(source: Source, call: Call) -> tuple[list[Placed], list[tuple[P
     statements, starts = source.parse(_parser(), "program", _HINTS, call)
     placed = list(zip(statements, starts, strict=True))
     clauses = [(each, offset) for each, offset in placed if isinstance(each, Clause)]
-    defined = {terms.symbols(head)[0] for clause, _ in clauses for head in clause.heads}
+    defined = defined_names(clauses)
     for clause, offset in clauses:
         if problem := _problem(clause, defined):
             raise source.error(offset, problem)
     return clauses, [(each, offset) for each, offset in placed if isinstance(each, Program)]
+
+
+def defined_names(clauses: list[Placed]) -> set[str]:
+    return {terms.symbols(head)[0] for clause, _ in clauses for head in clause.heads}
 
 
 def _problem(clause: Clause, defined: set[str]) -> str | None:

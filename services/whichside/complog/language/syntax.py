@@ -66,6 +66,9 @@ class MisplacedError(Exception):
 
 
 class Terms(Transformer[Token, Any]):
+    def program(self, children: list[Any]) -> list[Any]:
+        return children
+
     def quoted(self, children: list[Token]) -> Token:
         (token,) = children
         quote = token[0]

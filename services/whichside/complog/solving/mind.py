@@ -18,8 +18,9 @@ from whichside.complog.solving.graph import ROOT, Graph
 from whichside.complog.solving.spreading import downstream, tree_costs
 from whichside.complog.solving.steiner import SteinerTrees
 
-# The tree search takes 3^goals steps, so clingo does better with more goals than this.
+# The tree search takes 3^goals steps, so other solvers do better with more goals than this.
 MAX_TREE_GOALS = 10
+# One pass for many goals spreads once for each subset of those that stand beside them.
 MAX_GOALS_BESIDE = 4
 
 

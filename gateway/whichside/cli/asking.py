@@ -70,6 +70,11 @@ def write_report(reply: Explained, report: Path | None, source: Path) -> None:
         print(f"Wrote {report}", file=sys.stderr)
 
 
+def percent(chance: float) -> str:
+    """It never claims to be certain."""
+    return f"{min(chance, 0.99):4.0%}"
+
+
 def print_term(rule: Rule, indent: str = "") -> None:
     typer.secho(f"{indent}{rule.term_as_defined or rule.term}", dim=True)
 

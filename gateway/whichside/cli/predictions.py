@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from whichside.api import Layout, Prediction
+from whichside.cli.asking import percent
 
 
 def print_predictions(
@@ -13,4 +14,4 @@ def print_predictions(
     for name, prediction in zip(names, predictions, strict=True):
         chance = max(prediction.probability_left, 1 - prediction.probability_left)
         note = "" if prediction.applies else "  (the rule does not apply)"
-        print(f"{name_of(prediction.side):<{width}} {min(chance, 0.99):4.0%}  {name}{note}")
+        print(f"{name_of(prediction.side):<{width}} {percent(chance)}  {name}{note}")

@@ -21,8 +21,8 @@ from whichside.client.pictures import (
     batches,
     listed,
     path_of,
-    problem_file,
     problem_files,
+    sheet_or_zip,
 )
 from whichside.client.saving import AnyRule, extended_library, saved_rule
 from whichside.common.errors import InvalidInputError
@@ -103,9 +103,7 @@ class Client:
         return self._ask(
             api.SolveRequest,
             api.SolveReply,
-            left=Files.of([*files.left, *listed(left, is_side=True)], "left"),
-            right=Files.of([*files.right, *listed(right, is_side=True)], "right"),
-            sheet=files.sheet,
+            **_sides(files, left, right),
             parting=parting,
             queries=Files.named(files.queries) + Files.of(queries, "queries"),
             effort=effort,
@@ -133,9 +131,7 @@ class Client:
             api.CheckRequest,
             api.CheckReply,
             rule=saved.term if saved else rule,
-            left=Files.of([*files.left, *listed(left, is_side=True)], "left"),
-            right=Files.of([*files.right, *listed(right, is_side=True)], "right"),
-            sheet=files.sheet,
+            **_sides(files, left, right),
             parting=parting,
             effort=effort,
             library=extended_library(library or [], saved.library if saved else []),
@@ -214,7 +210,7 @@ class Client:
     def panels(self, problem: Picture, *, parting: Parting | None = None) -> api.PanelsReply:
         """The panels of a sheet or a zip, as a solve would see them."""
         return self._ask(
-            api.PanelsRequest, api.PanelsReply, sheet=problem_file(problem), parting=parting
+            api.PanelsRequest, api.PanelsReply, sheet=sheet_or_zip(problem), parting=parting
         )
 
     def apply(self, rule: AnyRule, drawings: Pictures) -> api.ApplyReply:
@@ -352,6 +348,14 @@ class Client:
     ) -> api.ExperimentReply:
         options = {"span": span, "cycles": cycles, "runs": runs, "seed": seed}
         return self._ask(api.ExperimentRequest, api.ExperimentReply, **options)
+
+
+def _sides(files: ProblemFiles, left: Pictures, right: Pictures) -> dict[str, Any]:
+    return {
+        "left": Files.of([*files.left, *listed(left, is_side=True)], "left"),
+        "right": Files.of([*files.right, *listed(right, is_side=True)], "right"),
+        "sheet": files.sheet,
+    }
 
 
 def _contents(value: Any) -> Any:

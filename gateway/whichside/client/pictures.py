@@ -83,8 +83,8 @@ def problem_files(problem: Picture | ProblemFiles) -> ProblemFiles:
     return read_problem_file(file_of(problem, "problem"), "problem")
 
 
-def problem_file(problem: Picture) -> bytes:
-    """A sheet or a zip. Its faults are found here, where its name is known."""
+def sheet_or_zip(problem: Picture) -> bytes:
+    """Its faults are found here, where its name is known."""
     if not isinstance(problem, str | os.PathLike):
         return file_of(problem, "sheet")
     data = path_of(problem).read_bytes()

@@ -16,6 +16,7 @@ from whichside.cli.asking import (
     Report,
     Without,
     knowledge,
+    percent,
     print_misdrawn,
     print_term,
     write_report,
@@ -101,4 +102,4 @@ def _print(reply: ClassifyReply, rows: list[tuple[str, str, float]]) -> None:
         typer.secho("\nNew drawings", bold=True)
     width = max(map(len, reply.rules))
     for name, group, chance in rows:
-        print(f"{group:<{width}} {min(chance, 0.99):4.0%}  {name}")
+        print(f"{group:<{width}} {percent(chance)}  {name}")

@@ -14,6 +14,7 @@ from whichside.cli.asking import (
     Report,
     Without,
     knowledge,
+    percent,
     print_misdrawn,
     print_term,
     write_report,
@@ -69,7 +70,7 @@ def _print(reply: OddOneOutReply, paths: list[Path]) -> None:
     print_term(reply.rule)
     typer.secho(f"\n{reply.status.capitalize()}", fg=STATUS_COLOURS[reply.status])
     for number, (path, chance) in enumerate(zip(paths, reply.probabilities, strict=True), 1):
-        print(f"{number:2}. {min(chance, 0.99):4.0%}  {path}")
+        print(f"{number:2}. {percent(chance)}  {path}")
     if reply.alternatives:
         typer.secho("\nOther answers", bold=True)
     for rival in reply.alternatives:

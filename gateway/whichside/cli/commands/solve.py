@@ -15,6 +15,7 @@ from whichside.cli.asking import (
     About,
     Define,
     PartingOption,
+    Problem,
     Queries,
     Report,
     Without,
@@ -38,9 +39,7 @@ def register(app: typer.Typer) -> None:
 
 
 def solve(
-    path: Annotated[
-        Path, typer.Argument(help="A sheet, or a folder or zip with left/ and right/ in it.")
-    ],
+    path: Problem,
     queries: Queries = None,
     parting: PartingOption = None,
     effort: EffortOption = "normal",

@@ -27,9 +27,7 @@ export const row = (...buttons) => element("div", { class: "buttons" }, ...butto
 
 export const note = (text) => element("p", { class: "ws-note" }, text);
 
-export const pngUrl = (base64) => `data:image/png;base64,${base64}`;
-
-export const png = (base64, alt) => element("img", { src: pngUrl(base64), alt });
+export const png = (base64, alt) => element("img", { src: `data:image/png;base64,${base64}`, alt });
 
 export const captioned = (base64, alt, ...caption) =>
   element("figure", { class: "ws-panel" }, png(base64, alt), element("figcaption", {}, ...caption));

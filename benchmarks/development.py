@@ -50,8 +50,8 @@ class Fold:
     queries: Evaluator | None
     """The first half belong on the left."""
 
-    def candidates(self, effort="normal"):
-        return ranking.learn(to_message(self.examples.facts), self.is_left, Context(), effort)
+    def candidates(self):
+        return ranking.learn(to_message(self.examples.facts), self.is_left, Context())
 
     def ranked(self, candidates):
         return ranking.rank(candidates, self.is_left, self.examples, self.dreams, Context())

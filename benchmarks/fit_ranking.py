@@ -41,7 +41,7 @@ START = {
     "free_threshold": -2, "bare_superlative": -5,
     "prior_names": 0.1, "prior_contexts": 0.4,
 }  # fmt: skip
-"""Set by hand, on the development problems."""
+"""Chosen by trial, on the development problems."""
 TEMPERING = list(START).index("tempering")
 
 

@@ -23,10 +23,6 @@ def ring(count=72, start=0, sweep=360):
     return turned(np.linspace(start, start + sweep, count, endpoint=sweep != 360))
 
 
-def dot(place, radius=0.02):
-    return Line(place + radius * ring(20), closed=True, filled=True)
-
-
 def unit(points):
     """About its middle, and within a circle of radius 1."""
     points = points - points.mean()

@@ -5,7 +5,7 @@ scaled and moved at random.
 """
 
 import numpy as np
-from oddity_drawing import HANDED, Line, dot, irregular, polygon, ring, turned, unit
+from oddity_drawing import HANDED, Line, irregular, polygon, ring, turned, unit
 
 IDEAS = {}
 
@@ -24,7 +24,7 @@ def loop(*points):
 
 
 def mark(place):
-    return dot(place, 0.07)
+    return Line(place + 0.07 * ring(20), closed=True, filled=True)
 
 
 def off(rng, least, most):

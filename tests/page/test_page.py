@@ -12,6 +12,7 @@ from page_driving import (
     expect_accessible,
     expect_pictures_to_load,
     expect_solved,
+    fill_board,
     press,
     saved,
     solve_example,
@@ -84,9 +85,7 @@ def test_a_folder_may_be_dropped(page):
 
 
 def test_panels_may_be_added_moved_and_restored(page):
-    for side in ("left", "right"):
-        choose_files(page, f"Add files as {side}", sorted((ABOVE / side).iterdir()))
-        expect(page.locator(f"[data-list={side}] .tile")).to_have_count(6)
+    fill_board(page)
     press(page, "Solve")
     expect_solved(page)
     press(page, "Remove left 2")

@@ -55,7 +55,7 @@ class ClassifyReply(Model):
     predictions: list[GroupPrediction]
     """For the archive's queries, if any, and then for `queries`."""
     misdrawn: list[MisdrawnPanel] = []
-    """The examples that their programs redraw badly."""
+    """The examples and queries that their programs redraw badly."""
     examples: dict[str, list[PanelExplanation]] | None = None
     """Each group's panels, as its rule sees them."""
     queries: list[Image] | None = None

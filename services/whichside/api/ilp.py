@@ -94,7 +94,7 @@ class LearnReply(LearnedTheory):
     background: str = ""
     """For tables: their rows as the Prolog facts that the theory calls."""
     likely_causes: list[str]
-    """The limits or declarations that probably leave them uncovered."""
+    """The limits or declarations that probably leave positives uncovered."""
     ignored: list[str]
     """Settings, constraints and directives that are not honoured."""
     warnings: list[str]

@@ -55,15 +55,14 @@ class RenderRequest(Model):
     """In pixels."""
     height: int = Field(default=400, ge=1, le=MAX_SIDE)
     """In pixels."""
+    svg: bool = False
+    """Return SVG as well."""
 
     @field_validator("source")
     @classmethod
     def _within_the_limit(cls, source: str) -> str:
         limit_characters("source", [source], MAX_CHARACTERS)
         return source
-
-    svg: bool = False
-    """Return SVG as well."""
 
 
 class RenderReply(Model):

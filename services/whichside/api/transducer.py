@@ -17,6 +17,12 @@ class TransduceRequest(Model):
     """The functions that the programs call, besides the shipped ones."""
     rules: list[TermText] = Field(default=[], max_length=100)
     """Terms to write as Prolog. The facts then include every hull that they speak of."""
+    paper_facts_only: bool = False
+    """Only trace/2, has_info/5 and their comparisons."""
+    diagrams: bool = False
+    """Also draw each program's state diagram."""
+    positives: int = Field(default=0, ge=0, le=MAX_PROGRAMS)
+    """If above 0, also return an Aleph task in which the first so many panels are positive."""
 
     @field_validator("programs")
     @classmethod
@@ -24,13 +30,6 @@ class TransduceRequest(Model):
         for index, program in enumerate(programs):
             limit_characters(f"programs[{index}]", [program], MAX_CHARACTERS)
         return programs
-
-    paper_facts_only: bool = False
-    """Only trace/2, has_info/5 and their comparisons."""
-    diagrams: bool = False
-    """Also draw each program's state diagram."""
-    positives: int = Field(default=0, ge=0, le=MAX_PROGRAMS)
-    """If above 0, also return an Aleph task in which the first so many panels are positive."""
 
 
 class TransduceReply(Model):

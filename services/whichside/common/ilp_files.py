@@ -1,4 +1,4 @@
-"""Finds the files of an Aleph or Popper task on disk, for the command line and the client."""
+"""Finds the files of an Aleph or Popper task, or tables, for the command line and the client."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""The pipeline worker: a few threads for each lane, one for lapsed jobs and one for leases."""
+"""The pipeline worker: a few threads for each lane, two for lapsed jobs and one for leases."""
 
 import json
 import logging

@@ -41,7 +41,7 @@ class Puzzle(NamedTuple):
 def puzzle(name, seed, index, count=None):
     rng, count = np.random.default_rng([list(SETS).index(name), seed, index]), count or SETS[name]
     odd = int(rng.integers(count))
-    return Puzzle(*drawn_for(name, rng, index, np.arange(count) == odd), odd)
+    return Puzzle(*drawn_for(name, rng, index, [n == odd for n in range(count)]), odd)
 
 
 def drawn_for(name, rng, index, breaking):

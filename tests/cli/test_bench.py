@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import oddity
+import oddity_geometry
 import pytest
 
 from whichside.bench.discovery import find_problems
@@ -104,6 +106,11 @@ def test_each_kind_of_question_is_measured(whichside, kind, folders, asked):
     assert whichside("bench", "set", f"--kind={kind}", "--examples=4").code == 0
     (row,) = csv.DictReader(Path("bench-set/results.csv").read_text().splitlines())
     assert (int(row["right"]), int(row["asked"])) == (asked, asked)
+
+
+def test_every_idea_of_geometry_can_be_drawn_as_an_odd_one_out():
+    ideas = list(oddity_geometry.IDEAS)
+    assert [oddity.puzzle("geometry", 1, index).title for index in range(len(ideas))] == ideas
 
 
 def test_a_run_resumes_and_redoes_only_what_changed(whichside, solves):

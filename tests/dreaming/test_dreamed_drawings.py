@@ -108,6 +108,12 @@ def test_at_temperature_zero_one_thing_changes():
         assert len(scene) == {"add": 3, "repeat": 3, "remove": 1}.get(each.changes[0], 2)
 
 
+@pytest.mark.parametrize("drawings", [2, 7, 12])
+def test_every_drawing_of_a_style_is_copied_as_often(drawings):
+    dreams = dream(count=3 * drawings, style=[TRIANGLE] * drawings, temperature=0)
+    assert Counter(each.parent for each in dreams) == dict.fromkeys(range(drawings), 3)
+
+
 def test_free_recombination_keeps_the_style():
     dreams = dream(count=200, style=[TRIANGLE] * 6, temperature=1)
     assert not any(each.HasField("parent") for each in dreams)

@@ -26,7 +26,8 @@ class Dataset:
     examples: list[tuple[Picture, str]] = field(default_factory=list)
 
     def wonder(self, rng: Generator) -> Wish:
-        return replace(self.wish, count=min(self.wish.count - len(self.examples), PICTURES_A_BATCH))
+        done = len(self.examples)
+        return replace(self.wish, count=min(self.wish.count - done, PICTURES_A_BATCH), first=done)
 
     def learn(self, experience: Sequence[Picture], verdict: list[str], *, awake: bool) -> None:
         if not awake:

@@ -35,6 +35,8 @@ class Wish:
     """The panel's top right."""
     in_colour: bool = False
     """Without a style: invent inks and grounds. A style brings its own."""
+    first: int = 0
+    """How many were dreamed before these, so that the style's drawings keep taking turns."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,8 @@ class DrawingModel:
     def imagine(self, question: Wish, rng: Generator) -> Sequence[Picture]:
         """Asking for more pictures from the same seed leaves the first ones as they were."""
         seeds = rng.integers(2**63, size=question.count).tolist()
-        return [self._picture(question, turn, Random(seed)) for turn, seed in enumerate(seeds)]
+        turns = enumerate(seeds, question.first)
+        return [self._picture(question, turn, Random(seed)) for turn, seed in turns]
 
     def _picture(self, wish: Wish, turn: int, rng: Random) -> Picture:
         parent = turn % len(self._scenes) if self._scenes else None

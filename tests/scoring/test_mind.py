@@ -55,6 +55,12 @@ def test_with_nothing_learned_a_rule_costs_its_names_and_operators(facts):
     assert bits_of(LARGE_CIRCLE, facts) == pytest.approx(cost_of(parse(LARGE_CIRCLE), facts).bits)
 
 
+def test_a_name_is_priced_alike_among_the_members_of_a_variable(facts):
+    cost = cost_of(parse("some(x in figures: some(y in x if solid(y)))"), facts)
+    plain = cost_of(parse("some(y in figures if solid(y))"), facts)
+    assert cost.names == plain.names
+
+
 def test_a_part_that_recurs_is_paid_for_once(facts):
     largest = "most(x in figures if solid(x): size(x))"
     text = f"{largest} > 10 and {largest} < 30"

@@ -11,9 +11,9 @@ from whichside.rules.binders import BINDERS, EXTREMES, QUANTIFIERS
 from whichside.rules.checking import Kinds, kind_of, predicate_of, within
 from whichside.rules.facts import Facts
 from whichside.rules.operators import COMPARISONS
-from whichside.rules.productions import Shape, compound_parts, production_of
+from whichside.rules.productions import Shape, production_of
 from whichside.rules.scales import compared, scale_of_term
-from whichside.rules.terms import CONNECTIVES, TRUE, Compound, Term, head_of
+from whichside.rules.terms import CONNECTIVES, TRUE, Compound, Term, head_of, parts_of
 
 PRICES = Path(__file__).with_name("prices.json")
 UNLISTED_BITS = 4.0
@@ -112,7 +112,8 @@ def _step(
     is_outermost &= head in CONNECTIVES
     parts = tuple(
         _step(part, *place, facts, is_outermost)
-        for part, place in zip(compound_parts(term), places, strict=False)
+        for part, place in zip(parts_of(term), places, strict=False)
+        if isinstance(part, tuple)
     )
     shape = Shape(production_of(term), tuple(part.shape for part in parts))
     return Step(term, shape, context, tuple(operators), parts, name, bits, about)

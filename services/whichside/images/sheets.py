@@ -56,7 +56,8 @@ def split_sheet(picture: Picture, parting: Parting | None = None) -> Problem:
     grid = replace(sheet.grid, frames=sheet.grid.frames | _worn_frames(sheet, speck_area))
     sides = sides_of(grid, sheet.ink, parting)
 
-    in_page = Grid({cell: sheet.in_page(frame) for cell, frame in sheet.grid.frames.items()})
+    found = {cell: sheet.in_page(frame) for cell, frame in sheet.grid.frames.items()}
+    in_page = replace(sheet.grid, frames=found)
     frames = list(map(sheet.in_page, sides.first + sides.second + sides.queries))
     panels = []
     for panel in panels_in(sheet.page, frames, in_page, slant):

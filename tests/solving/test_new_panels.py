@@ -103,3 +103,14 @@ def test_a_relation_that_an_example_is_too_crowded_for_is_never_the_rule(proposi
     proposing(CLOSE)
     left, right = [grid(4, touching=True)] * 2, [grid(4, touching=False), grid(40, touching=True)]
     assert solve(SolveRequest(left=left, right=right), Context()).rule is None
+
+
+def test_a_rule_is_ranked_though_an_example_is_too_crowded_to_count_what_it_names(proposing):
+    """With no square, the rule never reaches its nest. Counting the role of y does."""
+    nested = "some(a in figures: some(b in others(a): some(c in others(a, b): gap(y, c) > 0)))"
+    proposing(
+        "count(z in figures) < 9 and "
+        f"no(x in figures if square(x): some(y in others(x) if {nested}: size(y) > size(x)))"
+    )
+    request = SolveRequest(left=[ring(5), ring(6)], right=[ring(24), ring(25)])
+    assert solve(request, Context()).rule.term.startswith("count(")

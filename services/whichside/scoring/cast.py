@@ -34,8 +34,8 @@ def _is_examined(binder: Compound) -> bool:
 def accidents(tests: Sequence[Compound], examples: Evaluator) -> dict[str, float]:
     roles, found = _roles(tests, examples), Counter[str]()
     for role in roles:
-        each = examples.number(role.tally)
-        usual = np.bincount(each.astype(np.intp))[1:].max(initial=0)
+        each = examples.number(role.tally)  # Undefined where a panel is too crowded.
+        usual = np.bincount(each[each > 0].astype(np.intp)).max(initial=0)
         found["role"] += bool(role not in _ALWAYS_THERE and usual > NEARLY_ALL * len(each))
     for test in tests:
         found.update(_of_one_test(test, examples))

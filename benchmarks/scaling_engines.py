@@ -7,6 +7,7 @@ for CompLog, and for ILP the growth of the process and Prolog's. `limits` is in 
 """
 
 import argparse
+import gc
 import json
 import multiprocessing
 import random
@@ -29,6 +30,7 @@ from ilp_generated import generate
 from speed_cases import complog_case, request_for
 from tables import header, row
 
+from whichside.cli.main import RARE_COLLECTIONS
 from whichside.common.context import Context
 from whichside.pipeline.operations import operation_for
 
@@ -143,6 +145,7 @@ def measured(request):
 
 
 def warm_then_measured(name, size):
+    gc.set_threshold(RARE_COLLECTIONS)  # As in a command.
     make = (COMPLOG | ILP)[name]
     measured(make(100))
     seconds, memory = measured(request := make(size))

@@ -4,6 +4,7 @@ import cmath
 import math
 
 import pytest
+from drawn_facts import facts_of
 
 from whichside.api import ApplyRequest, CheckRequest, SavedRule, SolveRequest
 from whichside.common.context import Context
@@ -15,6 +16,8 @@ from whichside.pipeline.operations.check import check
 from whichside.pipeline.operations.rules import apply
 from whichside.pipeline.operations.solve import solve
 from whichside.pipeline.solving import ranking
+from whichside.puzzles.selection import fitness
+from whichside.rules.evaluation import Evaluator
 from whichside.rules.syntax import parse
 
 NEST = (
@@ -22,16 +25,23 @@ NEST = (
 )
 
 
-def dots(places, pixels=160):
-    source = " ".join(
+def discs(places):
+    return " ".join(
         f"(pen_up) (goto {at.real:.1f} {at.imag:.1f}) (pen_down) (fill (arc 1.5 360))"
         for at in places
     )
-    return encode_png(render(run(source).drawing, pixels, pixels))
+
+
+def dots(places, pixels=160):
+    return encode_png(render(run(discs(places)).drawing, pixels, pixels))
+
+
+def circled(count, turn=0):
+    return [cmath.rect(38, turn + math.tau * k / count) for k in range(count)]
 
 
 def ring(count, turn=0):
-    return dots(cmath.rect(38, turn + math.tau * k / count) for k in range(count))
+    return dots(circled(count, turn))
 
 
 def row_and_one(count, height):
@@ -114,3 +124,14 @@ def test_a_rule_is_ranked_though_an_example_is_too_crowded_to_count_what_it_name
     )
     request = SolveRequest(left=[ring(5), ring(6)], right=[ring(24), ring(25)])
     assert solve(request, Context()).rule.term.startswith("count(")
+
+
+def test_a_puzzle_does_not_take_a_panel_that_is_too_crowded_to_count_for_the_plainest():
+    nested = "gap(y, c) > gap(a, b)"
+    for variable in "cba":
+        nested = f"count({variable} in figures if {nested}) > 0"
+    biggest = f"most(x in figures if square(x): most(y in others(x) if {nested}: size(y)))"
+    rule = SavedRule(term=f"either({biggest}, 0) < 1")
+    panels = Evaluator(facts_of(*(discs(circled(count)) for count in (5, 24))))
+    plain, crowded = fitness([rule], panels)[0]
+    assert plain > crowded

@@ -72,8 +72,8 @@ def _by_rules(rules: Sequence[SavedRule], panels: Evaluator) -> Floats:
         return np.asarray(sides)
     counts = np.array([panels.number(role.tally) for role in roles])
     defined = ~np.isnan([margins(test, panels) for test in measuring]).any(axis=0)
-    # Of two clear panels, the plainer one is better.
-    plainness = 0.02 / (1 + np.nansum(counts, axis=0))
+    # Of two clear panels, the plainer one is better. One too crowded to count is the least plain.
+    plainness = np.nan_to_num(0.02 / (1 + counts.sum(axis=0)))
     return np.asarray(
         np.where(defined, 0.3 + 0.68 * sides + plainness, 0.3 * (counts > 0).mean(axis=0))
     )

@@ -16,7 +16,7 @@ from whichside.pipeline.solving.dreams import ProblemDreams
 from whichside.rules.cost import cost_of
 from whichside.rules.evaluation import Evaluator
 from whichside.rules.facts import Facts, only_panels, to_message
-from whichside.rules.pairing import too_crowded
+from whichside.rules.pairing import workable
 from whichside.rules.syntax import parse
 from whichside.rules.terms import tests_of
 from whichside.scoring.learning import learn_prices
@@ -55,7 +55,7 @@ class Fold:
         return ranking.learn(to_message(self.examples.facts), self.is_left, Context())
 
     def ranked(self, candidates):
-        candidates = [each for each in candidates if not too_crowded(each, self.examples).any()]
+        candidates = workable(candidates, self.examples)
         return ranking.rank(candidates, self.is_left, self.examples, self.dreams, Context())
 
 

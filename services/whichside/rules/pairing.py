@@ -1,6 +1,6 @@
 """Which relations a term needs, and the panels that have too many things for them to be stated."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -21,6 +21,11 @@ def too_crowded(term: Term, panels: Evaluator) -> Bools:
     for relation in partial_relations(term, panels.facts):
         crowded |= _left_out(relation, panels.facts)
     return crowded
+
+
+def workable(terms: Iterable[Term], panels: Evaluator) -> list[Term]:
+    """Those that no panel is too crowded for."""
+    return [term for term in terms if not too_crowded(term, panels).any()]
 
 
 def partial_relations(term: Term, facts: Facts) -> set[Relation]:

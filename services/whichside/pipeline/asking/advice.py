@@ -22,7 +22,7 @@ from whichside.rules.definitions import Definition, expanded, read_definitions, 
 from whichside.rules.evaluation import MOST_CASES, Evaluator
 from whichside.rules.facts import Facts, Relation, Rivals, to_message
 from whichside.rules.library import library, names_within
-from whichside.rules.pairing import MOST_PAIRS, partial_relations, too_crowded
+from whichside.rules.pairing import MOST_PAIRS, partial_relations, too_crowded, workable
 from whichside.rules.scales import PLAIN, scale_of_term
 from whichside.rules.syntax import parse, text_of
 from whichside.rules.terms import TRUE, Term, head_of, subterms
@@ -144,7 +144,7 @@ class Advice:
 
     def allowed(self, terms: Iterable[Term], examples: Evaluator) -> list[Term]:
         """Without any that cannot be worked out on every example."""
-        return [t for t in terms if self.allows(t) and not too_crowded(t, examples).any()]
+        return workable(filter(self.allows, terms), examples)
 
     def expanded(self, term: Term) -> Term:
         return expanded(term, self._definitions)
